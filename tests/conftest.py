@@ -1,0 +1,40 @@
+"""Fixtures for what a user may lack: Node, Chromium and the shared corpus archives."""
+
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+# One cache for all test processes, so that each extractor's environment is built once.
+os.environ.setdefault("PITHBENCH_CACHE", str(Path(tempfile.gettempdir()) / "pithbench-test-cache"))
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+def require(present, reason):
+    """Skip for a user who lacks something. CI must have everything."""
+    if present:
+        return
+    if os.environ.get("PITHBENCH_NO_SKIPS"):
+        pytest.fail(f"may not skip here: {reason}")
+    pytest.skip(reason)
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("node"):
+        require(shutil.which("node") and shutil.which("npm"), "needs Node.js and npm on PATH")
+    if item.get_closest_marker("chromium"):
+        require(shutil.which("chromium"), "needs chromium on PATH")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder beside the checkout that holds the corpus archives."""
+    require((SHARED / "corpora").is_dir(), "needs the corpus archives in ../shared/corpora")
+    return SHARED
