@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -38,3 +40,22 @@ def shared():
     """The folder beside the checkout that holds the corpus archives."""
     require((SHARED / "corpora").is_dir(), "needs the corpus archives in ../shared/corpora")
     return SHARED
+
+
+@pytest.fixture(scope="session")
+def aeb(shared):
+    from pithbench_corpora import fetch, open_corpus
+
+    fetch("aeb", shared / "corpora" / "aeb.tar.gz")
+    return open_corpus("aeb")
+
+
+@pytest.fixture(scope="session")
+def cli():
+    """Run the real command, and return the finished process."""
+
+    def run(*arguments, **options):
+        command = [sys.executable, "-P", "-m", "pithbench", *map(str, arguments)]
+        return subprocess.run(command, capture_output=True, encoding="utf-8", **options)
+
+    return run

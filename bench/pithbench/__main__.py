@@ -1,0 +1,3 @@
+from pithbench.cli import main
+
+main()

@@ -1,0 +1,42 @@
+"""Keep users' text as text in each format that we write."""
+
+import re
+
+# Controls, line separators, bidirectional overrides and lone surrogates.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+# An underscore between letters is no emphasis; a list marker counts only at the start.
+_MARKDOWN = re.compile(r"[\\`*\[\]<>|&~$#]|(?<![^\W_])_|_(?![^\W_])|^[-+=](?![\d.])")
+_LATEX = str.maketrans(
+    {char: "\\" + char for char in "&%$#_{}"}
+    | {
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "`": r"\textasciigrave{}",
+        # After a row's end, these two would be read as its arguments.
+        "[": "{[}",
+        "*": "{*}",
+    }
+)
+_FORMULA = re.compile(r"\s*[-+=@＝＋－＠]")
+
+
+def terminal(text: str) -> str:
+    """One line with no control character in it. The other formats build on this."""
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def markdown(text: str) -> str:
+    return _MARKDOWN.sub(r"\\\g<0>", terminal(text))
+
+
+def latex(text: str) -> str:
+    return re.sub("-(?=-)", "-{}", terminal(text).translate(_LATEX))
+
+
+def spreadsheet(text: str) -> str:
+    """A leading apostrophe makes a spreadsheet take a would-be formula as text."""
+    return ("'" if _FORMULA.match(text) else "") + terminal(text)
