@@ -1,0 +1,45 @@
+"""Labelled blocks, and what an output did with them."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from pithbench.score.places import BESIDE, BODY
+
+Label = Literal["article", "boilerplate", "undecided"]
+
+# A block of which this share is in the output counts as kept.
+KEPT_SHARE = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class LabelledBlock:
+    """A block of a page. `id` holds no page text, and `words` is how many it has."""
+
+    id: str
+    label: Label
+    place: str
+    text: str
+    words: int
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The blocks that an output kept, and for each leaked word of it, its block. All by index."""
+
+    kept: Collection[int]
+    leaked_words: Mapping[int, int]
+
+
+class Judge(Protocol):
+    """A page's labelled blocks, and the way to find them among an output's words."""
+
+    @property
+    def blocks(self) -> Sequence[LabelledBlock]: ...
+
+    def judge(self, words: Sequence[str]) -> Verdict: ...
+
+
+def labelled_place(place: str, label: Label) -> str:
+    """Boilerplate that the markup does not set apart stands beside the article."""
+    return BESIDE if place == BODY and label == "boilerplate" else place

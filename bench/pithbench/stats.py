@@ -1,0 +1,129 @@
+"""Seeded intervals and paired tests. The page is the unit that is resampled."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pithbench.score.metrics import Floats, Metric
+
+CONFIDENCE = 0.95
+BOOTSTRAP_RESAMPLES = 2000
+# The smallest p is 0.0001, which Holm's correction leaves under 0.05 for up to 499 pairs.
+PERMUTATIONS = 9999
+# More pages than this are dealt at random into this many groups, which are resampled instead.
+MAX_UNITS = 2048
+
+_SEED = 0
+_UNITS_AT_ONCE = 64
+# Sums of the same numbers in another order can differ in their last digits.
+_DIGITS = 12
+_TIE = 1e-12
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A metric's value and its interval. All are NaN where the metric is undefined."""
+
+    value: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Difference:
+    """New minus base, its interval, and the two-sided p of there being no difference."""
+
+    value: float
+    low: float
+    high: float
+    p: float
+
+
+def estimate(metric: Metric, terms: Floats) -> Estimate:
+    """The metric over pages, one row of `terms` each, with a percentile bootstrap interval."""
+    if not len(terms):
+        return Estimate(math.nan, math.nan, math.nan)
+    value = float(metric.value(terms.sum(axis=0)))
+    return Estimate(value, *_interval(value, _resampled(metric, terms)))
+
+
+def paired(metric: Metric, base_terms: Floats, new_terms: Floats) -> Difference:
+    """Compare two extractors on the same pages, in the same order."""
+    if base_terms.shape != new_terms.shape:
+        raise ValueError("a paired test needs the same pages on both sides")
+    if not len(base_terms):
+        return Difference(math.nan, math.nan, math.nan, 1.0)
+    base, new = base_terms.sum(axis=0), new_terms.sum(axis=0)
+    value = float(metric.value(new) - metric.value(base))
+    low, high = _interval(value, _resampled(metric, new_terms) - _resampled(metric, base_terms))
+
+    # If the two were alike, swapping their results on any pages would change nothing.
+    changes = new_terms - base_terms
+    moved = _swapped_sums(_units(changes[changes.any(axis=1)]))
+    chance = metric.value(new - moved) - metric.value(base + moved)
+    smaller = np.abs(chance) < abs(value) - _TIE
+    return Difference(value, low, high, float(np.mean(~smaller)))
+
+
+def holm(ps: Sequence[float]) -> list[float]:
+    """Each p corrected for there being `len(ps)` tests, in the order given."""
+    adjusted = [1.0] * len(ps)
+    floor = 0.0
+    for rank, index in enumerate(sorted(range(len(ps)), key=ps.__getitem__)):
+        floor = max(floor, min(1.0, ps[index] * (len(ps) - rank)))
+        adjusted[index] = floor
+    return adjusted
+
+
+def _interval(value: float, resampled: Floats) -> tuple[float, float]:
+    defined = resampled[~np.isnan(resampled)]
+    if not len(defined):
+        return math.nan, math.nan
+    tail = (1 - CONFIDENCE) / 2
+    low, high = np.quantile(defined, [tail, 1 - tail]).round(_DIGITS).tolist()
+    return min(low, value), max(high, value)
+
+
+def _units(terms: Floats) -> Floats:
+    if len(terms) <= MAX_UNITS:
+        return terms
+    groups = np.random.default_rng(_SEED).permutation(len(terms)) % MAX_UNITS
+    return np.column_stack([np.bincount(groups, weights=column) for column in terms.T])
+
+
+def _resampled(metric: Metric, terms: Floats) -> Floats:
+    units = _units(terms)
+    return metric.value(_bootstrap_weights(len(units)) @ units)
+
+
+@lru_cache(maxsize=2)
+def _bootstrap_weights(units: int) -> Floats:
+    """How often each resample draws each unit."""
+    rng = np.random.default_rng(_SEED)
+    weights = np.empty((BOOTSTRAP_RESAMPLES, units))
+    for row in weights:
+        row[:] = np.bincount(rng.integers(units, size=units), minlength=units)
+    return weights
+
+
+def _swapped_sums(changes: Floats) -> Floats:
+    """The sum of each subset of `changes`, or of random subsets if there are too many."""
+    units = len(changes)
+    if 2**units <= PERMUTATIONS:
+        subsets = np.arange(2**units)[:, None] >> np.arange(units) & 1
+        return subsets.astype(np.float64) @ changes
+    sums = np.zeros((PERMUTATIONS + 1, changes.shape[1]))  # The first row swaps nothing.
+    swaps = _random_swaps()[:units]
+    for start in range(0, units, _UNITS_AT_ONCE):
+        batch = slice(start, start + _UNITS_AT_ONCE)
+        sums[1:] += swaps[batch].astype(np.float64).T @ changes[batch]
+    return sums
+
+
+@cache
+def _random_swaps() -> NDArray[np.bool_]:
+    return np.random.default_rng(_SEED).integers(2, size=(MAX_UNITS, PERMUTATIONS), dtype=np.bool_)
