@@ -1,0 +1,31 @@
+"""What is read: built-in pages, public corpora and the user's own files, as streams of pages."""
+
+from pithbench_corpora.cache import cache_dir, is_fetched
+from pithbench_corpora.catalog import CATALOG
+from pithbench_corpora.files import read_html
+from pithbench_corpora.opening import fetch, open_corpus
+from pithbench_corpora.page import (
+    Corpus,
+    CorpusError,
+    Gold,
+    Page,
+    SentinelBlock,
+    Skipped,
+    UnreadablePage,
+)
+
+__all__ = [
+    "CATALOG",
+    "Corpus",
+    "CorpusError",
+    "Gold",
+    "Page",
+    "SentinelBlock",
+    "Skipped",
+    "UnreadablePage",
+    "cache_dir",
+    "fetch",
+    "is_fetched",
+    "open_corpus",
+    "read_html",
+]

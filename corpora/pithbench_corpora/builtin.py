@@ -1,0 +1,20 @@
+"""The two corpora that come with the package."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from pithbench_corpora.own import jsonl
+from pithbench_corpora.own.ids import Ids
+from pithbench_corpora.page import Page, Skipped
+
+FOLDER = Path(__file__).parent / "fixtures"
+
+
+def load_fixtures(folder: Path) -> Iterator[Page]:
+    from pithbench_corpora.sentinel import fixture_pages
+
+    return fixture_pages()
+
+
+def load_reported(folder: Path) -> Iterator[Page | Skipped]:
+    return jsonl.scan(folder / "reported" / "cases.jsonl", Ids())

@@ -1,0 +1,122 @@
+"""The corpora that have a name. To add one, write a loader and add an entry here."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from pithbench_corpora import builtin
+from pithbench_corpora.page import Page, Skipped
+from pithbench_corpora.public import aeb, daniel, trafilatura_eval, wcxb
+
+
+@dataclass(frozen=True)
+class Pin:
+    """The files under `paths` at one commit of a GitHub repository."""
+
+    repository: str
+    commit: str
+    paths: tuple[str, ...]
+    fingerprint: str
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A named corpus. `load` streams it from its folder. One without a `pin` is built in."""
+
+    about: str
+    pages: int
+    credit: str
+    licence: str
+    load: Callable[[Path], Iterator[Page | Skipped]]
+    pin: Pin | None = None
+    published_metric: str | None = None
+
+
+def _wcxb(split: str, about: str, pages: int, fingerprint: str) -> Entry:
+    return Entry(
+        about=about,
+        pages=pages,
+        credit="Murrough Foley; labels drafted by a model and reviewed by people",
+        licence="CC-BY-4.0",
+        load=partial(wcxb.load, split=split),
+        pin=Pin(
+            "Murrough-Foley/web-content-extraction-benchmark",
+            "c039d5ee9f5a3a984a0e167e63aacd04e76e78a9",
+            (f"{split}/ground-truth", f"{split}/html"),
+            fingerprint,
+        ),
+        published_metric="wcxb-f1",
+    )
+
+
+CATALOG: Mapping[str, Entry] = {
+    "fixtures": Entry(
+        about="Generated pages on which every word belongs to one labelled block",
+        pages=50,
+        credit="The pithbench authors; generated, with model-labelled blocks",
+        licence="Apache-2.0",
+        load=builtin.load_fixtures,
+    ),
+    "reported": Entry(
+        about="Small pages that reproduce public bug reports; snippets",
+        pages=15,
+        credit="The pithbench authors; model-labelled",
+        licence="Apache-2.0",
+        load=builtin.load_reported,
+        published_metric="snippet-f1",
+    ),
+    "aeb": Entry(
+        about="News and blog articles; gold text",
+        pages=181,
+        credit="Zyte (Scrapinghub)",
+        licence="MIT",
+        load=aeb.load,
+        pin=Pin(
+            "scrapinghub/article-extraction-benchmark",
+            "4a3bc979f76c0df73cb95fe272e2fc1b96f9f010",
+            ("ground-truth.json", "html"),
+            "dcb7a4332bf894356440437c6aae10fba923c41e6f1fb6e1115370e4c424e3d5",
+        ),
+        published_metric="shingle-f1",
+    ),
+    "wcxb": _wcxb(
+        "dev",
+        "Seven page types, development split; gold text and snippets",
+        1497,
+        "99d3a7c6123cb6af5b453115d2ec064cfe5083141579b4d6382659669b111f5b",
+    ),
+    "wcxb-test": _wcxb(
+        "test",
+        "The test split of wcxb, 139 of whose pages are also in the development split",
+        511,
+        "6cec1386e738b57fd73e4fcf0bbc2e3316d6d25d46ddfb102aa990895da7b91a",
+    ),
+    "trafilatura-eval": Entry(
+        about="Mostly German pages, trafilatura's own development set; snippets",
+        pages=990,
+        credit="Adrien Barbaresi and contributors",
+        licence="Apache-2.0",
+        load=trafilatura_eval.load,
+        pin=Pin(
+            "adbar/trafilatura",
+            "e90b0ef51ab026fdb905fb6c5b3c84dd3d784fd5",
+            ("tests/evaldata.json", "tests/eval", "tests/cache"),
+            "146d8c55ff370123537b620c058d68cbdaa1ddce0925f7af91c331c5b1750ee4",
+        ),
+        published_metric="snippet-f1",
+    ),
+    "daniel": Entry(
+        about="News in Chinese, English, Greek, Polish and Russian; gold text",
+        pages=1689,
+        credit="Gaël Lejeune and Adrien Barbaresi",
+        licence="GPL-3.0",
+        load=daniel.load,
+        pin=Pin(
+            "rundimeco/waddle",
+            "be875ce12ad9e23ef68ef7f3b0605db6d06bcdb1",
+            (daniel.FOLDER,),
+            "34b8845d274402d13400d7b1f5996edcfe0958ce69f9a9b8c668802bdcf99ca5",
+        ),
+    ),
+}

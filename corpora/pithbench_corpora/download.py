@@ -1,0 +1,97 @@
+"""Put a checked copy of a public corpus into the cache, whole or not at all."""
+
+import os
+import shutil
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+
+from filelock import FileLock
+
+from pithbench_corpora.archive import folder_fingerprint, unpack
+from pithbench_corpora.cache import corpus_dir
+from pithbench_corpora.catalog import Pin
+from pithbench_corpora.page import CorpusError
+
+MIRROR_VARIABLE = "PITHBENCH_MIRROR"
+GITHUB = "https://github.com"
+SILENCE_TIMEOUT_S = 30
+CHUNK_BYTES = 1 << 16
+
+
+def install(name: str, pin: Pin, source: Path | None, notify: Callable[[str], None]) -> Path:
+    """Import `source`, or download unless the cached copy is intact. Return the folder."""
+    target = corpus_dir(name, pin)
+    staging = target.with_suffix(".partial")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(target.with_suffix(".lock")):
+        intact = folder_fingerprint(target, pin.paths) == pin.fingerprint
+        if intact and source is None:
+            return target
+        # The lock is ours, so whatever is here was left by a process that was killed.
+        shutil.rmtree(staging, ignore_errors=True)
+        staging.mkdir()
+        try:
+            archive = source or _download(name, pin, staging / "archive.tar.gz", notify)
+            _unpack_checked(name, pin, archive, str(source or "the download"), staging / "files")
+            if not intact:
+                if target.exists():
+                    target.rename(staging / "damaged")
+                (staging / "files").rename(target)
+        finally:
+            shutil.rmtree(staging)
+    return target
+
+
+def _url(pin: Pin) -> str:
+    host = os.environ.get(MIRROR_VARIABLE) or GITHUB
+    return f"{host.rstrip('/')}/{pin.repository}/archive/{pin.commit}.tar.gz"
+
+
+def _remedy(name: str, pin: Pin) -> str:
+    return (
+        f"get {pin.repository} at commit {pin.commit} as an archive or a clone, "
+        f"and run `pithbench corpus fetch {name} --from PATH`"
+    )
+
+
+def _download(name: str, pin: Pin, path: Path, notify: Callable[[str], None]) -> Path:
+    import pooch
+    import requests
+
+    url = _url(pin)
+    notify(f"Downloading {name} from {url}")
+    try:
+        pooch.HTTPDownloader(chunk_size=CHUNK_BYTES, timeout=SILENCE_TIMEOUT_S)(url, path, None)
+    except requests.RequestException as error:
+        match error:
+            case requests.HTTPError(response=response) if response is not None:
+                cause = f"the server answered {response.status_code}"
+            case requests.exceptions.ChunkedEncodingError():
+                cause = "the transfer was cut off"
+            case requests.exceptions.SSLError():
+                cause = "the secure connection failed"
+            case requests.ConnectionError() | requests.Timeout():
+                cause = "the server is unreachable"
+            case _:
+                cause = str(error)
+        raise CorpusError(
+            f"cannot download {name} from {url}: {cause}; try again, or {_remedy(name, pin)}"
+        ) from error
+    return path
+
+
+def _unpack_checked(name: str, pin: Pin, source: Path, origin: str, target: Path) -> None:
+    try:
+        found = unpack(source, pin.paths, target)
+    except (tarfile.TarError, zipfile.BadZipFile, zlib.error, EOFError):
+        cause = "it is cut off, or is no tar or zip archive"
+    except CorpusError as error:
+        cause = str(error)
+    else:
+        if found == pin.fingerprint:
+            return
+        cause = f"its fingerprint is {found[:12]}, not {pin.fingerprint[:12]}"
+    raise CorpusError(f"{origin} is not the corpus {name}: {cause}; {_remedy(name, pin)}")

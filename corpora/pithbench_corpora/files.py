@@ -1,0 +1,91 @@
+"""From files to text, within the size limit."""
+
+import gzip
+import io
+import json
+import re
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from w3lib.encoding import html_to_unicode
+
+from pithbench_corpora.page import CorpusError, UnreadablePage
+
+# Six times the largest page of the public corpora. It counts bytes once decompressed.
+MAX_PAGE_BYTES = 32_000_000
+OVER_LIMIT = f"is over the size limit of {MAX_PAGE_BYTES // 10**6} MB"
+NOT_UNICODE = "is not UTF-8 or UTF-16 text; save the file as UTF-8"
+
+GZIP_MAGIC = b"\x1f\x8b"
+READ_ERRORS = (OSError, EOFError, zlib.error)
+_UNDECODED = re.compile("[\0\udc80-\udcff]")
+
+
+@contextmanager
+def open_bytes(path: Path) -> Iterator[io.BufferedReader | gzip.GzipFile]:
+    """A file's bytes, decompressed if it is gzipped."""
+    with path.open("rb") as file:
+        yield gzip.GzipFile(fileobj=file) if file.peek().startswith(GZIP_MAGIC) else file
+
+
+@contextmanager
+def open_text(path: Path) -> Iterator[io.TextIOWrapper]:
+    """A Unicode file's text, with any BOM and line ends. Check it with `is_undecoded`."""
+    try:
+        with open_bytes(path) as stream:
+            encoding = json.detect_encoding(stream.peek(4)[:4])
+            # Bad bytes are kept as escapes, so that the caller can name their line.
+            with io.TextIOWrapper(stream, encoding, errors="surrogateescape") as text:
+                yield text
+    except UnicodeError as error:
+        raise CorpusError(f"{path} {NOT_UNICODE}") from error
+    except READ_ERRORS as error:
+        raise CorpusError(cannot_read(path, error)) from error
+
+
+def is_undecoded(text: str) -> bool:
+    return _UNDECODED.search(text) is not None
+
+
+def cannot_read(path: Path, error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return f"cannot read {path}: {error.strerror}; check the path and its permissions"
+    return f"{path} is damaged ({error}); copy or download it again"
+
+
+def decode_html(data: bytes, content_type: str | None = None) -> str:
+    return html_to_unicode(content_type, data)[1]
+
+
+def unix_lines(text: str) -> str:
+    """HTML parsers read all line ends alike, so a page's fingerprint should too."""
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_verbatim(path: Path, content_type: str | None = None) -> str:
+    """A page of a pinned corpus, with the line ends on which its figures were published."""
+    try:
+        with open_bytes(path) as stream:
+            data = stream.read(MAX_PAGE_BYTES + 1)
+    except READ_ERRORS as error:
+        raise UnreadablePage(cannot_read(path, error)) from error
+    if len(data) > MAX_PAGE_BYTES:
+        refuse_oversized(str(path))
+    return decode_html(data, content_type)
+
+
+def read_utf8(path: Path) -> str:
+    """A page that was stored as UTF-8, whatever it declares."""
+    return read_verbatim(path, "text/html; charset=utf-8")
+
+
+def read_html(path: Path) -> str:
+    """One user's file, perhaps gzipped, decoded as a browser would."""
+    return unix_lines(read_verbatim(path))
+
+
+def refuse_oversized(where: str) -> str:
+    """Stands in for the `read` of a page that is too large to keep."""
+    raise UnreadablePage(f"{where} {OVER_LIMIT}; shorten the page or leave it out")

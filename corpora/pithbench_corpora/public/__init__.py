@@ -1,0 +1,1 @@
+"""One loader for each public corpus. Each takes the folder of a checked copy."""
