@@ -7,69 +7,65 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pithbench.score.blocks import KEPT_SHARE, Label, LabelledBlock, Verdict, labelled_place
-from pithbench.score.locate import GRAM_LETTERS, Located, Locator
+from pithbench.score.locate import GRAM_LETTERS, Indexes, Located, Locator
 from pithbench.score.source import SourceBlock
 from pithbench.score.text import tokens
 
 ARTICLE_MIN_SHARE = 0.8
 BOILERPLATE_MAX_SHARE = 0.2
 
+Flags = NDArray[np.bool_]
+
 
 class DerivedJudge:
-    """Finds the page's blocks in the gold to label them, and in an output to judge it."""
+    """Finds the page's source blocks in the gold to label them, and in an output to judge it.
+
+    Short source blocks in a row, of one label and place, are reported as one block. Otherwise a
+    menu of 200 links would outweigh all the rest of its page.
+    """
 
     def __init__(self, gold_words: Sequence[str], source: Sequence[SourceBlock]) -> None:
         worded = [(block, words) for block in source if (words := tokens(block.text))]
+        self._source = [block for block, _ in worded]
+        self._words = np.array([len(words) for _, words in worded], dtype=np.intp)
         self._page = Locator([words for _, words in worded])
-        self._size = len(worded)
         gold = self._page.locate(gold_words)
         in_gold = self._present(gold)
-        labels = self._label(gold, in_gold)
-        self.blocks = [
-            LabelledBlock(
-                f"b{index}", label, labelled_place(block.place, label), block.text, len(words)
-            )
-            for index, ((block, words), label) in enumerate(zip(worded, labels, strict=True))
-        ]
+        self._labels = self._label(gold, in_gold)
         self._short_article = list(gold.short_positions)
 
         # What a boilerplate block shares with the gold is no evidence that it leaked.
-        boilerplate = np.array([label == "boilerplate" for label in labels], dtype=bool)
+        boilerplate = np.array([label == "boilerplate" for label in self._labels], dtype=bool)
         in_boilerplate = boilerplate[self._page.gram_blocks]
         self._leak_evidence = in_boilerplate & ~in_gold
         self._evidence = self._leak_evidence | ~in_boilerplate
-        self._needed = np.maximum(KEPT_SHARE * self._per_block(self._evidence), 1)
+        self._grams_needed = np.maximum(KEPT_SHARE * self._per_block(self._evidence), 1)
+
+        runs = self._runs()
+        self.blocks = [self._join(run) for run in runs]
+        self._run_of = np.repeat(np.arange(len(runs)), [len(run) for run in runs])
+        self._words_needed = np.array(
+            [1 if b.label == "boilerplate" else KEPT_SHARE * b.words for b in self.blocks]
+        )
 
     def judge(self, words: Sequence[str]) -> Verdict:
         output = self._page.locate(words)
-        kept = self._per_block(self._present(output) & self._evidence) >= self._needed
+        kept = self._per_block(self._present(output) & self._evidence) >= self._grams_needed
         short = self._prefer_article(output.short_positions)
+        kept[list(short)] = True
+        kept_words = np.bincount(self._run_of[kept], self._words[kept], len(self.blocks))
 
-        # For each letter of the output, the leaked block that it came from.
-        sources = np.full(output.word_ends[-1] if words else 0, -1)
-        leaking = self._leak_evidence & kept[self._page.gram_blocks]
-        if leaking.any():
-            by_gram = np.full(self._page.distinct_grams, -1)
-            by_gram[self._page.grams[leaking]] = self._page.gram_blocks[leaking]
-            blocks = by_gram[output.grams]
-            starts, blocks = output.gram_positions[blocks >= 0], blocks[blocks >= 0]
-            for offset in range(GRAM_LETTERS):
-                sources[starts + offset] = blocks
-        for index, start in short.items():
-            if self.blocks[index].label == "boilerplate":
-                sources[start : start + len(self._page.letters[index])] = index
-
+        sources = self._leak_sources(output, kept, short)
         leaked = np.flatnonzero(sources >= 0)
-        positions = np.searchsorted(output.word_ends, leaked, side="right")
+        positions = np.searchsorted(output.word_ends, leaked, side="right").tolist()
         return Verdict(
-            kept={*np.flatnonzero(kept).tolist(), *short},
-            leaked_words=dict(zip(positions.tolist(), sources[leaked].tolist(), strict=True)),
+            kept=set(np.flatnonzero(kept_words >= self._words_needed).tolist()),
+            leaked_words=dict(zip(positions, self._run_of[sources[leaked]].tolist(), strict=True)),
         )
 
-    def _label(self, gold: Located, in_gold: NDArray[np.bool_]) -> list[Label]:
+    def _label(self, gold: Located, in_gold: Flags) -> list[Label]:
         found = self._per_block(in_gold).tolist()
-        placed = {self._page.letters[index] for index in gold.short_positions}
-        doubtful = gold.strays - placed
+        doubtful = gold.strays - {self._page.letters[index] for index in gold.short_positions}
         labels: list[Label] = []
         for index, letters in enumerate(self._page.letters):
             grams = len(letters) - GRAM_LETTERS + 1
@@ -82,6 +78,29 @@ class DerivedJudge:
                 labels.append("boilerplate")
         return labels
 
+    def _runs(self) -> list[list[int]]:
+        runs: list[list[int]] = []
+        previous = None
+        for index, letters in enumerate(self._page.letters):
+            short = len(letters) < GRAM_LETTERS
+            kind = (self._labels[index], self._source[index].place) if short else None
+            if kind and kind == previous:
+                runs[-1].append(index)
+            else:
+                runs.append([index])
+            previous = kind
+        return runs
+
+    def _join(self, run: list[int]) -> LabelledBlock:
+        first = run[0]
+        return LabelledBlock(
+            id=f"b{first}",
+            label=self._labels[first],
+            place=labelled_place(self._source[first].place, self._labels[first]),
+            text="\n".join(self._source[index].text for index in run),
+            words=sum(self._words[first : first + len(run)].tolist()),
+        )
+
     def _prefer_article(self, positions: dict[int, int]) -> dict[int, int]:
         """Where short blocks read the same, credit the article's before blaming another."""
         missing = defaultdict(list)
@@ -91,16 +110,30 @@ class DerivedJudge:
         credited = {}
         for index, start in positions.items():
             twins = missing.get(self._page.letters[index])
-            credited[twins.pop() if twins and self.blocks[index].label != "article" else index] = (
-                start
-            )
+            credited[twins.pop() if twins and self._labels[index] != "article" else index] = start
         return credited
 
-    def _present(self, text: Located) -> NDArray[np.bool_]:
-        """For each gram of each block, whether `text` has it."""
+    def _leak_sources(self, output: Located, kept: Flags, short: dict[int, int]) -> Indexes:
+        """For each letter of the output, the leaked source block that it came from, or -1."""
+        leaking = self._leak_evidence & kept[self._page.gram_blocks]
+        by_gram = np.full(self._page.distinct_grams, -1)
+        by_gram[self._page.grams[leaking]] = self._page.gram_blocks[leaking]
+        blocks = by_gram[output.grams]
+        starts, blocks = output.gram_positions[blocks >= 0], blocks[blocks >= 0]
+
+        sources = np.full(output.word_ends.max(initial=0), -1)
+        for offset in range(GRAM_LETTERS):
+            sources[starts + offset] = blocks
+        for index, start in short.items():
+            if self._labels[index] == "boilerplate":
+                sources[start : start + len(self._page.letters[index])] = index
+        return sources
+
+    def _present(self, text: Located) -> Flags:
+        """For each gram of each source block, whether `text` has it."""
         present = np.zeros(self._page.distinct_grams, dtype=bool)
         present[text.grams] = True
         return present[self._page.grams]
 
-    def _per_block(self, grams: NDArray[np.bool_]) -> NDArray[np.intp]:
-        return np.bincount(self._page.gram_blocks[grams], minlength=self._size)
+    def _per_block(self, grams: Flags) -> Indexes:
+        return np.bincount(self._page.gram_blocks[grams], minlength=len(self._source))

@@ -19,7 +19,9 @@ CHUNK_WORDS = 200
 
 def _ratio(sums: Floats, first: int = 0) -> Floats:
     above, below = sums[..., first], sums[..., first + 1]
-    return np.divide(above, below, out=np.full(np.shape(above), np.nan), where=below > 0)
+    ratio = np.full(np.shape(above), np.nan)
+    np.divide(above, below, out=ratio, where=below > 0)
+    return ratio
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,98 @@
+import math
+
+import numpy as np
+import pytest
+from scipy import stats as reference
+
+from pithbench.score import METRICS
+from pithbench.stats import MAX_UNITS, Difference, estimate, holm, paired
+
+MEAN, RATIO = METRICS["word-f1"], METRICS["block-leak"]
+
+
+def terms(scores):
+    return np.column_stack([scores, np.ones(len(scores))])
+
+
+def leaks(rng, pages):
+    """Pages that differ in size and in their rate of leaks, which is 0.2 over all."""
+    totals = rng.integers(5, 60, pages)
+    return np.column_stack([rng.binomial(totals, rng.beta(1, 4, pages)), totals]).astype(float)
+
+
+@pytest.mark.parametrize("pages", [150, 2 * MAX_UNITS])
+def test_interval_of_a_ratio_equals_scipys(pages):
+    data = leaks(np.random.default_rng(1), pages)
+    expected = reference.bootstrap(
+        tuple(data.T),
+        lambda count, total, axis: count.sum(axis) / total.sum(axis),
+        paired=True,
+        method="percentile",
+        n_resamples=3000,
+        batch=500,
+        rng=0,
+    ).confidence_interval
+    found = estimate(RATIO, data)
+    assert (found.low, found.high) == pytest.approx(expected, abs=(expected[1] - expected[0]) / 15)
+    assert found == estimate(RATIO, data.copy())
+
+
+def test_intervals_cover_the_truth_95_times_in_100():
+    rng = np.random.default_rng(2)
+    means = [estimate(MEAN, terms(rng.beta(4, 1, 180))) for _ in range(1000)]
+    ratios = [estimate(RATIO, leaks(rng, 180)) for _ in range(1000)]
+    for estimates, truth in (means, 0.8), (ratios, 0.2):
+        assert 0.93 <= np.mean([e.low <= truth <= e.high for e in estimates]) <= 0.97
+
+
+@pytest.mark.parametrize(("pages", "tolerance"), [(3, 1e-9), (11, 1e-9), (200, 0.02)])
+def test_p_equals_scipys(pages, tolerance):
+    rng = np.random.default_rng(3)
+    base = rng.random(pages)
+    new = base + rng.normal(0.01, 0.1, pages)
+    expected = reference.permutation_test(
+        (new - base,), np.mean, permutation_type="samples", rng=0
+    ).pvalue
+    found = paired(MEAN, terms(base), terms(new))
+    assert found.p == pytest.approx(expected, abs=tolerance)
+    assert found.value == pytest.approx(np.mean(new - base))
+    assert found.low < found.value < found.high
+
+
+def test_equal_extractors_are_told_apart_5_times_in_100():
+    rng = np.random.default_rng(4)
+    ps = [paired(MEAN, terms(rng.random(30)), terms(rng.random(30))).p for _ in range(600)]
+    assert 0.03 <= np.mean(np.array(ps) < 0.05) <= 0.07
+
+
+@pytest.mark.parametrize("pages", [1, 2, 500])
+def test_identical_results_do_not_differ(pages):
+    data = terms(np.random.default_rng(5).random(pages))
+    assert paired(MEAN, data, data) == Difference(0, 0, 0, 1)
+
+
+def test_one_page_proves_nothing():
+    assert paired(MEAN, terms([0.0]), terms([1.0])).p == 1
+
+
+@pytest.mark.parametrize("pages", [100, 2 * MAX_UNITS])
+def test_a_clear_difference_survives_correction_for_66_pairs(pages):
+    base = np.random.default_rng(6).random(pages) / 2
+    assert holm([paired(MEAN, terms(base), terms(base + 0.01)).p] * 66)[0] < 0.01
+
+
+@pytest.mark.parametrize("data", [np.zeros((0, 2)), np.zeros((3, 2))])
+def test_undefined_metric(data):
+    assert all(map(math.isnan, vars(estimate(RATIO, data)).values()))
+    assert paired(RATIO, data, data).p == 1
+
+
+def test_unequal_pages_are_refused():
+    with pytest.raises(ValueError, match="same pages"):
+        paired(MEAN, terms([1]), terms([1, 1]))
+
+
+def test_holm():
+    assert holm([0.04, 0.01, 0.03, 0.9]) == pytest.approx([0.09, 0.04, 0.09, 0.9])
+    assert holm([0.6, 0.7]) == [1, 1]
+    assert holm([]) == []
