@@ -1,0 +1,56 @@
+"""Last phase, for the chosen attempt only: absolute URLs, fewer wrappers, no classes."""
+
+from .attempt import Attempt
+from .jstext import split
+from .measure import text_length
+from .tree import Element
+from .urls import Base, resolve_urls
+from .verdict import Verdict
+
+_WRAPPER_TAGS = ("div", "section")
+_EMPTY = Verdict("empty", "holds no text")
+
+
+def finish(attempt: Attempt, base: Base) -> None:
+    elements = attempt.article.descendants()
+    resolve_urls(elements, base)
+    _flatten_wrappers(elements, attempt)
+    options = attempt.page.options
+    if not options.keep_classes:
+        _strip_classes(elements, {"page", *options.classes_to_preserve})
+
+
+def _flatten_wrappers(elements: list[Element], attempt: Attempt) -> None:
+    wrappers = [element for element in elements if element.tag in _WRAPPER_TAGS]
+    breaks = _count_breaks(elements) if not all(map(text_length, wrappers)) else {}
+    for wrapper in wrappers:
+        if wrapper.parent is None or (wrapper.attrs.get("id") or "").startswith("readability"):
+            continue
+        if not text_length(wrapper) and len(wrapper.elements()) == breaks.get(wrapper, 0):
+            attempt.discard(wrapper, _EMPTY)
+        elif (only := wrapper.only_child()) is not None and only.tag in _WRAPPER_TAGS:
+            only.attrs.update(wrapper.attrs)
+            attempt.unwrap(wrapper, only)
+
+
+def _count_breaks(elements: list[Element]) -> dict[Element, int]:
+    """How many breaks and rules each element holds."""
+    counts: dict[Element, int] = {}
+    for element in reversed(elements):
+        count = counts.get(element, 0) + (element.tag in ("br", "hr"))
+        if count and element.parent is not None:
+            counts[element.parent] = counts.get(element.parent, 0) + count
+    return counts
+
+
+def _strip_classes(elements: list[Element], preserved: set[str]) -> None:
+    for element in elements:
+        attrs = element.attrs
+        if "class" not in attrs:
+            continue
+        classes = attrs["class"] or ""
+        may_keep = any(name in classes for name in preserved)
+        if may_keep and (kept := [name for name in split(classes) if name in preserved]):
+            attrs["class"] = " ".join(kept)
+        else:
+            del attrs["class"]

@@ -1,0 +1,219 @@
+"""The tree that one attempt edits: a light copy of lexbor's, read only as far as it is needed.
+
+Text is plain `str`. A removed element leaves an empty string in its place, so that removal takes
+constant time and every other element keeps its index.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import TypeAlias
+
+from selectolax.lexbor import LexborNode
+
+from .jstext import WHITESPACE
+
+HEADING_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+UNMEASURED = -1
+
+# The elements of SVG and MathML whose children are HTML again.
+_HTML_HOSTS = frozenset({"foreignObject", "desc", "title", "mi", "mo", "mn", "ms", "mtext"})
+_SPECIAL_TAGS = frozenset({"svg", "math", "template"})
+
+
+class Markup(str):
+    """A comment or the content of a template: empty as text, but part of the HTML."""
+
+    __slots__ = ("html",)
+    html: str
+
+    def __new__(cls, html: str) -> Markup:
+        markup = super().__new__(cls)
+        markup.html = html
+        return markup
+
+
+class Element:
+    __slots__ = (
+        "attrs", "blank", "children", "classes", "commas", "foreign", "fragment_link_length",
+        "index", "length", "link_length", "other_commas", "parent", "source", "space_after",
+        "space_before", "tag", "unread",
+    )  # fmt: skip
+
+    # Set by `measure`, and valid while `length` is not UNMEASURED.
+    link_length: int
+    fragment_link_length: int
+    commas: int
+    other_commas: int
+    space_before: bool
+    space_after: bool
+
+    def __init__(
+        self,
+        tag: str,
+        source: LexborNode | None = None,
+        parent: Element | None = None,
+        index: int = 0,
+    ) -> None:
+        self.tag = tag
+        self.source = self.unread = source
+        self.attrs = attrs = {} if source is None else source.attributes
+        self.classes = attrs.get("class") or ""
+        self.parent = parent
+        self.index = index
+        self.children: list[Node] = []
+        self.foreign = ""  # "svg" or "math" inside those
+        self.length = UNMEASURED
+        self.blank: bool | None = None
+
+    @property
+    def names(self) -> str:
+        """The class and the id."""
+        identifier = self.attrs.get("id")
+        return f"{self.classes} {identifier}" if identifier else self.classes
+
+    def read(self) -> list[Node]:
+        """The children, copied from lexbor at the first call."""
+        children = self.children
+        if self.unread is None:
+            return children
+        node = self.unread.first_child
+        self.unread = None
+        foreign = self.foreign if self.foreign and self.tag not in _HTML_HOSTS else ""
+        while node is not None:
+            if (text := node.text_content) is not None:
+                children.append(text)
+            elif node.is_element_node:
+                tag = node.tag or ""
+                child = Element(tag, node, self, len(children))
+                if foreign or tag in _SPECIAL_TAGS:
+                    _adjust_special(child, node, foreign)
+                children.append(child)
+            else:
+                children.append(_comment(node))
+            node = node.next
+        return children
+
+    def elements(self) -> list[Element]:
+        return [child for child in self.read() if not isinstance(child, str)]
+
+    def descendants(self) -> list[Element]:
+        """Every element below this one, in document order."""
+        found = []
+        pending = self.read()[::-1]
+        while pending:
+            node = pending.pop()
+            if not isinstance(node, str):
+                found.append(node)
+                pending += (node.children if node.unread is None else node.read())[::-1]
+        return found
+
+    def ancestors(self) -> Iterator[Element]:
+        ancestor = self.parent
+        while ancestor is not None:
+            yield ancestor
+            ancestor = ancestor.parent
+
+    def is_within(self, tag: str, levels: int = 4) -> bool:
+        """Whether one of the nearest ancestors has this tag."""
+        ancestor = self.parent
+        while ancestor is not None and levels:
+            if ancestor.tag == tag:
+                return True
+            ancestor, levels = ancestor.parent, levels - 1
+        return False
+
+    def text(self) -> str:
+        parts = []
+        pending: list[Node] = [self]
+        while pending:
+            node = pending.pop()
+            if isinstance(node, str):
+                parts.append(node)
+            else:
+                pending += node.read()[::-1]
+        return "".join(parts)
+
+    def only_child(self) -> Element | None:
+        """The one child element, if there is no text beside it.
+
+        As in Readability, text that ends in whitespace is overlooked.
+        """
+        only = None
+        for child in self.read():
+            if isinstance(child, str):
+                if child and child[-1] not in WHITESPACE:
+                    return None
+            elif only is None:
+                only = child
+            else:
+                return None
+        return only
+
+    def adopt(self, children: list[Node]) -> Element:
+        """Make these the element's children."""
+        self.children = children
+        for index, child in enumerate(children):
+            if not isinstance(child, str):
+                child.parent, child.index = self, index
+        self._forget_measures()
+        return self
+
+    def replace_by(self, node: Node) -> None:
+        parent = self.parent
+        if parent is None:
+            return
+        parent.children[self.index] = node
+        if not isinstance(node, str):
+            node.parent, node.index = parent, self.index
+        self.parent = None
+        parent._forget_measures()
+
+    def dismantle(self) -> None:
+        """Clear the links to parents below this element.
+
+        That marks the elements as gone, and frees them and lexbor's document without waiting
+        for the cycle collector.
+        """
+        pending = self.children[:]
+        for node in pending:
+            if not isinstance(node, str):
+                node.parent = None
+                pending += node.children
+
+    def _forget_measures(self) -> None:
+        element: Element | None = self
+        while element is not None and element.length != UNMEASURED:
+            element.length = UNMEASURED
+            element = element.parent
+
+
+Node: TypeAlias = Element | str
+
+
+def holders(elements: Iterable[Element]) -> dict[Element, Element]:
+    """Map each ancestor of the elements to the first of them that it holds."""
+    found: dict[Element, Element] = {}
+    for element in elements:
+        ancestor = element.parent
+        while ancestor is not None and ancestor not in found:
+            found[ancestor] = element
+            ancestor = ancestor.parent
+    return found
+
+
+def _adjust_special(element: Element, node: LexborNode, foreign: str) -> None:
+    if not foreign and element.tag == "template":
+        inner = (node.html or "").partition(">")[2].removesuffix("</template>")
+        element.children, element.unread = [Markup(inner)], None
+        return
+    element.foreign = foreign or element.tag
+    if element.foreign == "svg":
+        # The className of an SVG element is no string, so Readability never sees its words.
+        element.classes = ""
+
+
+def _comment(node: LexborNode) -> Markup:
+    html = node.html or ""
+    # lexbor knows processing instructions; jsdom reads them as comments.
+    return Markup(html if node.is_comment_node else f"<!--{html[1:-1]}-->")
