@@ -18,7 +18,6 @@ PERMUTATIONS = 9999
 MAX_UNITS = 2048
 
 _SEED = 0
-_UNITS_AT_ONCE = 64
 # Sums of the same numbers in another order can differ in their last digits.
 _DIGITS = 12
 _TIE = 1e-12
@@ -97,7 +96,7 @@ def _units(terms: Floats) -> Floats:
 
 def _resampled(metric: Metric, terms: Floats) -> Floats:
     units = _units(terms)
-    return metric.value(_bootstrap_weights(len(units)) @ units)
+    return metric.value(_product(_bootstrap_weights(len(units)), units))
 
 
 @lru_cache(maxsize=2)
@@ -115,15 +114,22 @@ def _swapped_sums(changes: Floats) -> Floats:
     units = len(changes)
     if 2**units <= PERMUTATIONS:
         subsets = np.arange(2**units)[:, None] >> np.arange(units) & 1
-        return subsets.astype(np.float64) @ changes
-    sums = np.zeros((PERMUTATIONS + 1, changes.shape[1]))  # The first row swaps nothing.
-    swaps = _random_swaps()[:units]
-    for start in range(0, units, _UNITS_AT_ONCE):
-        batch = slice(start, start + _UNITS_AT_ONCE)
-        sums[1:] += swaps[batch].astype(np.float64).T @ changes[batch]
-    return sums
+        return _product(subsets, changes)
+    return _product(_random_swaps()[:, :units], changes)
 
 
 @cache
 def _random_swaps() -> NDArray[np.bool_]:
-    return np.random.default_rng(_SEED).integers(2, size=(MAX_UNITS, PERMUTATIONS), dtype=np.bool_)
+    rng = np.random.default_rng(_SEED)
+    swaps = rng.integers(2, size=(PERMUTATIONS + 1, MAX_UNITS), dtype=np.bool_)
+    swaps[0] = False  # What was observed counts too, so p is never 0.
+    return swaps
+
+
+def _product(weights: NDArray[np.generic], terms: Floats) -> Floats:
+    """`weights @ terms` without BLAS, whose threads are ten times slower on a busy machine."""
+    sums = np.zeros((len(weights), terms.shape[1]))
+    for index, column in enumerate(terms.T.copy()):
+        if column.any():
+            sums[:, index] = np.einsum("ru,u->r", weights, column)
+    return sums

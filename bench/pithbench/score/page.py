@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from pithbench.score.blocks import Judge, LabelledBlock
 from pithbench.score.derived import DerivedJudge
@@ -91,7 +92,12 @@ def score_output(
 
 def word_f1(a: str, b: str) -> float:
     """How alike two texts are as bags of words: 1 if both are empty."""
-    return page_f1(overlap(word_bag(tokens(a)), word_bag(tokens(b))))[0]
+    return page_f1(overlap(_recent_bag(a), _recent_bag(b)))[0]
+
+
+@lru_cache(maxsize=32)  # Each of a page's outputs is compared with all the others.
+def _recent_bag(text: str) -> Bag:
+    return word_bag(tokens(text))
 
 
 def _bags(judge: Judge, text: str, words: Sequence[str]) -> dict[str, Bag]:
