@@ -1,0 +1,23 @@
+"""What is run: extractors, each in its own environment, behind one supervised worker."""
+
+from pithbench_adapters.catalog import DEFAULT_SPECS
+from pithbench_adapters.child.driver import MISSING_PREDICTION
+from pithbench_adapters.errors import AdapterError
+from pithbench_adapters.extractor import Extractor, prepare
+from pithbench_adapters.messages import Handshake, Limits, Reply
+from pithbench_adapters.spec import Spec, parse_spec
+from pithbench_adapters.worker import Worker
+
+__all__ = [
+    "DEFAULT_SPECS",
+    "MISSING_PREDICTION",
+    "AdapterError",
+    "Extractor",
+    "Handshake",
+    "Limits",
+    "Reply",
+    "Spec",
+    "Worker",
+    "parse_spec",
+    "prepare",
+]

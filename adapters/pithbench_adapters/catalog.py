@@ -1,0 +1,175 @@
+"""The extractors that have a name. To add one, write a driver and a line here."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from importlib.metadata import entry_points
+from typing import Any, Literal
+
+from pithbench_adapters.errors import AdapterError
+from pithbench_adapters.spec import USAGE
+
+ENTRY_POINT_GROUP = "pithbench.adapters"
+DEFAULT_SPECS = ("readability", "trafilatura", "readability-lxml", "all-text")
+
+OWN_PACKAGE = "pithbench"
+REPAIRS_DEVELOPED_ON = ("aeb", "wcxb", "trafilatura-eval", "daniel", "reported", "fixtures")
+
+
+@dataclass(frozen=True)
+class Adapter:
+    """How to install an extractor, and which file of `child/drivers` runs it."""
+
+    name: str
+    summary: str
+    driver: str
+    package: str
+    #: Installed where the user has no copy and names no version, so that figures reproduce.
+    pinned: str | None = None
+    runtime: Literal["python", "node"] = "python"
+    #: The package that parses the HTML.
+    parser: str = ""
+    #: What to install beside a release, by version range. The empty range is every release.
+    companions: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    #: Packages that the driver uses, where `package` as a whole needs more.
+    uses: tuple[str, ...] = ()
+    options: Mapping[str, Any] = field(default_factory=dict)
+    developed_on: tuple[str, ...] = ()
+    target: str = ""
+
+
+_BUILT_IN = (
+    Adapter(
+        "readability",
+        "Our port of Readability.js",
+        driver="port",
+        package=OWN_PACKAGE,
+        parser="selectolax",
+        uses=("selectolax", "ada-url"),
+    ),
+    Adapter(
+        "readability-plus",
+        "The port with all repairs on",
+        driver="port",
+        package=OWN_PACKAGE,
+        parser="selectolax",
+        uses=("selectolax", "ada-url"),
+        options={"repairs": "all"},
+    ),
+    Adapter(
+        "readability-js",
+        "Mozilla's original, on jsdom",
+        driver="readability_js",
+        package="@mozilla/readability",
+        pinned="0.6.0",
+        runtime="node",
+        parser="jsdom",
+        companions={"": ("jsdom@29.1.1",)},
+    ),
+    Adapter(
+        "trafilatura",
+        "Rules, with fallbacks",
+        driver="trafilatura",
+        package="trafilatura",
+        pinned="2.4.0",
+        parser="lxml",
+        companions={"<1.9": ("lxml_html_clean",), "<0.6": ("setuptools<80",)},
+        developed_on=("trafilatura-eval",),
+    ),
+    Adapter(
+        "readability-lxml",
+        "A descendant of Arc90's",
+        driver="readability_lxml",
+        package="readability-lxml",
+        pinned="0.9",
+        parser="lxml",
+        companions={"<0.8.4": ("lxml_html_clean",)},
+    ),
+    Adapter(
+        "resiliparse",
+        "Rules in compiled code",
+        driver="resiliparse",
+        package="resiliparse",
+        pinned="2.1.0",
+        parser="lexbor",
+        options={"main_content": True},
+    ),
+    Adapter(
+        "justext",
+        "Stop-word density by paragraph",
+        driver="justext",
+        package="justext",
+        pinned="5.1.1",
+        parser="lxml",
+        companions={"<3.0.1": ("lxml_html_clean",)},
+        options={"stoplist": "auto"},
+    ),
+    Adapter(
+        "goose3",
+        "News articles, by stop words",
+        driver="goose3",
+        package="goose3",
+        pinned="3.1.22",
+        parser="lxml",
+    ),
+    Adapter(
+        "newspaper4k",
+        "News articles, by stop words",
+        driver="newspaper4k",
+        package="newspaper4k",
+        pinned="0.9.6",
+        parser="lxml",
+        # Without its tokenizers it raises on Chinese, Japanese, Korean and Arabic pages.
+        companions={"": ("jieba", "tinysegmenter", "nltk"), "<0.9.4": ("lxml_html_clean",)},
+    ),
+    Adapter(
+        "boilerpy3",
+        "Boilerpipe's text features",
+        driver="boilerpy3",
+        package="boilerpy3",
+        pinned="1.0.7",
+        parser="html.parser",
+        options={"extractor": "ArticleExtractor"},
+    ),
+    Adapter(
+        "defuddle",
+        "Obsidian Web Clipper's",
+        driver="defuddle",
+        package="defuddle",
+        pinned="0.19.13",
+        runtime="node",
+        parser="linkedom",
+    ),
+    Adapter(
+        "all-text",
+        "All visible text: the floor",
+        driver="all_text",
+        package=OWN_PACKAGE,
+        parser="lxml",
+        uses=("html-text",),
+    ),
+)
+
+
+def adapters() -> dict[str, Adapter]:
+    """The built-in adapters, then those of installed packages, which cannot replace them."""
+    found = {adapter.name: adapter for adapter in _BUILT_IN}
+    for point in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda point: point.name):
+        if point.dist:
+            name, package = point.name.lower().replace("_", "-"), point.dist.name
+            plugin = Adapter(name, f"From {package}", "function", package, target=point.value)
+            found.setdefault(name, plugin)
+    return found
+
+
+def find_adapter(name: str) -> Adapter:
+    known = adapters()
+    if name in known:
+        return known[name]
+    prefix, colon, _ = name.partition(":")
+    if colon:
+        close = [USAGE[kind] for kind in get_close_matches(prefix, USAGE, n=1)]
+    else:
+        close = get_close_matches(name, known, n=1)
+    hint = f"did you mean {close[0]!r}? " if close else ""
+    raise AdapterError(f"unknown extractor {name!r}: {hint}`pithbench extractors` lists them all")

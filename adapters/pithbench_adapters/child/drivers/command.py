@@ -1,0 +1,55 @@
+"""A user's program, run once per page: HTML on stdin and text on stdout, both UTF-8."""
+
+import os
+import shlex
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from ..driver import (
+    Driver,
+    Output,
+    Page,
+    PageFailure,
+    Setup,
+    SetupError,
+    children_cpu_s,
+    describe_exit,
+)
+
+LOG_BYTES = 4096
+MAX_UTF8_BYTES_PER_CHAR = 4
+
+
+def load(setup: Setup) -> Driver:
+    name, *arguments = shlex.split(setup.target)
+    program = shutil.which(Path(name).expanduser() if name.startswith("~") else name)
+    if not program:
+        raise SetupError(f"{name!r} is no executable file, nor on PATH: check its name and mode")
+    scripts = [Path(word) for word in arguments if os.path.isfile(word)]  # noqa: PTH113 (long words)
+    return Driver(
+        lambda page: _run([program, *arguments], page, setup.output_chars),
+        sources=[Path(program), *scripts],
+        cpu_clock=children_cpu_s,
+        warm_up=False,
+    )
+
+
+def _run(command: list[str | Path], page: Page, output_chars: int) -> Output:
+    max_bytes = output_chars * MAX_UTF8_BYTES_PER_CHAR
+    # With files for the other two streams, reading the one pipe cannot deadlock.
+    with tempfile.TemporaryFile() as html, tempfile.TemporaryFile() as log:
+        html.write(page.html.encode(errors="replace"))
+        html.seek(0)
+        with subprocess.Popen(command, stdin=html, stdout=subprocess.PIPE, stderr=log) as child:
+            assert child.stdout
+            text = child.stdout.read(max_bytes + 1)
+            if len(text) > max_bytes:
+                child.kill()
+                raise PageFailure(f"the output is over {output_chars:,} characters", "limit")
+        if child.returncode:
+            log.seek(max(0, log.seek(0, os.SEEK_END) - LOG_BYTES))
+            reason = f"the command {describe_exit(child.returncode, log.read())}"
+            raise PageFailure(reason, "crash" if child.returncode < 0 else "error")
+    return Output(text.decode("utf-8-sig", errors="replace"))

@@ -1,0 +1,26 @@
+"""newspaper4k."""
+
+from newspaper import Article, Config
+
+from ..driver import Driver, Output, Page, Setup, from_output
+from ..options import check_options
+
+# The settings that bear on the text and metadata. The rest are for fetching, which stays off.
+SETTINGS = ("language", "max_authors", "max_text", "max_title")
+# It cannot do without a URL.
+PLACEHOLDER_URL = "https://page.invalid/"
+
+
+def load(setup: Setup) -> Driver:
+    config = Config()
+    defaults = {name: getattr(config, name) for name in SETTINGS if hasattr(config, name)}
+    check_options(setup.options, defaults)
+
+    def extract(page: Page) -> Output:
+        # Each article makes a new configuration: a shared one would keep a page's language.
+        article = Article(page.url or PLACEHOLDER_URL, fetch_images=False, **setup.options)
+        article.download(input_html=page.html, ignore_read_more=True)
+        article.parse()
+        return Output(article.text, title=article.title, author="; ".join(article.authors))
+
+    return Driver(extract, metadata=from_output)

@@ -1,0 +1,27 @@
+"""Our port of Readability.js, with or without repairs."""
+
+from pathlib import Path
+
+import pithbench_readability as port
+
+from ..driver import Driver, Output, Page, Setup, from_output
+from ..options import check_options
+
+
+def load(setup: Setup) -> Driver:
+    check_options(setup.options, dict.fromkeys(port.OPTION_NAMES))
+
+    def extract(page: Page) -> Output:
+        article = port.parse(page.html, page.url, **setup.options)
+        if article is None:
+            return Output(None)
+        return Output(article.text_content, title=article.title, author=article.byline)
+
+    # The repairs reach the predictor too.
+    repairs = {name: value for name, value in setup.options.items() if name == "repairs"}
+    return Driver(
+        extract,
+        metadata=from_output,
+        readerable=lambda page: port.is_probably_readerable(page.html, **repairs),
+        sources=list(Path(port.__file__).parent.rglob("*.py")),
+    )

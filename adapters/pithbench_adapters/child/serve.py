@@ -1,0 +1,90 @@
+"""The Python worker's loop: one JSON line in, one out. The first line sets it up."""
+
+import contextlib
+import importlib
+import json
+import os
+import platform
+import time
+from typing import Any
+
+from .digest import digest_files
+from .driver import MAX_MESSAGE_CHARS, Driver, Page, PageFailure, Setup, SetupError
+from .offline import go_offline
+
+BUFFER_BYTES = 1 << 20
+Message = dict[str, Any]
+
+
+def serve(request_fd: int, reply_fd: int) -> None:
+    os.set_inheritable(request_fd, False)
+    os.set_inheritable(reply_fd, False)
+    with os.fdopen(request_fd, "rb", BUFFER_BYTES) as requests, os.fdopen(reply_fd, "wb") as out:
+
+        def send(message: Message) -> None:
+            out.write(f"{json.dumps(message)}\n".encode())
+            out.flush()
+
+        setup = json.loads(requests.readline())
+        try:
+            module = importlib.import_module(f".drivers.{setup.pop('driver')}", __package__)
+            driver = module.load(Setup(**setup))
+            send(_hello(driver))
+        except SetupError as error:
+            return send({"error": str(error)})
+        except Exception as error:
+            return send({"error": f"loading it failed with {_describe(error)}"})
+        go_offline()
+        for line in requests:
+            send(_answer(driver, json.loads(line)))
+
+
+def _hello(driver: Driver) -> Message:
+    return {
+        "version": driver.version,
+        "runtime": f"{platform.python_implementation()} {platform.python_version()}",
+        "source_digest": digest_files(driver.sources) if driver.sources else None,
+        "extras": [extra for extra in ("metadata", "readerable") if getattr(driver, extra)],
+        "timed": driver.cpu_clock is not None,
+        "warm_up": driver.warm_up,
+    }
+
+
+def _answer(driver: Driver, request: Message) -> Message:
+    try:
+        page = Page(request["html"], request["url"], request["id"])
+        return _extract(driver, page, request["extras"])
+    except PageFailure as failure:
+        return {"status": failure.status, "error": str(failure)}
+    except MemoryError:
+        return {"status": "limit", "error": "the worker ran out of memory"}
+    except Exception as error:
+        invalid = isinstance(error, TypeError | ValueError)
+        return {"status": "error", "error": _describe(error), "invalid": invalid}
+
+
+def _extract(driver: Driver, page: Page, extras: list[str]) -> Message:
+    if driver.before:
+        driver.before(page)
+    clock = driver.cpu_clock or float
+    wall_start, cpu_start = time.perf_counter(), clock()
+    output = driver.extract(page)
+    cpu_s, wall_s = clock() - cpu_start, time.perf_counter() - wall_start
+
+    answer: Message = {"text": output.text or "", "is_html": output.is_html}
+    if driver.cpu_clock:
+        answer |= {"cpu_ms": cpu_s * 1000, "wall_ms": wall_s * 1000}
+    # Asking for an extra must not change how the text is scored, so one that fails is left out.
+    if driver.metadata and "metadata" in extras:
+        with contextlib.suppress(Exception):
+            title, author = driver.metadata(page, output)
+            answer |= {"title": title or None, "author": author or None}
+    if driver.readerable and "readerable" in extras:
+        with contextlib.suppress(Exception):
+            answer["readerable"] = driver.readerable(page)
+    return answer
+
+
+def _describe(error: Exception) -> str:
+    message = " ".join(str(error)[:MAX_MESSAGE_CHARS].split())
+    return f"{type(error).__name__}: {message}" if message else type(error).__name__

@@ -1,0 +1,69 @@
+"""From a SPEC to an extractor that is installed and ready to start."""
+
+import os
+import shlex
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from pithbench_adapters.catalog import REPAIRS_DEVELOPED_ON, find_adapter
+from pithbench_adapters.environments import Environment, current_environment, environment_for
+from pithbench_adapters.errors import AdapterError
+from pithbench_adapters.spec import Spec, parse_spec
+
+_OWN_DRIVERS = {"python": "function", "command": "command", "saved": "saved"}
+
+
+@dataclass(frozen=True)
+class Extractor:
+    """All that a `Worker` needs. Only `spec` is public."""
+
+    spec: Spec
+    name: str
+    driver: str
+    environment: Environment
+    target: str = ""
+    parser: str = ""
+    options: dict[str, Any] = field(default_factory=dict, hash=False)
+    developed_on: tuple[str, ...] = ()
+    #: Where the paths of the SPEC are relative to.
+    directory: Path = field(default_factory=Path.cwd)
+
+
+def prepare(spec_text: str, notify: Callable[[str], None] = lambda message: None) -> Extractor:
+    """Find the extractor, and install it into the cache if need be.
+
+    Its options are checked when a `Worker` starts, by the very version that will use them.
+    """
+    if os.name != "posix":
+        raise AdapterError("extractors run on Linux and macOS only: on Windows, use WSL")
+    spec = parse_spec(spec_text)
+    if spec.kind:
+        return _own_extractor(spec, spec.kind)
+    adapter = find_adapter(spec.name)
+    environment = environment_for(adapter, spec.version, notify)
+    options = {**adapter.options, **spec.options}
+    repaired = adapter.driver == "port" and options.get("repairs")
+    return Extractor(
+        spec,
+        adapter.name,
+        adapter.driver,
+        environment,
+        target=adapter.target,
+        parser=f"{adapter.parser} {environment.packages.get(adapter.parser, '')}".strip(),
+        options=options,
+        developed_on=REPAIRS_DEVELOPED_ON if repaired else adapter.developed_on,
+    )
+
+
+def _own_extractor(spec: Spec, kind: str) -> Extractor:
+    # Nothing says what a function needs, so every package is recorded; the others use none.
+    environment = current_environment() if kind == "python" else Environment(sys.executable)
+    try:
+        words = shlex.split(spec.target) if kind == "command" else [spec.target]
+    except ValueError as error:
+        raise AdapterError(f"cannot read {spec.text!r}: {error}; quote as in a shell") from None
+    name = f"{kind}:{Path(words[0]).name}"
+    return Extractor(spec, name, _OWN_DRIVERS[kind], environment, spec.target, options=spec.options)

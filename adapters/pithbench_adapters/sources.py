@@ -1,0 +1,108 @@
+"""What follows the `@` of a SPEC: a release, a local path or a git URL."""
+
+import os
+import re
+import shutil
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from packaging.version import InvalidVersion, Version
+
+from pithbench_adapters.child.digest import digest_files
+from pithbench_adapters.errors import AdapterError
+from pithbench_adapters.installers import git
+
+_GIT_URL = re.compile(
+    r"(?:git\+)?(?P<url>(?:(?:https?|ssh|git|file)://[^/]*/|git@[^:]+:)[^@#]+)(?:[@#](?P<ref>.+))?"
+)
+_COMMIT = re.compile(r"[0-9a-f]{7,64}")
+_PROJECT_FILES = ("pyproject.toml", "setup.py", "package.json")
+
+
+@dataclass(frozen=True)
+class Source:
+    #: Changes whenever the code does.
+    key: str
+    #: Gives what to install: a release number, or code that it has put at the given path.
+    fetch: Callable[[Path], str | Path]
+    release: Version | None = None
+
+
+def find_source(wanted: str) -> Source:
+    if match := _GIT_URL.fullmatch(wanted):
+        commit = _resolve(match["url"], match["ref"] or "HEAD")
+        return Source(f"{match['url']}@{commit}", partial(_clone, match["url"], commit))
+    try:
+        release = Version(wanted)
+    except InvalidVersion:
+        return _local_source(wanted)
+    return Source(str(release), lambda _: wanted.lstrip("vV"), release)
+
+
+def _local_source(wanted: str) -> Source:
+    path = Path(wanted).expanduser().resolve()
+    if path.is_file():
+        return Source(digest_files([path]), lambda _: path)
+    if not path.is_dir():
+        raise AdapterError(
+            f"{wanted!r} is neither a version number nor a path that exists: "
+            "after the @, write a version such as 2.1.0, a folder or a git URL"
+        )
+    if not any((path / name).is_file() for name in _PROJECT_FILES):
+        raise AdapterError(
+            f"{wanted} holds none of {', '.join(_PROJECT_FILES)}: name the top folder of a checkout"
+        )
+    files = list(_checkout_files(path))
+    return Source(digest_files(files), partial(_copy, path, files))
+
+
+def _checkout_files(top: Path) -> Iterator[Path]:
+    """All files, committed or not, apart from environments and the remains of earlier builds."""
+    for parent, folders, names in os.walk(top, followlinks=True):
+        folders[:] = [name for name in folders if not _is_litter(Path(parent, name), top)]
+        paths = (Path(parent, name) for name in names if name != ".git")
+        yield from filter(Path.is_file, paths)
+
+
+def _is_litter(folder: Path, top: Path) -> bool:
+    return (
+        folder.name.startswith(".")
+        or folder.name.endswith(".egg-info")
+        or folder.name in ("__pycache__", "node_modules")
+        or folder in (top / "build", top / "target")
+        or (folder / "pyvenv.cfg").exists()
+        or (folder.is_symlink() and folder.parent.resolve().is_relative_to(folder.resolve()))
+    )
+
+
+def _copy(top: Path, files: list[Path], destination: Path) -> Path:
+    """Building from a copy neither writes to the checkout nor picks up its stale `build/`."""
+    for file in files:
+        copy = destination / file.relative_to(top)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(file, copy)
+    if (top / ".git").exists():  # Some builds take their version number from it.
+        (destination / ".git").symlink_to(top / ".git")
+    return destination
+
+
+def _resolve(url: str, ref: str) -> str:
+    """Branches and tags move, so an environment belongs to the commit that they name now."""
+    if _COMMIT.fullmatch(ref):
+        return ref
+    listing = git("ls-remote", "--", url, ref).splitlines()
+    commits = {name: commit for commit, name in map(str.split, listing)}
+    for name in (ref, f"refs/tags/{ref}", f"refs/heads/{ref}"):
+        if name in commits:
+            return commits[name]
+    raise AdapterError(f"{url} has no branch or tag {ref!r}: name one that it has, or a commit")
+
+
+def _clone(url: str, commit: str, destination: Path) -> Path:
+    git("clone", "--quiet", "--no-checkout", "--", url, str(destination))
+    if len(commit) >= 40:  # A clone lacks commits that only a pull request holds.
+        git("-C", str(destination), "fetch", "--quiet", "origin", commit)
+    git("-C", str(destination), "checkout", "--quiet", commit)
+    return destination

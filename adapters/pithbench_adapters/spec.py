@@ -1,0 +1,80 @@
+"""The SPEC syntax, by which users name an extractor, its version and its options."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from pithbench_adapters.errors import AdapterError
+
+USAGE = {
+    "python": "python:MODULE:FUNCTION",
+    "command": "command:PROGRAM ARGS",
+    "saved": "saved:FILE",
+}
+# A comma starts an option only before `name=`, so a value may hold commas.
+_OPTION_START = re.compile(r",\s*(?=[A-Za-z_][\w-]*\s*=)")
+_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,2})?", re.IGNORECASE)
+_WORDS = {"true": True, "false": False, "none": None, "null": None}
+
+
+@dataclass(frozen=True)
+class Spec:
+    """`text` is as typed. `name` has neither version nor options, and so pairs two versions.
+
+    `kind` is `python`, `command` or `saved`, with what follows the colon as `target`; it is
+    `None` for an extractor of the catalog.
+    """
+
+    text: str
+    name: str
+    version: str | None = None
+    options: dict[str, Any] = field(default_factory=dict, hash=False)
+    kind: str | None = None
+    target: str = ""
+
+
+def parse_spec(text: str) -> Spec:
+    """Check the syntax alone: whether the extractor exists is for `prepare` to say."""
+    prefix, colon, target = text.strip().partition(":")
+    if colon and prefix.lower() in USAGE:
+        return _own_spec(text, prefix.lower(), target.strip())
+    head, options = _split_options(text)
+    name, at, version = (part.strip() for part in head.partition("@"))
+    if "=" in name or "," in name or not name or (at and not version):
+        raise AdapterError(f"cannot read extractor {text!r}: write NAME[@VERSION][,option=value]")
+    return Spec(text, name.lower().replace("_", "-"), version or None, options)
+
+
+def _own_spec(text: str, kind: str, target: str) -> Spec:
+    options: dict[str, Any] = {}
+    if kind == "python":
+        target, options = _split_options(target)
+    if not target or (kind == "python" and not re.fullmatch(r"[^:,]+:[\w.]+", target)):
+        raise AdapterError(f"cannot read extractor {text!r}: write {USAGE[kind]}")
+    return Spec(text, f"{kind}:{target}", None, options, kind, target)
+
+
+def _split_options(text: str) -> tuple[str, dict[str, Any]]:
+    head, *pairs = _OPTION_START.split(text.strip().rstrip(","))
+    options = {}
+    for pair in pairs:
+        name, _, value = (part.strip() for part in pair.partition("="))
+        name = name.replace("-", "_")
+        if name in options or not value:
+            raise AdapterError(f"option {name!r} in {text!r} needs exactly one value")
+        options[name] = _typed(value)
+    return head.strip(), options
+
+
+def _typed(value: str) -> Any:
+    if value.lower() in _WORDS:
+        return _WORDS[value.lower()]
+    if _NUMBER.fullmatch(value):
+        return int(value) if value.lstrip("+-").isdigit() else float(value)
+    if value[0] not in '["{':
+        return value
+    try:
+        return json.loads(value)
+    except (ValueError, RecursionError):
+        raise AdapterError(f'cannot read option value {value}: write JSON, as in ["a"]') from None
