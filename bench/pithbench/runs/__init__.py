@@ -1,0 +1,1 @@
+"""Running extractors over corpora, and the folder that a run leaves behind."""

@@ -1,0 +1,132 @@
+"""One extractor's stored results on one corpus, as arrays with an entry per page."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pithbench.runs.files import Json
+from pithbench.runs.manifest import CorpusRecord, ExtractorRecord
+from pithbench.runs.store import SUCCESSES, Run
+from pithbench.score import METRICS
+
+Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+Strings = NDArray[np.str_]
+
+REAL = "real"
+
+
+@dataclass(frozen=True)
+class Column:
+    """`terms` holds each metric's additive terms, with a row of NaN where a page lacks gold.
+
+    `leaked` and `lost` count blocks by their place in the source. `named` holds the ids of the
+    leaked and of the lost blocks, for sentinel pages only, by the page's position.
+    """
+
+    run: Run
+    corpus: CorpusRecord
+    extractor: ExtractorRecord
+    status: Strings
+    digest: Strings
+    text_digest: Strings
+    metadata_digest: Strings
+    stable: Mask
+    words: Floats
+    cpu_ms: Floats
+    terms: dict[str, Floats]
+    leaked: dict[str, Floats]
+    lost: dict[str, Floats]
+    named: dict[int, tuple[list[str], list[str]]]
+
+    @property
+    def failed(self) -> Mask:
+        return ~np.isin(self.status, SUCCESSES)
+
+    @property
+    def repeats(self) -> int:
+        return self.run.manifest.settings.repeat
+
+    @property
+    def developed_here(self) -> bool:
+        """Whether the extractor was developed on this very corpus."""
+        return self.corpus.name in self.extractor.handshake.developed_on
+
+    def judged(self, metric: str) -> Mask:
+        """The pages whose gold supports `metric`."""
+        if metric not in self.terms:
+            return np.zeros(len(self.status), dtype=bool)
+        judged: Mask = ~np.isnan(self.terms[metric][:, 0])
+        return judged
+
+    def page_scores(self, metric: str, undefined: float = 1.0) -> Floats:
+        """The metric on each page alone: NaN without gold, `undefined` for nought of nought."""
+        scores = np.full(len(self.status), np.nan)
+        if (judged := self.judged(metric)).any():
+            values = METRICS[metric].value(self.terms[metric][judged])
+            scores[judged] = np.nan_to_num(values, nan=undefined)
+        return scores
+
+
+def page_kinds(pages: Sequence[Json]) -> Strings:
+    """`stress`, `realistic` or `real`. Leak is never pooled over these."""
+    return np.array(
+        [page["tags"].get("kind", "stress") if page.get("sentinel") else REAL for page in pages]
+    )
+
+
+def block_ids(by_place: Mapping[str, list[str]]) -> list[str]:
+    return [block for blocks in by_place.values() for block in blocks]
+
+
+def load_column(
+    run: Run, corpus: CorpusRecord, extractor: ExtractorRecord, pages: Sequence[Json]
+) -> Column:
+    """Entries follow the order of `pages`, which may come from another run of the same pages."""
+    size = len(pages)
+    positions = {page["id"]: position for position, page in enumerate(pages)}
+    metrics = [METRICS[name] for name in run.manifest.metrics]
+    strings = {key: [""] * size for key in ("status", "digest", "text_digest", "metadata_digest")}
+    stable, words, cpu_ms = np.zeros(size, dtype=bool), np.zeros(size), np.full(size, np.nan)
+    terms: dict[str, Floats] = {}
+    places: dict[str, dict[str, Floats]] = {
+        key: defaultdict(lambda: np.zeros(size)) for key in ("leaked", "lost")
+    }
+    named = {}
+    for score in run.scores(corpus, extractor):
+        at, counts = positions[score["id"]], score["counts"]
+        score["digest"] = score["digests"][0]
+        for key, values in strings.items():
+            values[at] = score.get(key, "")
+        stable[at] = len(set(score["digests"])) == 1
+        words[at] = counts["length"][0]
+        for metric in metrics:
+            if metric.family in counts:
+                row = metric.terms(counts[metric.family])
+                if metric.name not in terms:
+                    terms[metric.name] = np.full((size, len(row)), np.nan)
+                terms[metric.name][at] = row
+        for key, by_place in places.items():
+            for place, blocks in score.get(key, {}).items():
+                by_place[place][at] = len(blocks)
+        if pages[at].get("sentinel"):
+            named[at] = (block_ids(score.get("leaked", {})), block_ids(score.get("lost", {})))
+    for timing in run.timings(corpus, extractor):
+        if times := timing["cpu_ms"]:
+            cpu_ms[positions[timing["id"]]] = sum(times) / len(times)
+    return Column(
+        run,
+        corpus,
+        extractor,
+        **{key: np.array(values) for key, values in strings.items()},
+        stable=stable,
+        words=words,
+        cpu_ms=cpu_ms,
+        terms={name: terms[name] for name in METRICS if name in terms},
+        leaked=dict(places["leaked"]),
+        lost=dict(places["lost"]),
+        named=named,
+    )
