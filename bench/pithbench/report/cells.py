@@ -1,0 +1,60 @@
+"""How figures and names are worded in tables."""
+
+from collections.abc import Sequence
+
+from pithbench.report.model import Figure, Row
+from pithbench.report.table import Cell
+
+DEVELOPED_MARK = "†"
+
+
+def label(row: Row) -> str:
+    return row.label + DEVELOPED_MARK * row.developed_here
+
+
+def developed_note(rows: Sequence[Row]) -> list[str]:
+    if not any(row.developed_here for row in rows):
+        return []
+    return [f"{DEVELOPED_MARK} Developed on this corpus: expect less on other pages."]
+
+
+def measure(figure: Figure | None) -> Cell:
+    """The value and its interval."""
+    if figure is None:
+        return None
+    if figure.low is None or figure.high is None:
+        return figure.value
+    return f"{figure.value:.3f} ({figure.low:.3f}–{figure.high:.3f})"
+
+
+def share(figure: Figure | None) -> Cell:
+    """Count of total, then the rate and its interval."""
+    if figure is None:
+        return None
+    rate = measure(figure)
+    return f"{figure.count}/{figure.total} {rate if isinstance(rate, str) else f'{rate:.3f}'}"
+
+
+def change(figure: Figure) -> str:
+    """A signed difference and its interval."""
+    interval = "" if figure.low is None else f" ({figure.low:+.3f} to {figure.high:+.3f})"
+    return f"{figure.value:+.3f}{interval}"
+
+
+def p_value(p: float) -> str:
+    return f"{p:.3f}" if p >= 0.001 else "0.001 or less"
+
+
+def milliseconds(ms: float | None) -> Cell:
+    return None if ms is None else f"{ms:.{2 if ms < 1 else 1}f}"
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def some(names: Sequence[str], most: int | None) -> str:
+    """The first few of a list, and how many more there are."""
+    shown = names[:most]
+    more = len(names) - len(shown)
+    return ", ".join(shown) + (f" and {more} more" if more else "")

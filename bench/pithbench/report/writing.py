@@ -1,0 +1,35 @@
+"""Write a report to files, in any format."""
+
+from pathlib import Path
+
+from pithbench.errors import InputError
+from pithbench.report.model import Report
+from pithbench.report.per_page import page_scores_csv, write_predictions
+from pithbench.runs.manifest import FILE_NAME
+from pithbench.runs.store import FOLDERS, OUTPUTS
+
+PICTURES = ("svg", "png", "pdf")
+PREDICTIONS = ("aeb", "wcxb")
+
+
+def write_report(report: Report, format: str, out: Path) -> list[Path]:
+    own = [run.path / name for run in report.runs for name in (FILE_NAME, OUTPUTS, *FOLDERS)]
+    if any(out.resolve().is_relative_to(path.resolve()) for path in own):
+        raise InputError(f"{out} is part of the run; write the report elsewhere")
+    if format == "html":
+        from pithbench.report.html import write_html
+
+        return [write_html(report, out)]
+    if format in PICTURES:
+        from pithbench.report.plots import write_plots
+
+        return write_plots(report, out, format)
+    if format in PREDICTIONS:
+        return write_predictions(report, out, format)
+    if out.is_dir():
+        raise InputError(f"{out} is a folder; name a file for the {format} report")
+    parts = page_scores_csv(report) if format == "pages" else [report.render(format)]
+    out.parent.mkdir(parents=True, exist_ok=True)
+    with out.open("w", encoding="utf-8", newline="") as stream:
+        stream.writelines(parts)
+    return [out]
