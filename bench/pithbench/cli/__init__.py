@@ -8,11 +8,16 @@ from typing import Annotated
 
 import typer
 
-from pithbench.cli import console
+from pithbench.cli import compare, console, report, run
 
 BAD_INPUT = 2
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command()(run.run)
+app.command()(report.report)
+app.command()(run.score)
+app.command()(compare.compare)
+app.command()(compare.baseline)
 
 
 @app.callback(invoke_without_command=True)

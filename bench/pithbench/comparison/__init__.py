@@ -1,0 +1,1 @@
+"""What changed between two runs, or two extractors, and whether it is a regression."""
