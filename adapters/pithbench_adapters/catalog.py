@@ -111,6 +111,7 @@ _BUILT_IN = (
         package="goose3",
         pinned="3.1.22",
         parser="lxml",
+        companions={"": ("jieba",)},  # For `stopwords_class=StopWordsChinese`.
     ),
     Adapter(
         "newspaper4k",

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pithbench_readability as port
 
-from ..driver import Driver, Output, Page, Setup, from_output
+from ..driver import Driver, Output, Page, PageFailure, Setup, from_output
 from ..options import check_options
 
 
@@ -12,7 +12,10 @@ def load(setup: Setup) -> Driver:
     check_options(setup.options, dict.fromkeys(port.OPTION_NAMES))
 
     def extract(page: Page) -> Output:
-        article = port.parse(page.html, page.url, **setup.options)
+        try:
+            article = port.parse(page.html, page.url, **setup.options)
+        except port.LimitError as error:
+            raise PageFailure(str(error), "limit") from None
         if article is None:
             return Output(None)
         return Output(article.text_content, title=article.title, author=article.byline)
