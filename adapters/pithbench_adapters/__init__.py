@@ -4,6 +4,7 @@ from pithbench_adapters.catalog import DEFAULT_SPECS
 from pithbench_adapters.child.driver import MISSING_PREDICTION
 from pithbench_adapters.errors import AdapterError
 from pithbench_adapters.extractor import Extractor, prepare
+from pithbench_adapters.listing import list_extractors
 from pithbench_adapters.messages import Handshake, Limits, Reply
 from pithbench_adapters.spec import Spec, parse_spec
 from pithbench_adapters.worker import Worker
@@ -18,6 +19,7 @@ __all__ = [
     "Reply",
     "Spec",
     "Worker",
+    "list_extractors",
     "parse_spec",
     "prepare",
 ]

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from pithbench.cli import compare, console, report, run
+from pithbench.cli import compare, console, extract, extractors, report, run, shrink
 
 BAD_INPUT = 2
 
@@ -18,6 +18,9 @@ app.command()(report.report)
 app.command()(run.score)
 app.command()(compare.compare)
 app.command()(compare.baseline)
+app.command()(extract.extract)
+app.command()(shrink.shrink)
+app.command()(extractors.extractors)
 
 
 @app.callback(invoke_without_command=True)

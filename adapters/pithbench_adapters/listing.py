@@ -1,0 +1,31 @@
+"""What can be run, found out without installing or starting anything."""
+
+import shutil
+from dataclasses import dataclass
+
+from pithbench_adapters.catalog import Adapter, adapters
+from pithbench_adapters.environments import installed_version, is_cached
+
+
+@dataclass(frozen=True)
+class Listing:
+    name: str
+    #: The one that runs when the SPEC names none.
+    version: str
+    state: str
+    summary: str
+
+
+def list_extractors() -> list[Listing]:
+    return [_listing(adapter) for adapter in adapters().values()]
+
+
+def _listing(adapter: Adapter) -> Listing:
+    installed = installed_version(adapter)
+    if installed:
+        state = "installed"
+    elif adapter.runtime == "node" and not shutil.which("node"):
+        state = "needs Node.js"
+    else:
+        state = "in the cache" if is_cached(adapter) else "not installed"
+    return Listing(adapter.name, installed or adapter.pinned or "", state, adapter.summary)

@@ -1,0 +1,38 @@
+"""`pithbench extractors`: what can be run, and whether it is ready."""
+
+from pithbench.cli.console import emit
+
+
+def extractors() -> None:
+    """List the extractors, and the ways to name your own."""
+    from pithbench.report.render import render
+    from pithbench.report.table import Table
+    from pithbench_adapters import DEFAULT_SPECS, list_extractors
+
+    named = Table(
+        "Extractors",
+        ["name", "version", "state", "what it is"],
+        [
+            [
+                each.name + " *" * (each.name in DEFAULT_SPECS),
+                each.version,
+                each.state,
+                each.summary,
+            ]
+            for each in list_extractors()
+        ],
+        notes=["* Runs by default. One that is not installed goes into the cache on first use."],
+    )
+    forms = Table(
+        "Ways to name one after -e",
+        ["SPEC", "runs"],
+        [
+            ["NAME,option=value", "it with options: trafilatura,include_comments=false"],
+            ["NAME@VERSION", "that release: trafilatura@2.0.0"],
+            ["NAME@PATH, NAME@GIT_URL", "a checkout as it is now, or a git repository"],
+            ["python:MODULE:FUNCTION", "your function, from HTML to text"],
+            ["command:PROGRAM ARGS", "your program, with HTML on stdin and text on stdout"],
+            ["saved:FILE", "nothing: it reads predictions made elsewhere"],
+        ],
+    )
+    emit(render([named, forms], "text"))

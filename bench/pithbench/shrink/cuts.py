@@ -1,0 +1,98 @@
+"""The kinds of cut that make a page smaller. A cut is the spans that go together."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator
+from html import unescape
+
+from pithbench.shrink.condition import letters
+from pithbench.shrink.markup import COMMENT, DOCTYPE, TEXT, Node, Span
+
+Cut = list[Span]
+
+_BULK_TAGS = frozenset({COMMENT, "script", "style", "svg", "link", "meta", "noscript", "template"})
+_DOCUMENT_TAGS = ("html", "head", "body")
+_NAMING_ATTRIBUTES = ("class", "id", "role")
+_ATTRIBUTE = re.compile(r"""\s*+([^\s=>/]+)(?:\s*=\s*(?:"[^"]*"|'[^']*'|[^\s>]*))?|[\s/]+""")
+_PHRASE = re.compile(r".{1,80}?[.!?。]\s*|.{1,80}\s|.{1,80}", re.DOTALL)
+_BLANKS = re.compile(r"[ \t\r\n]{2,}")
+
+
+def bulk(nodes: list[Node]) -> list[Cut]:
+    """What is most of a page's bytes and rarely the cause. Without it, every trial is faster."""
+    return [[(node.start, node.end)] for node in nodes if node.tag in _BULK_TAGS]
+
+
+def subtrees(html: str, nodes: list[Node], depth: int) -> list[Cut]:
+    return [
+        [(node.start, node.end)]
+        for node in nodes
+        if node.depth == depth and node.tag != DOCTYPE and html[node.start : node.end].strip()
+    ]
+
+
+def wrappers(nodes: list[Node], protected: Collection[Node]) -> list[Cut]:
+    """An element's tags, without what they hold."""
+    return [
+        [(node.start, node.inner_start), (node.inner_end, node.end)]
+        for node in nodes
+        if node.is_element
+        and node not in protected
+        and node.tag not in (*_DOCUMENT_TAGS, *_BULK_TAGS, "title")
+    ]
+
+
+def attributes(html: str, nodes: list[Node], protected: Collection[Node]) -> list[Cut]:
+    return [
+        [match.span()]
+        for node in nodes
+        if node.is_element
+        for match in _ATTRIBUTE.finditer(html, node.start + 1 + len(node.tag), node.inner_start)
+        if match[1] and not (node in protected and match[1].lower() in _NAMING_ATTRIBUTES)
+    ]
+
+
+def phrases(html: str, nodes: list[Node]) -> list[Cut]:
+    return [[match.span()] for match in _in_text(_PHRASE, html, nodes) if match[0].strip()]
+
+
+def blanks(html: str, nodes: list[Node]) -> list[Cut]:
+    """Each run of white space, but for one character: a line break, if it has one."""
+    cuts = []
+    for match in _in_text(_BLANKS, html, nodes):
+        kept = match.start() + max(match[0].find("\n"), 0)
+        cuts.append([(match.start(), kept), (kept + 1, match.end())])
+    return cuts
+
+
+def setting(html: str, nodes: list[Node], text: str) -> set[Node]:
+    """The elements that set `text` (as `letters`) apart from the rest of the page.
+
+    These are its ancestors, below the one that also holds most other text, and their siblings.
+    """
+    texts = [(n, letters(unescape(html[n.start : n.end]))) for n in nodes if n.tag == TEXT]
+    start = "".join(own for _, own in texts).find(text)
+    holders = []
+    other_letters: Counter[Node | None] = Counter()
+    position = 0
+    for node, own in texts:
+        if start >= 0 and position < start + len(text) and position + len(own) > start:
+            holders.append(node)
+        else:
+            other_letters[node] = len(own)
+        position += len(own)
+    for node in reversed(nodes):
+        other_letters[node.parent] += other_letters[node]
+
+    parents = set()
+    for node in holders:
+        while node.parent and 2 * other_letters[node] <= other_letters[None]:
+            node = node.parent
+            parents.add(node)
+    return {node for node in nodes if node.parent in parents}
+
+
+def _in_text(pattern: re.Pattern[str], html: str, nodes: list[Node]) -> Iterator[re.Match[str]]:
+    for node in nodes:
+        if node.tag == TEXT:
+            yield from pattern.finditer(html, node.start, node.end)
