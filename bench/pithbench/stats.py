@@ -114,7 +114,7 @@ def _swapped_sums(changes: Floats) -> Floats:
     units = len(changes)
     if 2**units <= PERMUTATIONS:
         subsets = np.arange(2**units)[:, None] >> np.arange(units) & 1
-        return _product(subsets, changes)
+        return _product(subsets.astype(bool), changes)
     return _product(_random_swaps()[:, :units], changes)
 
 
@@ -126,7 +126,7 @@ def _random_swaps() -> NDArray[np.bool_]:
     return swaps
 
 
-def _product(weights: NDArray[np.generic], terms: Floats) -> Floats:
+def _product(weights: NDArray[np.bool_] | Floats, terms: Floats) -> Floats:
     """`weights @ terms` without BLAS, whose threads are ten times slower on a busy machine."""
     sums = np.zeros((len(weights), terms.shape[1]))
     for index, column in enumerate(terms.T.copy()):

@@ -6,12 +6,13 @@ import unicodedata
 
 import regex
 
-_UNSPACED = (
-    r"[[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}ー]"
-    r"&&[\p{L}\p{Nl}]]"
-)
+_UNSPACED_SCRIPTS = ["Han", "Hiragana", "Katakana", "Thai", "Lao", "Khmer", "Myanmar", "Tibetan"]
+_IN_THOSE_SCRIPTS = "".join(rf"\p{{Script={script}}}" for script in _UNSPACED_SCRIPTS)
+_UNSPACED = rf"[[{_IN_THOSE_SCRIPTS}ー]&&[\p{{L}}\p{{Nl}}]]"
 _LETTER = rf"[[\p{{L}}\p{{N}}_]--{_UNSPACED}]"
-_WORD = regex.compile(rf"{_LETTER}[{_LETTER}\p{{M}}]*|{_UNSPACED}\p{{M}}*", regex.V1)
+# The page explorer uses this too, so it must also be valid in JavaScript, with the flag v.
+WORD_PATTERN = rf"{_LETTER}[{_LETTER}\p{{M}}]*|{_UNSPACED}\p{{M}}*"
+_WORD = regex.compile(WORD_PATTERN, regex.V1)
 # Soft hyphens and joiners are invisible, and some extractors drop them.
 _INVISIBLE = re.compile("[\u00ad\u200c\u200d\u2060]")
 _DIGEST_BYTES = 8

@@ -1,0 +1,61 @@
+"""Plots with one line for each extractor."""
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from pithbench.report import cells
+from pithbench.report.model import Section
+from pithbench.report.plots import parts
+from pithbench.report.plots.parts import Looks
+
+_MARGIN_HEIGHT = 1.4
+_WHISKER_PERCENTILES = (5, 95)
+
+
+def intervals(section: Section, palette: Looks) -> Figure | None:
+    metric = section.headline
+    if metric is None or not (rows := parts.having(section, metric)):
+        return None
+    figure = parts.section_figure(
+        section,
+        f"{metric} on {cells.plural(section.gold_pages, 'page')}",
+        _MARGIN_HEIGHT + parts.ROW_HEIGHT * len(rows),
+        "Lines: 95% bootstrap intervals. * The best, or not told from it by a paired test.",
+    )
+    axes = figure.subplots()
+    parts.list_rows(axes, rows)
+    for y, row in enumerate(rows):
+        look, score = palette[row.label], row.figures[metric]
+        axes.plot(parts.bounds(score), [y, y], color=look.colour, lw=2)
+        parts.mark(axes, score.value, y, look)
+        text = f"{score.value:.3f}{'*' * row.tied_with_best}"
+        axes.text(1.01, y, text, transform=axes.get_yaxis_transform(), va="center")
+    axes.set_xlabel(metric)
+    parts.hide_impossible_ticks(axes.xaxis)
+    return figure
+
+
+def distributions(section: Section, palette: Looks) -> Figure | None:
+    if section.headline is None or section.gold_pages < 2:
+        return None
+    rows = parts.having(section, section.headline)
+    figure = parts.section_figure(
+        section,
+        f"{section.headline} of each page",
+        _MARGIN_HEIGHT + parts.ROW_HEIGHT * len(rows),
+        "Marker: median. Box: middle half of the pages. Line: 5th to 95th percentile.",
+    )
+    axes = figure.subplots()
+    parts.list_rows(axes, rows)
+    for y, row in enumerate(rows):
+        look, scores = palette[row.label], row.page_scores[~np.isnan(row.page_scores)]
+        low, high = np.percentile(scores, _WHISKER_PERCENTILES)
+        first, median, third = np.percentile(scores, [25, 50, 75])
+        axes.plot([low, high], [y, y], color=look.colour, lw=1)
+        axes.barh(y, third - first, left=first, height=0.6, color=look.colour, alpha=0.35)
+        parts.mark(axes, median, y, look)
+        # Rounded, so that the file's size does not grow with the corpus.
+        beyond = np.unique(scores[(scores < low) | (scores > high)].round(2))
+        axes.plot(beyond, np.full(len(beyond), y), "|", color=look.colour, ms=4)
+    axes.set(xlabel=section.headline, xlim=(-0.02, 1.02))
+    return figure
