@@ -10,10 +10,14 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
+CHECKOUT = Path(__file__).resolve().parents[1]
+SHARED = CHECKOUT.parent / "shared"
 
 # One cache for all test processes, so that each extractor's environment is built once.
 os.environ.setdefault("PITHBENCH_CACHE", str(Path(tempfile.gettempdir()) / "pithbench-test-cache"))
+
+# Workers import the extractors of tests/pages.py, wherever pytest was started.
+os.environ["PYTHONPATH"] = str(CHECKOUT)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -1,0 +1,80 @@
+import json
+import shutil
+
+import pytest
+
+import pithbench
+from pithbench import InputError
+from tests import pages
+from tests.pages import spec
+
+
+@pytest.fixture(scope="module")
+def runs(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("baseline")
+    corpus = pages.write_folder(folder / "pages")
+    specs = [spec(pages.leaky), spec(pages.cuts_one)]
+    return [pithbench.run(corpus, specs, out=folder / name, repeat=2) for name in "ab"]
+
+
+def contents(folder):
+    return {p.relative_to(folder): p.read_text() for p in folder.rglob("*") if p.is_file()}
+
+
+def test_a_baseline_holds_no_page_text_and_gives_the_same_figures(runs, tmp_path):
+    baseline = pithbench.save_baseline(runs[0], tmp_path / "base")
+
+    stored = "".join(contents(baseline.path).values()).lower()
+    assert not [word for word in (*pages.TOPICS, "newsletter") if word in stored]
+    assert pithbench.summarize(baseline).rows == pithbench.summarize(runs[0]).rows
+    assert pithbench.compare(baseline, runs[1]).passed
+
+
+def test_baselines_differ_only_in_timings_and_dates(runs, tmp_path):
+    def stable(run):
+        files = contents(pithbench.save_baseline(run, tmp_path / run.path.name).path)
+        return {
+            path: [line for line in text.split("\n") if not line.strip().startswith('"start')]
+            for path, text in files.items()
+            if path.parts[0] != "timings"
+        }
+
+    assert stable(runs[0]) == stable(runs[1])
+
+
+def test_only_a_baseline_is_replaced_and_only_on_request(runs, tmp_path):
+    pithbench.save_baseline(runs[0], tmp_path / "base")
+    with pytest.raises(InputError, match="--replace"):
+        pithbench.save_baseline(runs[1], tmp_path / "base")
+    pithbench.save_baseline(runs[1], tmp_path / "base", replace=True)
+    assert contents(tmp_path / "base/timings") == contents(runs[1].path / "timings")
+    with pytest.raises(InputError, match="holds a run with its outputs"):
+        pithbench.save_baseline(runs[1], runs[0].path, replace=True)
+
+
+def test_a_checkout_with_windows_line_ends_opens(runs, tmp_path):
+    baseline = pithbench.save_baseline(runs[0], tmp_path / "base")
+    for path in baseline.path.rglob("*.json*"):
+        path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n") + b"\r\n")
+    assert pithbench.summarize(baseline.path).rows == pithbench.summarize(runs[0]).rows
+
+
+@pytest.mark.parametrize(
+    ("pattern", "damage", "message"),
+    [
+        ("scores/*/*", lambda text: text.partition("\n")[2], "does not hold the run's 8 pages"),
+        ("scores/*/*", lambda text: "<<<<<<< HEAD\n" + text, "line 1 is damaged"),
+        ("manifest.json", lambda text: text[:40], "damaged"),
+        (
+            "manifest.json",
+            lambda text: json.dumps(json.loads(text) | {"format_version": 99}),
+            "upgrade pithbench",
+        ),
+    ],
+)
+def test_a_damaged_run_is_named(runs, tmp_path, pattern, damage, message):
+    copy = shutil.copytree(runs[0].path, tmp_path / "copy")
+    path = next(copy.glob(pattern))
+    path.write_text(damage(path.read_text()))
+    with pytest.raises(InputError, match=message):
+        pithbench.summarize(copy)

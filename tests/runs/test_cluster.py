@@ -1,0 +1,80 @@
+"""A real Dask scheduler and two workers, on loopback."""
+
+import json
+import os
+import socket
+import subprocess
+
+import psutil
+import pytest
+from distributed import Client
+
+import pithbench
+from pithbench import InputError
+from tests import pages
+from tests.pages import spec
+
+QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+
+
+@pytest.fixture
+def cluster(tmp_path, start):
+    def cluster(*worker_variables):
+        file = tmp_path / "scheduler.json"
+        shared = [*LOOPBACK, "--scheduler-file", file]
+        start("distributed.cli.dask_scheduler", *shared, "--port", 0, **QUIET)
+        command = ["distributed.cli.dask_worker", *shared, "--no-nanny", "--nthreads", 1]
+        workers = [start(*command, env=os.environ | extra, **QUIET) for extra in worker_variables]
+        with Client(scheduler_file=str(file), timeout=60) as client:
+            client.wait_for_workers(len(workers), timeout=60)
+        return json.loads(file.read_text())["address"], workers
+
+    return cluster
+
+
+def test_results_equal_a_local_run_though_a_worker_is_killed(tmp_path, hold, cluster, start):
+    address, workers = cluster({}, {})
+    corpus = pages.write_folder(tmp_path / "pages", count=100)
+    specs = [spec(pages.held), "readability"]
+    command = ["run", corpus, "-e", specs[0], "-e", specs[1], "--repeat", 2]
+    running = start("pithbench", *command, "--out", tmp_path / "far", "--scheduler", address)
+    hold.wait_until_stuck()
+
+    stuck = psutil.Process(next(process for page, process, _ in hold.calls() if page == 5))
+    ancestors = {parent.pid for parent in stuck.parents()}
+    next(worker for worker in workers if worker.pid in ancestors).kill()
+    hold.release()
+    errors = running.communicate()[1]
+    assert running.returncode == 0, errors
+
+    pithbench.run(corpus, specs, out=tmp_path / "near", repeat=2)
+    far, near = (
+        {path.name: path.read_bytes() for path in tmp_path.glob(f"{run}/scores/*/*")}
+        for run in ("far", "near")
+    )
+    assert len(far) == 2
+    assert far == near
+
+
+def test_a_worker_with_another_version_is_refused(tmp_path, cluster, monkeypatch):
+    for version in ("old", "new"):
+        (tmp_path / version).mkdir()
+        (tmp_path / version / "mine.py").write_text(f"def extract(html):\n    return {version!r}\n")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "new"))
+    address, _ = cluster({}, {"PYTHONPATH": str(tmp_path / "old")})
+    corpus = pages.write_folder(tmp_path / "pages")
+
+    with pytest.raises(InputError, match="differs on the Dask worker"):
+        pithbench.run(corpus, "python:mine:extract", out=tmp_path / "run", scheduler=address)
+    assert not list(tmp_path.glob("run/outputs/*/*"))
+
+
+def test_an_absent_scheduler_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr("pithbench.runs.cluster.CONNECT_TIMEOUT_S", 0.2)
+    corpus = pages.write_folder(tmp_path / "pages", count=1)
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
+        with pytest.raises(InputError, match=f"no Dask scheduler at {address}"):
+            pithbench.run(corpus, spec(pages.perfect), out=tmp_path / "run", scheduler=address)
