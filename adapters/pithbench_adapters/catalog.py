@@ -10,7 +10,7 @@ from pithbench_adapters.errors import AdapterError
 from pithbench_adapters.spec import USAGE
 
 ENTRY_POINT_GROUP = "pithbench.adapters"
-DEFAULT_SPECS = ("readability", "trafilatura", "readability-lxml", "all-text")
+DEFAULT_SPECS = ("readability", "readability-plus", "trafilatura", "readability-lxml", "all-text")
 
 OWN_PACKAGE = "pithbench"
 REPAIRS_DEVELOPED_ON = ("aeb", "wcxb", "trafilatura-eval", "daniel", "reported", "fixtures")
@@ -73,7 +73,11 @@ _BUILT_IN = (
         package="trafilatura",
         pinned="2.4.0",
         parser="lxml",
-        companions={"<1.9": ("lxml_html_clean",), "<0.6": ("setuptools<80",)},
+        companions={
+            "<1.9": ("lxml_html_clean",),
+            "==0.6.*": ("courlan<0.3",),
+            "<0.6": ("setuptools<80",),
+        },
         developed_on=("trafilatura-eval",),
     ),
     Adapter(
@@ -111,7 +115,9 @@ _BUILT_IN = (
         package="goose3",
         pinned="3.1.22",
         parser="lxml",
-        companions={"": ("jieba",)},  # For `stopwords_class=StopWordsChinese`.
+        # It loses whole articles on lxml 6, but lxml 5 has no build for the newest Pythons.
+        # jieba is for `stopwords_class=StopWordsChinese`.
+        companions={"": ("lxml<6; python_version < '3.14'", "jieba")},
     ),
     Adapter(
         "newspaper4k",

@@ -1,6 +1,7 @@
 """A user's program, run once per page: HTML on stdin and text on stdout, both UTF-8."""
 
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -20,6 +21,7 @@ from ..driver import (
 
 LOG_BYTES = 4096
 MAX_UTF8_BYTES_PER_CHAR = 4
+SCRIPT_SUFFIXES = re.compile(r"\.(py|[cm]?js|ts|rb|pl|php|lua|r|go|jar|java|(ba)?sh|awk|sed|xslt?)")
 
 
 def load(setup: Setup) -> Driver:
@@ -27,13 +29,23 @@ def load(setup: Setup) -> Driver:
     program = shutil.which(Path(name).expanduser() if name.startswith("~") else name)
     if not program:
         raise SetupError(f"{name!r} is no executable file, nor on PATH: check its name and mode")
-    scripts = [Path(word) for word in arguments if os.path.isfile(word)]  # noqa: PTH113 (long words)
     return Driver(
         lambda page: _run([program, *arguments], page, setup.output_chars),
-        sources=[Path(program), *scripts],
+        sources=[Path(program), *filter(_is_script, map(Path, arguments))],
         cpu_clock=children_cpu_s,
         warm_up=False,
     )
+
+
+def _is_script(argument: Path) -> bool:
+    """Not every file that is named counts as code: the command may write to some."""
+    try:
+        if not argument.is_file():
+            return False
+        with argument.open("rb") as file:
+            return file.read(2) == b"#!" or bool(SCRIPT_SUFFIXES.fullmatch(argument.suffix.lower()))
+    except OSError:  # Such as inline code, which is too long for a file's name.
+        return False
 
 
 def _run(command: list[str | Path], page: Page, output_chars: int) -> Output:

@@ -1,5 +1,7 @@
 """newspaper4k."""
 
+import contextlib
+
 from newspaper import Article, Config
 
 from ..driver import Driver, Output, Page, Setup, from_output
@@ -15,6 +17,8 @@ def load(setup: Setup) -> Driver:
     config = Config()
     defaults = {name: getattr(config, name) for name in SETTINGS if hasattr(config, name)}
     check_options(setup.options, defaults)
+    with contextlib.suppress(ImportError):
+        _tokenize_without_download()
 
     def extract(page: Page) -> Output:
         # Each article makes a new configuration: a shared one would keep a page's language.
@@ -24,3 +28,16 @@ def load(setup: Setup) -> Driver:
         return Output(article.text, title=article.title, author="; ".join(article.authors))
 
     return Driver(extract, metadata=from_output)
+
+
+def _tokenize_without_download() -> None:
+    """For Korean it calls NLTK's `word_tokenize`, which raises unless a model was downloaded.
+
+    The model only finds the ends of English sentences, so an untrained one serves as well.
+    """
+    import nltk
+
+    sentences, words = nltk.PunktSentenceTokenizer(), nltk.NLTKWordTokenizer()
+    nltk.word_tokenize = lambda text: [
+        word for sentence in sentences.tokenize(text) for word in words.tokenize(sentence)
+    ]
