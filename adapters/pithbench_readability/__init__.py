@@ -1,6 +1,7 @@
 """Mozilla Readability 0.6.0, the algorithm of Firefox's Reader View, in Python."""
 
 from .errors import LimitError, OptionError, ReadabilityError
+from .explanation import Explanation, explain
 from .options import OPTION_NAMES
 from .predictor import is_probably_readerable
 from .reader import Article, parse
@@ -8,9 +9,11 @@ from .reader import Article, parse
 __all__ = [
     "OPTION_NAMES",
     "Article",
+    "Explanation",
     "LimitError",
     "OptionError",
     "ReadabilityError",
+    "explain",
     "is_probably_readerable",
     "parse",
 ]

@@ -1,15 +1,16 @@
 """The state of one attempt to find the article. Every removal goes through here."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 
 from .hooks import Hooks
 from .metadata import Metadata
 from .names import name_weight
 from .options import Options
-from .tree import Element, Node
-from .verdict import Gap, Verdict
+from .trace import Trace
+from .tree import Element
+from .verdict import Verdict
 
-_BESIDE_ONLY_CHILD = Verdict("wrapper", "loose text, lost as its wrapper gave way to its one child")
+WHOLE_BODY = Verdict("whole-body", "no part of the body stood out, so all of it is taken")
 
 
 @dataclass(frozen=True)
@@ -20,12 +21,15 @@ class Strictness:
     weigh_names: bool = True
     clean_conditionally: bool = True
 
+    @property
+    def given_up(self) -> tuple[str, ...]:
+        return tuple(name for name, in_force in asdict(self).items() if not in_force)
+
 
 @dataclass
 class Page:
     """What all attempts on one page share."""
 
-    url: str | None
     options: Options
     hooks: Hooks
     metadata: Metadata
@@ -33,7 +37,7 @@ class Page:
     # The rest outlives an attempt, because Readability resets only the content of the body.
     byline: str | None = None
     body_was_scored: bool = False
-    root_verdict: Verdict | None = None
+    pruned_root: str | None = None
 
 
 @dataclass
@@ -41,15 +45,20 @@ class Attempt:
     page: Page
     strictness: Strictness
     body: Element
+    trace: Trace | None
     scores: dict[Element, float] = field(default_factory=dict)
     candidates: list[Element] = field(default_factory=list)
-    winner: Element | None = None
-    winner_parent: Element | None = None
+    winner: Element = field(init=False)
+    winner_verdict: Verdict = WHOLE_BODY
+    winner_parent: Element = field(init=False)
     article: Element = field(default_factory=lambda: Element("div"))
-    # Filled only when the page is traced.
-    kept: dict[Element, Verdict] = field(default_factory=dict)
-    removed: dict[Element, Verdict] = field(default_factory=dict)
-    passed_over: dict[Element, Verdict] = field(default_factory=dict)
+    # In document order, as gathered. Those since removed have no parent.
+    elements: list[Element] = field(default_factory=list)
+    length: int = 0
+
+    @property
+    def is_long_enough(self) -> bool:
+        return self.length >= self.page.options.char_threshold
 
     def weight(self, element: Element) -> int:
         """The points for an element's class and id."""
@@ -57,44 +66,26 @@ class Attempt:
             return 0
         return name_weight(element.classes) + name_weight(element.attrs.get("id") or "")
 
-    def remove(self, element: Element, verdict: Verdict) -> bool:
-        """Remove the element, unless a repair spares it."""
+    def is_spared(self, element: Element, verdict: Verdict) -> bool:
+        """Whether a repair overrules the verdict."""
         for spare in self.page.hooks.spare:
             if reprieve := spare(element, verdict, self):
-                self.note_kept(element, reprieve)
-                return False
+                self.note(element, reprieve, kept=True)
+                return True
+        return False
+
+    def remove(self, element: Element, verdict: Verdict) -> bool:
+        """Remove the element, unless a repair spares it."""
+        if self.is_spared(element, verdict):
+            return False
         self.discard(element, verdict)
         return True
 
     def discard(self, element: Element, verdict: Verdict) -> None:
-        self.detach(element)
+        self.note(element, verdict, kept=False)
+        element.replace_by("")
         element.dismantle()
-        if self.page.traced:
-            self.removed[element] = verdict
 
-    def detach(self, element: Element) -> None:
-        element.replace_by(Gap(element) if self.page.traced else "")
-
-    def note_kept(self, element: Element, verdict: Verdict) -> None:
-        if self.page.traced:
-            self.kept[element] = verdict
-
-    def unwrap(self, wrapper: Element, child: Element) -> None:
-        """Put an only child in its wrapper's place."""
-        if self.page.traced:
-            before, after = wrapper.children[: child.index], wrapper.children[child.index + 1 :]
-            child.adopt([*self._gaps(before), *child.read(), *self._gaps(after)])
-            if wrapper in self.kept:
-                self.kept.setdefault(child, self.kept[wrapper])
-        wrapper.replace_by(child)
-
-    def _gaps(self, nodes: list[Node]) -> list[Node]:
-        gaps: list[Node] = []
-        for node in nodes:
-            if isinstance(node, Gap):
-                gaps.append(node)
-            elif isinstance(node, str) and node.strip():
-                loose = Element("span").adopt([node])
-                self.removed[loose] = _BESIDE_ONLY_CHILD
-                gaps.append(Gap(loose))
-        return gaps
+    def note(self, element: Element, verdict: Verdict, *, kept: bool) -> None:
+        if self.trace is not None:
+            self.trace.note(element, verdict, kept=kept)

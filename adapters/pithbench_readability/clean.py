@@ -12,7 +12,7 @@ from .names import suggests_sharing
 from .source import PHRASING_TAGS, TRANSPARENT_TAGS
 from .tables import data_tables
 from .tree import Element, Markup, Node, holders
-from .verdict import Verdict
+from .verdict import EMPTY, Verdict
 
 _MAX_SHARE_LENGTH = 499
 
@@ -24,18 +24,18 @@ _PRESENTATION_AND_SIZE = _PRESENTATION | {"width", "height"}
 _SIZED_TAGS = frozenset({"table", "th", "td", "hr", "pre"})
 _MEDIA_TAGS = frozenset({"img", "picture", "figure"})
 
-_EMPTY = Verdict("empty", "holds no text")
-
 
 def clean(attempt: Attempt) -> None:
     """The order matters: each step judges what the steps before it left."""
     elements = attempt.article.descendants()
+    _strip_presentation(elements)
+    if load_lazy_images([element for element in elements if element.tag in _MEDIA_TAGS]):
+        elements = attempt.article.descendants()
+    attempt.elements = elements
     by_tag: defaultdict[str, list[Element]] = defaultdict(list)
     for element in elements:
         by_tag[element.tag].append(element)
-    _strip_presentation(elements)
-    tables = data_tables(elements)
-    load_lazy_images([element for element in elements if element.tag in _MEDIA_TAGS])
+    tables = data_tables(elements) if by_tag["table"] else []
 
     for tag in ("form", "fieldset"):
         remove_clutter(by_tag[tag], tables, attempt)
@@ -54,7 +54,7 @@ def clean(attempt: Attempt) -> None:
         if _precedes_paragraph(line_break):
             line_break.replace_by("")
     for table in _present(by_tag["table"]):
-        _unwrap_single_cell(table, attempt)
+        _unwrap_single_cell(table)
 
 
 def _present(elements: Iterable[Element]) -> Iterable[Element]:
@@ -103,44 +103,41 @@ def _remove_furniture_headings(headings: Iterable[Element], attempt: Attempt) ->
 
 
 def _remove_empty_paragraphs(by_tag: Mapping[str, Sequence[Element]], attempt: Attempt) -> None:
-    # A figure may have gained an image since the elements were listed.
-    added = (one for figure in by_tag["figure"] for one in figure.elements() if one.tag == "img")
-    media = [*added, *(element for tag in ("img", *EMBED_TAGS) for element in by_tag[tag])]
-    with_media = holders(media)
+    with_media = holders(element for tag in ("img", *EMBED_TAGS) for element in by_tag[tag])
     for paragraph in _present(reversed(by_tag["p"])):
         if not text_length(paragraph) and paragraph not in with_media:
-            attempt.discard(paragraph, _EMPTY)
+            attempt.discard(paragraph, EMPTY)
 
 
 def _precedes_paragraph(line_break: Element) -> bool:
     siblings = line_break.parent.children if line_break.parent else []
     for index in range(line_break.index + 1, len(siblings)):
         node = siblings[index]
-        if not isinstance(node, str):
+        if type(node) is Element:
             return node.tag == "p"
         if trim(node.html[len("<!--") : -len("-->")] if isinstance(node, Markup) else node):
             break
     return False
 
 
-def _unwrap_single_cell(table: Element, attempt: Attempt) -> None:
-    chain = [table]
+def _unwrap_single_cell(table: Element) -> None:
+    cell = table
     for tag in ("tbody", "tr", "td"):
-        only = chain[-1].only_child()
+        only = cell.only_child()
         if only is not None and only.tag == tag:
-            chain.append(only)
+            cell = only
         elif tag != "tbody":
             return
-    cell = chain.pop()
     cell.tag = "p" if _all_phrasing(cell.children) else "div"
-    for wrapper in reversed(chain):
-        attempt.unwrap(wrapper, cell)
+    cell.replace_by("")
+    table.dismantle()
+    table.replace_by(cell)
 
 
 def _all_phrasing(nodes: Iterable[Node]) -> bool:
     pending = list(nodes)
     for node in pending:
-        if isinstance(node, str):
+        if type(node) is not Element:
             if isinstance(node, Markup):
                 return False
         elif node.tag in TRANSPARENT_TAGS:

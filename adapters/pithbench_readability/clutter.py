@@ -59,12 +59,9 @@ def remove_clutter(
     """Judge the containers, inner ones first. Data `tables` protect what is in and around them."""
     if not containers or not attempt.strictness.clean_conditionally:
         return
-    protected = set(holders(tables))
-    inside: set[Element] = set()
-    for table in tables:
-        if table not in inside:
-            inside.update((table, *table.descendants()))
-    protected |= inside
+    protected = {*tables, *holders(tables)}
+    if tables and not protected.issuperset(containers):
+        protected |= _inside(tables)
     # An element is counted only after all below it were judged, so its census stays true.
     censuses: dict[Element, _Census] = {}
     for container in reversed(containers):
@@ -72,6 +69,14 @@ def remove_clutter(
             continue
         if verdict := _judge(container, censuses, attempt):
             attempt.remove(container, verdict)
+
+
+def _inside(tables: Collection[Element]) -> set[Element]:
+    inside: set[Element] = set()
+    for table in tables:
+        if table not in inside:
+            inside.update(table.descendants())
+    return inside
 
 
 def _judge(element: Element, censuses: dict[Element, _Census], attempt: Attempt) -> Verdict | None:

@@ -5,14 +5,13 @@ from .jstext import split
 from .measure import text_length
 from .tree import Element
 from .urls import Base, resolve_urls
-from .verdict import Verdict
+from .verdict import EMPTY
 
 _WRAPPER_TAGS = ("div", "section")
-_EMPTY = Verdict("empty", "holds no text")
 
 
 def finish(attempt: Attempt, base: Base) -> None:
-    elements = attempt.article.descendants()
+    elements = [element for element in attempt.elements if element.parent is not None]
     resolve_urls(elements, base)
     _flatten_wrappers(elements, attempt)
     options = attempt.page.options
@@ -27,10 +26,10 @@ def _flatten_wrappers(elements: list[Element], attempt: Attempt) -> None:
         if wrapper.parent is None or (wrapper.attrs.get("id") or "").startswith("readability"):
             continue
         if not text_length(wrapper) and len(wrapper.elements()) == breaks.get(wrapper, 0):
-            attempt.discard(wrapper, _EMPTY)
+            attempt.discard(wrapper, EMPTY)
         elif (only := wrapper.only_child()) is not None and only.tag in _WRAPPER_TAGS:
             only.attrs.update(wrapper.attrs)
-            attempt.unwrap(wrapper, only)
+            wrapper.replace_by(only)
 
 
 def _count_breaks(elements: list[Element]) -> dict[Element, int]:

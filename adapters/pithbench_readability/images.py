@@ -20,8 +20,9 @@ def mentions_image(value: str) -> bool:
     return _ANY_CASE_EXTENSION.search(value) is not None
 
 
-def load_lazy_images(media: Sequence[Element]) -> None:
-    """`media` are an article's images, pictures and figures, in document order."""
+def load_lazy_images(media: Sequence[Element]) -> bool:
+    """`media` are an article's images, pictures and figures. Return whether an image was added."""
+    added = False
     with_image = holders(element for element in media if element.tag != "figure")
     for element in media:
         if element.tag == "img" and not _needs_source(element):
@@ -33,7 +34,9 @@ def load_lazy_images(media: Sequence[Element]) -> None:
                 image = Element("img")
                 image.attrs[attribute] = value
                 element.adopt([*element.children, image])
+                added = True
                 break
+    return added
 
 
 def _needs_source(image: Element) -> bool:

@@ -65,7 +65,7 @@ def _find_article(data: Any) -> dict[str, Any] | None:
 
 def _is_article(item: Any) -> bool:
     kind = item.get("@type") if isinstance(item, dict) else None
-    if item is None or kind not in (None, False) and not isinstance(kind, str):
+    if item is None or not isinstance(kind, str | None):
         raise ValueError("Readability gives up on a script at a null item or a list of types")
     return bool(kind and _ARTICLE_TYPE.search(kind))
 

@@ -19,7 +19,7 @@ def text_length(element: Element) -> int:
         pending = [element]
         for parent in pending:
             for child in parent.children if parent.unread is None else parent.read():
-                if not isinstance(child, str) and child.length == UNMEASURED:
+                if type(child) is Element and child.length == UNMEASURED:
                     pending.append(child)
         for parent in reversed(pending):
             _sum_children(parent)
@@ -42,7 +42,7 @@ def is_blank(element: Element) -> bool:
     path = [(element, iter(element.read()))] if element.blank is None else []
     while path:
         for child in path[-1][1]:
-            if isinstance(child, str):
+            if type(child) is not Element:
                 has_text = bool(child.strip(WHITESPACE))
             elif child.blank is None:
                 path.append((child, iter(child.read())))
@@ -67,7 +67,7 @@ def _sum_children(element: Element) -> None:
     total = links = fragment_links = commas = other_commas = 0
     space_before = space = False
     for child in element.children:
-        if isinstance(child, str):
+        if type(child) is not Element:
             text = normalize(child)
             if not text:
                 space = space or child != ""

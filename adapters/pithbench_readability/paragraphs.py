@@ -2,7 +2,6 @@
 
 from itertools import islice
 
-from .attempt import Attempt
 from .jstext import WHITESPACE
 from .measure import link_density
 from .source import PHRASING_TAGS, TRANSPARENT_TAGS, is_phrasing
@@ -12,12 +11,12 @@ BLOCK_TAGS = frozenset({"blockquote", "dl", "div", "img", "ol", "p", "pre", "tab
 _WRAPPER_MAX_LINK_DENSITY = 0.25
 
 
-def shape_div(div: Element, attempt: Attempt) -> Element:
+def shape_div(div: Element) -> Element:
     """Wrap the div's loose text. Return the div, or the paragraph that takes its place."""
     _wrap_loose_text(div)
     only = div.only_child()
     if only and only.tag == "p" and link_density(div) < _WRAPPER_MAX_LINK_DENSITY:
-        attempt.unwrap(div, only)
+        div.replace_by(only)
         return only
     if not _holds_block(div):
         div.tag = "p"
@@ -29,7 +28,7 @@ def _wrap_loose_text(div: Element) -> None:
     run: list[Node] = []
     wrapped = False
     for child in div.read():
-        if isinstance(child, str):
+        if type(child) is not Element:
             inline = not isinstance(child, Markup)
         elif child.tag in TRANSPARENT_TAGS and child.source is not None:
             inline = is_phrasing(child.source)
@@ -51,12 +50,12 @@ def _wrap_loose_text(div: Element) -> None:
 
 
 def _is_spacing(node: Node) -> bool:
-    return not node.strip(WHITESPACE) if isinstance(node, str) else node.tag == "br"
+    return not node.strip(WHITESPACE) if type(node) is not Element else node.tag == "br"
 
 
 def _holds_block(div: Element) -> bool:
     for child in div.children:
-        if not isinstance(child, str) and child.tag in BLOCK_TAGS:
+        if type(child) is Element and child.tag in BLOCK_TAGS:
             return True
     # Pruning has not yet gone below the div, so lexbor's tree still tells what is there.
     below = () if div.source is None else islice(div.source.traverse(), 1, None)

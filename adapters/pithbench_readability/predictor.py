@@ -43,13 +43,14 @@ def predict(document: LexborHTMLParser, options: PredictorOptions) -> Prediction
         score += math.sqrt(size - minimum)
         counted += 1
         if score > needed:
-            reason = f"passages of {minimum} characters or more: {counted}, enough to pass {needed:g}"
-            return Prediction(True, score, reason)
+            break
+    readerable = counted > 0 and score > needed
     if counted:
-        reason = f"passages of {minimum} characters or more: {counted}, too few to pass {needed:g}"
+        outcome = "over" if readerable else "not over"
+        reason = f"{outcome} {needed:g}; passages of {minimum} characters or more: {counted}"
     else:
         reason = f"no passage outside a list has {minimum} characters; the longest has {longest}"
-    return Prediction(False, score, reason)
+    return Prediction(readerable, score, reason)
 
 
 def _passages(document: LexborHTMLParser) -> Iterator[LexborNode]:

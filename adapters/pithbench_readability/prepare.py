@@ -23,8 +23,8 @@ def reveal_noscript_images(document: LexborHTMLParser) -> None:
         if previous is None or (placeholder := _lone_image(previous)) is None:
             continue
         replacement = _element_children(noscript)[0].clone()
-        if (image := _lone_image(replacement)) is not None:
-            _carry_sources(placeholder, image)
+        if (real := _lone_image(replacement)) is not None:
+            _carry_sources(placeholder, real)
         previous.replace_with(replacement)
 
 

@@ -8,7 +8,7 @@ from .paragraphs import shape_div
 from .source import MAX_DEPTH, too_deep
 from .title import repeats
 from .tree import HEADING_TAGS, Element
-from .verdict import Verdict
+from .verdict import EMPTY, Verdict
 from .visibility import declares, hiding_attribute
 
 MAX_BYLINE_LENGTH = 99
@@ -23,7 +23,6 @@ _VISIBILITY_ATTRIBUTES = frozenset({"style", "hidden", "aria-hidden", "aria-moda
 _MODAL = Verdict("modal", "a modal dialog")
 _BYLINE = Verdict("byline", "taken as the byline")
 _TITLE = Verdict("title", "a heading that repeats the title")
-_EMPTY = Verdict("empty", "holds no text")
 
 
 def prune(attempt: Attempt) -> list[Element]:
@@ -36,7 +35,7 @@ def prune(attempt: Attempt) -> list[Element]:
     path = [iter(attempt.body.read())]
     while path:
         for element in path[-1]:
-            if isinstance(element, str):
+            if type(element) is not Element:
                 continue
             tag = element.tag
             verdict = _hidden_or_byline(element, attempt) if element.attrs else None
@@ -46,11 +45,11 @@ def prune(attempt: Attempt) -> list[Element]:
             if not verdict and element.attrs and attempt.strictness.strip_unlikely:
                 verdict = _unlikely(element)
             if not verdict and tag in _REMOVED_IF_EMPTY and is_empty(element):
-                verdict = _EMPTY
+                verdict = EMPTY
             if verdict and attempt.remove(element, verdict):
                 continue
             if tag == "div":
-                element = shape_div(element, attempt)
+                element = shape_div(element)
             if element.tag in _SCORED_TAGS:
                 to_score.append(element)
             if len(path) > MAX_DEPTH:
@@ -75,13 +74,13 @@ def is_empty(element: Element) -> bool:
 def _root_is_pruned(attempt: Attempt) -> bool:
     page, body = attempt.page, attempt.body
     for root in (*body.ancestors(), body):
-        if page.root_verdict is None:
+        if page.pruned_root is None:
             verdict = _hidden_or_byline(root, attempt)
             if not verdict and attempt.strictness.strip_unlikely:
                 verdict = _unlikely(root)
-            if verdict and not any(spare(root, verdict, attempt) for spare in page.hooks.spare):
-                page.root_verdict = verdict
-    return page.root_verdict is not None
+            if verdict and not attempt.is_spared(root, verdict):
+                page.pruned_root = root.tag
+    return page.pruned_root is not None
 
 
 def _hidden_or_byline(element: Element, attempt: Attempt) -> Verdict | None:

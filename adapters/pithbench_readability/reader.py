@@ -1,6 +1,5 @@
 """From a page to its article: the phases in order."""
 
-import logging
 from dataclasses import dataclass
 
 from selectolax.lexbor import LexborHTMLParser
@@ -8,19 +7,16 @@ from selectolax.lexbor import LexborHTMLParser
 from .attempt import Attempt, Page
 from .errors import LimitError, OptionError
 from .finish import finish
-from .hooks import Hooks
 from .jsonld import read_json_ld
 from .jstext import length, trim
 from .metadata import read_metadata
 from .options import Options, read_options
 from .prepare import reveal_noscript_images, simplify_markup
-from .serialize import inner_html
-from .sieve import best_attempt, is_long_enough, run_attempts
+from .repairs import hooks_for
+from .serialize import html_and_text
+from .sieve import best_attempt, run_attempts
 from .source import body_of, parse_document
-from .tree import Element
 from .urls import find_base
-
-_log = logging.getLogger("pithbench_readability")
 
 
 @dataclass(frozen=True)
@@ -52,9 +48,7 @@ def parse(html: str, url: str | None = None, **options: object) -> Article | Non
     """
     settings = read_options(Options, options)
     attempts, best = search(parse_document(html), url, settings, traced=settings.debug)
-    if settings.debug:
-        _log_attempts(attempts)
-    article = None if best is None else _article(best, attempts[-1])
+    article = None if best is None else make_article(best, attempts[-1])
     for attempt in attempts:
         attempt.body.dismantle()
         attempt.article.dismantle()
@@ -71,11 +65,11 @@ def search(
     reveal_noscript_images(document)
     json_ld = {} if options.disable_json_ld else read_json_ld(document)
     simplify_markup(document)
-    page = Page(url, options, Hooks(), read_metadata(document, json_ld), traced)
+    page = Page(options, hooks_for(options.repairs), read_metadata(document, json_ld), traced)
     attempts = run_attempts(body_of(document), page)
     best = best_attempt(attempts)
     if best is not None:
-        finish(best, find_base(document, url))
+        finish(best, find_base(document, url, attempts[-1]))
     return attempts, best
 
 
@@ -87,48 +81,38 @@ def _check_element_count(document: LexborHTMLParser, limit: int) -> None:
         )
 
 
-def _article(best: Attempt, last: Attempt) -> Article:
+def make_article(best: Attempt, last: Attempt) -> Article:
     page, metadata = best.page, best.page.metadata
     root = best.body.parent or best.body
-    text = best.article.text()
+    html, text = html_and_text(best.article)
     return Article(
         title=metadata.title,
         byline=metadata.byline or page.byline,
         dir=_direction(last),
         lang=(root.attrs["lang"] or "") if "lang" in root.attrs else None,
-        content=_content(best.article, page.options),
+        content=_content(html, page.options),
         text_content=text,
         length=length(text),
-        excerpt=metadata.excerpt or _first_paragraph(best.article),
+        excerpt=metadata.excerpt or _first_paragraph(best),
         site_name=metadata.site_name,
         published_time=metadata.published_time,
     )
 
 
-def _content(article: Element, options: Options) -> str:
-    html = inner_html(article)
+def _content(html: str, options: Options) -> str:
     if options.serializer is None:
         return html
     return options.serializer(body_of(parse_document(f"<!doctype html><body>{html}")))
 
 
-def _first_paragraph(article: Element) -> str | None:
-    paragraphs = (element for element in article.descendants() if element.tag == "p")
+def _first_paragraph(attempt: Attempt) -> str | None:
+    paragraphs = (one for one in attempt.elements if one.tag == "p" and one.parent is not None)
     return next((trim(paragraph.text()) for paragraph in paragraphs), None)
 
 
 def _direction(attempt: Attempt) -> str | None:
-    assert attempt.winner is not None and attempt.winner_parent is not None
     elements = [attempt.winner_parent, attempt.winner, *attempt.winner_parent.ancestors()]
-    if not is_long_enough(attempt) and attempt.winner_parent is not attempt.body:
+    if not attempt.is_long_enough and attempt.winner_parent is not attempt.body:
         # Readability has reset the body by now, which cuts the way up to it.
         elements = elements[: elements.index(attempt.body)]
     return next(filter(None, (element.attrs.get("dir") for element in elements)), None)
-
-
-def _log_attempts(attempts: list[Attempt]) -> None:
-    for number, attempt in enumerate(attempts, 1):
-        for action, verdicts in (("removed", attempt.removed), ("kept", attempt.kept)):
-            for element, verdict in verdicts.items():
-                name = f"{element.tag} {element.names}".strip()
-                _log.debug("attempt %d %s <%s>: %s", number, action, name, verdict.reason)

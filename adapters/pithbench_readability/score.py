@@ -7,6 +7,7 @@ from itertools import takewhile
 from .attempt import Attempt
 from .measure import link_density, text_length
 from .tree import HEADING_TAGS, Element
+from .verdict import Verdict
 
 MIN_SCORED_LENGTH = 25
 
@@ -23,6 +24,11 @@ _TAG_POINTS = {
 _RIVAL_SHARE = 0.75
 _MIN_RIVALS = 3
 _ANCESTOR_FLOOR_DIVISOR = 3
+
+_BEST = Verdict("best", "the best candidate")
+_SHARED = Verdict("shared-ancestor", "holds the best candidate and three close rivals")
+_BETTER = Verdict("better-ancestor", "scores rise again on the way up from the best candidate")
+_WRAPPER = Verdict("only-child", "holds nothing but the element chosen first")
 
 
 def score_candidates(paragraphs: Iterable[Element], attempt: Attempt) -> None:
@@ -58,10 +64,15 @@ def choose_winner(attempt: Attempt) -> Element | None:
     """The best candidate or one of its ancestors; None if only the whole body will do."""
     if not attempt.candidates or attempt.candidates[0] is attempt.body:
         return None
-    winner = attempt.candidates[0]
-    for promote in (_shared_ancestor, _better_ancestor, _outermost_wrapper):
-        winner = promote(winner, attempt)
-        attempt.scores.setdefault(winner, initial_score(winner, attempt))
+    winner, attempt.winner_verdict = attempt.candidates[0], _BEST
+    for promote, verdict in (
+        (_shared_ancestor, _SHARED),
+        (_better_ancestor, _BETTER),
+        (_outermost_wrapper, _WRAPPER),
+    ):
+        if (promoted := promote(winner, attempt)) is not winner:
+            winner, attempt.winner_verdict = promoted, verdict
+            attempt.scores.setdefault(winner, initial_score(winner, attempt))
     return winner
 
 

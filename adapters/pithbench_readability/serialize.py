@@ -1,4 +1,4 @@
-"""Write a tree as HTML, as a browser's `innerHTML` does."""
+"""Write a tree as HTML and as text, as a browser's `innerHTML` and `textContent` do."""
 
 from .tree import Element, Markup
 
@@ -9,18 +9,19 @@ _VOID_TAGS = frozenset({
 _RAW_TEXT_TAGS = frozenset({"xmp", "iframe", "noembed", "noframes", "plaintext"})
 
 
-def inner_html(root: Element) -> str:
-    parts = []
+def html_and_text(root: Element) -> tuple[str, str]:
+    parts, texts = [], []
     path = [(root, iter(root.children))]
     while path:
         parent, children = path[-1]
         for child in children:
-            if not isinstance(child, str):
-                parts.append(_start_tag(child))
+            if type(child) is Element:
+                parts.append(_start_tag(child) if child.attrs else f"<{child.tag}>")
                 if child.tag not in _VOID_TAGS or child.foreign:
                     path.append((child, iter(child.children)))
                     break
             elif child:
+                texts.append(child)
                 is_raw = parent.tag in _RAW_TEXT_TAGS and not parent.foreign
                 parts.append(child if is_raw else _escape(child))
             elif isinstance(child, Markup):
@@ -29,7 +30,7 @@ def inner_html(root: Element) -> str:
             path.pop()
             if path:
                 parts.append(f"</{parent.tag}>")
-    return "".join(parts)
+    return "".join(parts), "".join(texts)
 
 
 def _start_tag(element: Element) -> str:
@@ -41,5 +42,7 @@ def _start_tag(element: Element) -> str:
 
 
 def _escape(text: str) -> str:
-    text = text.replace("&", "&amp;").replace("\xa0", "&nbsp;")
-    return text.replace("<", "&lt;").replace(">", "&gt;")
+    if "&" in text or "<" in text or ">" in text or "\xa0" in text:
+        text = text.replace("&", "&amp;").replace("\xa0", "&nbsp;")
+        return text.replace("<", "&lt;").replace(">", "&gt;")
+    return text

@@ -1,6 +1,6 @@
 """Third phase: move the winner, and the siblings that seem to belong with it, to the article."""
 
-from .attempt import Attempt
+from .attempt import WHOLE_BODY, Attempt
 from .jstext import normalize
 from .measure import link_density, text_length
 from .options import Options
@@ -11,6 +11,7 @@ _MIN_SCORE = 10
 _WINNER_SHARE = 0.2
 _TAGS_LEFT_AS_THEY_ARE = frozenset({"div", "article", "section", "p", "ol", "ul"})
 
+_WINNER = Verdict("winner", "inside the winner")
 _GATE_OFF = Verdict("siblings-off", "a sibling of the winner, and siblings are switched off")
 _MEASURES = "{length} characters, link density {density:.2f}"
 
@@ -19,18 +20,18 @@ def gather(winner: Element, parent: Element, attempt: Attempt) -> None:
     parts: list[Node] = []
     for element in parent.elements():
         if element is winner:
-            joins, verdict = True, Verdict("winner", "inside the winner")
+            joins, verdict = True, WHOLE_BODY if attempt.winner_verdict is WHOLE_BODY else _WINNER
         else:
             joins, verdict = _judge(element, winner, attempt)
+        attempt.note(element, verdict, kept=joins)
         if joins:
-            attempt.note_kept(element, verdict)
-            attempt.detach(element)
+            element.replace_by("")
             if element.tag not in _TAGS_LEFT_AS_THEY_ARE:
                 element.tag = "div"
             parts.append(element)
-        elif attempt.page.traced:
-            attempt.passed_over[element] = verdict
     attempt.article.adopt(parts)
+    if attempt.trace is not None:
+        attempt.trace.note_gathered(attempt.article)
 
 
 def _judge(sibling: Element, winner: Element, attempt: Attempt) -> tuple[bool, Verdict]:

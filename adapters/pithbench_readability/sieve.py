@@ -9,8 +9,8 @@ from .prune import prune
 from .score import choose_winner, initial_score, score_candidates
 from .siblings import gather
 from .source import reparse
+from .trace import Trace
 from .tree import Element
-from .verdict import Verdict
 
 _STRICTNESS = (
     Strictness(),
@@ -27,22 +27,20 @@ def run_attempts(body: LexborNode, page: Page) -> list[Attempt]:
         if len(attempts) == 1:
             # Readability restores the body from its markup, which need not give the same tree.
             content = reparse(body)
-        attempt = Attempt(page, strictness, _copy_body(body, content))
+        copy = _copy_body(body, content)
+        trace = Trace(copy, debug=page.options.debug) if page.traced else None
+        attempt = Attempt(page, strictness, copy, trace)
         _find_article(attempt)
         attempts.append(attempt)
-        if is_long_enough(attempt):
+        if attempt.is_long_enough:
             break
     return attempts
 
 
-def is_long_enough(attempt: Attempt) -> bool:
-    return text_length(attempt.article) >= attempt.page.options.char_threshold
-
-
 def best_attempt(attempts: list[Attempt]) -> Attempt | None:
     """The first of those with the most text, if any has some."""
-    best = max(attempts, key=lambda attempt: text_length(attempt.article))
-    return best if best.article.length else None
+    best = max(attempts, key=lambda attempt: attempt.length)
+    return best if best.length else None
 
 
 def _copy_body(body: LexborNode, content: LexborNode) -> Element:
@@ -57,13 +55,12 @@ def _find_article(attempt: Attempt) -> None:
     winner = attempt.winner = chosen or _wrap_body(attempt)
     attempt.winner_parent = winner.parent or attempt.body
     gather(winner, attempt.winner_parent, attempt)
-    if chosen is None:
-        attempt.note_kept(winner, Verdict("whole-body", "no part of the body stood out"))
     clean(attempt)
     if chosen is not None:
         winner = Element("div").adopt(attempt.article.children)
         attempt.article.adopt([winner])
     winner.attrs.update({"id": "readability-page-1", "class": "page"})
+    attempt.length = text_length(attempt.article)
 
 
 def _wrap_body(attempt: Attempt) -> Element:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from .jstext import SPACE
-from .tree import Element, Markup, holders
+from .tree import Element, holders
 
 _DATA_TAGS = frozenset({"col", "colgroup", "tfoot", "thead", "th"})
 _MANY_ROWS = 10
@@ -17,8 +17,6 @@ _LEADING_INTEGER = re.compile(f"{SPACE}*([+-]?[0-9]+)")
 def data_tables(elements: Sequence[Element]) -> list[Element]:
     """The tables of data among an article's elements."""
     tables = [element for element in elements if element.tag == "table"]
-    if not tables:
-        return []
     captions = holders(element for element in elements if element.tag == "caption")
     with_headers = holders(element for element in elements if element.tag in _DATA_TAGS)
     with_tables = holders(tables)
@@ -28,15 +26,11 @@ def data_tables(elements: Sequence[Element]) -> list[Element]:
             return False
         if table.attrs.get("summary") or table in with_headers:
             return True
-        if table in captions and has_child_nodes(captions[table]):
+        if table in captions and captions[table].nodes():
             return True
         return table not in with_tables and _is_grid(table)
 
     return list(filter(holds_data, tables))
-
-
-def has_child_nodes(element: Element) -> bool:
-    return any(child != "" or isinstance(child, Markup) for child in element.children)
 
 
 def _is_grid(table: Element) -> bool:

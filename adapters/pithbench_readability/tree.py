@@ -1,19 +1,27 @@
 """The tree that one attempt edits: a light copy of lexbor's, read only as far as it is needed.
 
 Text is plain `str`. A removed element leaves an empty string in its place, so that removal takes
-constant time and every other element keeps its index.
+constant time and every other element keeps its index. Hot loops test `type(node) is Element`,
+which is faster than `isinstance`.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import TypeAlias
+from typing import TypeAlias, final
 
 from selectolax.lexbor import LexborNode
 
 from .jstext import WHITESPACE
 
 HEADING_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+# A browser starts a new line or cell at each end of these.
+BREAKING_TAGS = HEADING_TAGS | {
+    "address", "article", "aside", "blockquote", "br", "caption", "center", "dd", "details",
+    "dialog", "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "header",
+    "hgroup", "hr", "legend", "li", "main", "menu", "nav", "ol", "option", "p", "pre", "section",
+    "summary", "table", "tbody", "td", "tfoot", "th", "thead", "tr", "ul",
+}  # fmt: skip
 UNMEASURED = -1
 
 # The elements of SVG and MathML whose children are HTML again.
@@ -33,6 +41,7 @@ class Markup(str):
         return markup
 
 
+@final
 class Element:
     __slots__ = (
         "attrs", "blank", "children", "classes", "commas", "foreign", "fragment_link_length",
@@ -95,17 +104,24 @@ class Element:
         return children
 
     def elements(self) -> list[Element]:
-        return [child for child in self.read() if not isinstance(child, str)]
+        return [child for child in self.read() if type(child) is Element]
+
+    def nodes(self) -> list[Node]:
+        """The children, less the empty strings that removals left."""
+        return [child for child in self.read() if child != "" or isinstance(child, Markup)]
 
     def descendants(self) -> list[Element]:
         """Every element below this one, in document order."""
         found = []
-        pending = self.read()[::-1]
-        while pending:
-            node = pending.pop()
-            if not isinstance(node, str):
-                found.append(node)
-                pending += (node.children if node.unread is None else node.read())[::-1]
+        path = [iter(self.read())]
+        while path:
+            for node in path[-1]:
+                if type(node) is Element:
+                    found.append(node)
+                    path.append(iter(node.children if node.unread is None else node.read()))
+                    break
+            else:
+                path.pop()
         return found
 
     def ancestors(self) -> Iterator[Element]:
@@ -128,7 +144,7 @@ class Element:
         pending: list[Node] = [self]
         while pending:
             node = pending.pop()
-            if isinstance(node, str):
+            if type(node) is not Element:
                 parts.append(node)
             else:
                 pending += node.read()[::-1]
@@ -141,7 +157,7 @@ class Element:
         """
         only = None
         for child in self.read():
-            if isinstance(child, str):
+            if type(child) is not Element:
                 if child and child[-1] not in WHITESPACE:
                     return None
             elif only is None:
@@ -154,7 +170,7 @@ class Element:
         """Make these the element's children."""
         self.children = children
         for index, child in enumerate(children):
-            if not isinstance(child, str):
+            if type(child) is Element:
                 child.parent, child.index = self, index
         self._forget_measures()
         return self
@@ -164,7 +180,7 @@ class Element:
         if parent is None:
             return
         parent.children[self.index] = node
-        if not isinstance(node, str):
+        if type(node) is Element:
             node.parent, node.index = parent, self.index
         self.parent = None
         parent._forget_measures()
@@ -177,7 +193,7 @@ class Element:
         """
         pending = self.children[:]
         for node in pending:
-            if not isinstance(node, str):
+            if type(node) is Element:
                 node.parent = None
                 pending += node.children
 

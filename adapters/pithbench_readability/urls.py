@@ -5,9 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ada_url import check_url, join_url, normalize_url
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from .attempt import Attempt
 from .jstext import NON_SPACE, SPACE
+from .source import has_ancestor
 from .tree import Element, Markup
 
 _NO_URL = "about:blank"
@@ -29,12 +31,23 @@ class Base:
         return _join(self.url, reference) or reference
 
 
-def find_base(document: LexborHTMLParser, url: str | None) -> Base:
+def find_base(document: LexborHTMLParser, url: str | None, last: Attempt) -> Base:
     """A `url` that is not absolute gives nothing to resolve against, as does none."""
     page = normalize_url(url) if url and check_url(url) else _NO_URL
     element = document.css_first("base[href]")
-    base = page if element is None else _join(page, element.attrs.get("href") or "") or page
-    return Base(base, base == page)
+    if element is None or not _is_still_in_page(element, last):
+        return Base(page, is_the_page=True)
+    base = _join(page, element.attrs.get("href") or "") or page
+    return Base(base, is_the_page=base == page)
+
+
+def _is_still_in_page(base: LexborNode, last: Attempt) -> bool:
+    """Readability asks for the base at the end, when it may have removed the element."""
+    if last.page.pruned_root == "html":
+        return False
+    if not has_ancestor(base, "body") or not last.is_long_enough:
+        return True
+    return any(element.tag == "base" for element in last.body.descendants())
 
 
 def resolve_urls(elements: Iterable[Element], base: Base) -> None:
@@ -64,8 +77,8 @@ def _join(base: str, reference: str) -> str | None:
 
 def _defuse(link: Element) -> None:
     """Scripts are gone, so a link that runs one keeps only its content."""
-    nodes = [node for node in link.children if node != "" or isinstance(node, Markup)]
-    if len(nodes) == 1 and type(nodes[0]) is str:
+    nodes = link.nodes()
+    if len(nodes) == 1 and not isinstance(nodes[0], Element | Markup):
         link.replace_by(nodes[0])
     else:
         link.tag, link.attrs = "span", {}

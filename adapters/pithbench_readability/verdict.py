@@ -1,9 +1,5 @@
 """Why an element was kept or removed."""
 
-from __future__ import annotations
-
-from .tree import Element
-
 
 class Verdict:
     """A rule's name, and its reason as a template that is filled in only when someone asks."""
@@ -20,13 +16,4 @@ class Verdict:
         return self.template.format(**self.facts)
 
 
-class Gap(str):
-    """Left by a traced attempt where it took an element away. As text it is empty."""
-
-    __slots__ = ("element",)
-    element: Element
-
-    def __new__(cls, element: Element) -> Gap:
-        gap = super().__new__(cls)
-        gap.element = element
-        return gap
+EMPTY = Verdict("empty", "holds no text")

@@ -1,0 +1,67 @@
+"""Show that the port's time and memory grow in step with the page.
+
+Each shape is parsed at one size and at ten times that size, so linear growth is a ratio near 10.
+Memory is the peak of Python's allocations, which include lexbor's.
+"""
+
+import sys
+import time
+import tracemalloc
+
+from pithbench_readability import LimitError, parse
+
+PARAGRAPH = f"<p>{'The keeper opens the lock at dawn, and the barges wait their turn. ' * 4}</p>"
+LINKS = '<ul class="links">' + '<li><a href="/page">Another page of the site</a></li>' * 5 + "</ul>"
+SECTION = f"<div><h2>A heading</h2>{PARAGRAPH * 3}{LINKS}</div>"
+
+# Each shape's page for a size, and its smaller size.
+SHAPES = {
+    "usual page": (lambda n: f"<article>{SECTION * n}</article>", 100),
+    "5 MB page": (lambda n: f"<article>{SECTION * n}</article>", 440),
+    "table rows": (lambda n: f"<table>{'<tr><td>Lock</td><td>12</td><td>open' * n}</table>", 2000),
+    "nested divs": (lambda n: "<div>" * n + PARAGRAPH * 3, 200),
+    "text at each level": (lambda n: f"<div>{PARAGRAPH}" * n, 200),
+    "nested tables": (lambda n: "<table><tr><td>" * n + PARAGRAPH * 3, 100),
+    "removed siblings": (lambda n: PARAGRAPH * 3 + '<div class="menu">x</div>' * n, 2000),
+    "line breaks": (lambda n: "<div>" + "A line of text, set apart.<br><br>" * n, 2000),
+}
+
+
+def seconds(html, repairs):
+    times = []
+    for _ in range(3):
+        start = time.process_time()
+        parse(html, repairs=repairs)
+        times.append(time.process_time() - start)
+    return min(times)
+
+
+def megabytes(html, repairs):
+    tracemalloc.start()
+    parse(html, repairs=repairs)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e6
+
+
+def main(repairs):
+    print(
+        f"{'shape':20}{'size':>7}{'page MB':>9}{'CPU s':>8}{'ratio':>7}{'peak MB':>9}{'ratio':>7}"
+    )
+    for name, (make, size) in SHAPES.items():
+        small, large = make(size), make(10 * size)
+        cpu, peak = seconds(large, repairs), megabytes(large, repairs)
+        print(
+            f"{name:20}{10 * size:7}{len(large) / 1e6:9.2f}"
+            f"{cpu:8.3f}{cpu / seconds(small, repairs):7.1f}"
+            f"{peak:9.1f}{peak / megabytes(small, repairs):7.1f}"
+        )
+    start = time.process_time()
+    try:
+        parse("<div>" * 1_000_000, repairs=repairs)
+    except LimitError:
+        print(f"a million nested divs are refused in {time.process_time() - start:.2f} s")
+
+
+if __name__ == "__main__":
+    main(repairs=sys.argv[1:])
