@@ -82,3 +82,10 @@ def test_the_gold_as_a_prediction_has_no_fault(blocks, separator):
     gold = separator.join(text for text, is_article in blocks if is_article)
     labels = label_page(Gold(gold), "".join(f"<p>{text}</p>" for text, _ in blocks))
     assert faults(labels, gold) == ([], [])
+
+
+@pytest.mark.parametrize(("copies", "places"), [(1, ["heading"]), (2, ["navigation", "heading"])])
+def test_one_leaked_copy_is_blamed_on_one_block(copies, places):
+    title = "Winter timetable for the island ferry"
+    html = f"<nav>{title}</nav><p>{PROMO}</p><h1>{title}</h1><p>{LEAD}</p>"
+    assert faults(label_page(Gold(LEAD), html), f"{title}\n" * copies + LEAD) == (places, [])

@@ -51,6 +51,7 @@ class DerivedJudge:
     def judge(self, words: Sequence[str]) -> Verdict:
         output = self._page.locate(words)
         kept = self._per_block(self._present(output) & self._evidence) >= self._grams_needed
+        kept[self._unfounded_leaks(output, kept)] = False
         short = self._prefer_article(output.short_positions)
         kept[list(short)] = True
         kept_words = np.bincount(self._run_of[kept], self._words[kept], len(self.blocks))
@@ -100,6 +101,31 @@ class DerivedJudge:
             text="\n".join(self._source[index].text for index in run),
             words=sum(self._words[first : first + len(run)].tolist()),
         )
+
+    def _unfounded_leaks(self, output: Located, kept: Flags) -> list[int]:
+        """Blocks that only seem to have leaked, because the page has their text elsewhere too.
+
+        Each copy in the output is blamed on one block: the most complete, then the nearest to
+        a block that is certainly there.
+        """
+        leaking = self._leak_evidence & kept[self._page.gram_blocks]
+        grams, blocks = self._page.grams[leaking], self._page.gram_blocks[leaking]
+        supply = np.bincount(output.grams, minlength=self._page.distinct_grams)
+        demand = np.bincount(grams, minlength=self._page.distinct_grams)
+        found = supply[grams] > 0
+        rivals = np.unique(blocks[found & (demand[grams] > supply[grams])])
+        starts, ends = np.searchsorted(blocks, [rivals, rivals + 1]).tolist()
+        claims = [
+            (-found[start:end].mean(), output.distance(block), block, start, end)
+            for block, start, end in zip(rivals.tolist(), starts, ends, strict=True)
+        ]
+        unfounded = []
+        for _, _, block, start, end in sorted(claims):
+            if np.count_nonzero(supply[grams[start:end]] > 0) >= self._grams_needed[block]:
+                np.subtract.at(supply, grams[start:end], 1)
+            else:
+                unfounded.append(block)
+        return unfounded
 
     def _prefer_article(self, positions: dict[int, int]) -> dict[int, int]:
         """Where short blocks read the same, credit the article's before blaming another."""

@@ -32,6 +32,13 @@ class Located:
     grams: Indexes  # The page's gram at each of those positions.
     short_positions: dict[int, int]  # By block.
     strays: set[str]  # Letters of short blocks that turned up far from any such block.
+    anchors: list[int]  # In order, the blocks of which the text has a gram that no other has.
+
+    def distance(self, block: int) -> int:
+        """How many blocks away the nearest anchor is."""
+        after = bisect_right(self.anchors, block)
+        nearest = self.anchors[max(after - 1, 0) : after + 1]
+        return min((abs(block - anchor) for anchor in nearest), default=0)
 
 
 class Locator:
@@ -74,7 +81,8 @@ class Locator:
         for start, end in _gaps(positions, len(letters)):
             following = np.searchsorted(anchor_positions, start)
             filler.fill(start, end, int(anchors[following]), int(anchors[following + 1]))
-        return Located(word_ends, positions, grams, filler.positions, filler.strays)
+        certain = np.flatnonzero(np.bincount(anchors[1:-1])).tolist()
+        return Located(word_ends, positions, grams, filler.positions, filler.strays, certain)
 
     def _match(self, hashes: NDArray[np.uint64]) -> tuple[Indexes, Indexes]:
         if not self.distinct_grams:

@@ -54,16 +54,17 @@ def places(section: Section) -> Figure | None:
         "Boilerplate blocks leaked": ([row.leaks_by_place for row in rows], "Oranges"),
         "Article blocks lost": ([row.losses_by_place for row in rows], "Purples"),
     }
-    used = [p for p in PLACES if any(p in by for tally, _ in tallies.values() for by in tally)]
-    if not used or len(set(page_kinds(section.pages))) > 1:  # Kinds of page are never pooled.
+    tallies = {title: (tally, colours) for title, (tally, colours) in tallies.items() if any(tally)}
+    if not tallies or len(set(page_kinds(section.pages))) > 1:  # Kinds of page are never pooled.
         return None
-    height = 2.6 + 2 * 0.8 * parts.ROW_HEIGHT * len(rows)
+    height = 0.6 + len(tallies) * (1 + 0.8 * parts.ROW_HEIGHT * len(rows))
     figure = parts.section_figure(section, "blocks by their place in the source", height)
     for number, (title, (tally, colours)) in enumerate(tallies.items(), 1):
         axes = figure.add_subplot(len(tallies), 1, number, title=title)
+        used = [place for place in PLACES if any(place in by for by in tally)]
         counts = np.array([[by.get(place, 0) for place in used] for by in tally], dtype=float)
         # A root scale, or an extractor that keeps everything would leave all others blank.
-        norm = PowerNorm(0.4, 0, max(counts.max(), 1))
+        norm = PowerNorm(0.4, 0, counts.max())
         _grid(axes, rows, used, counts, ".0f", colours, norm)
     return figure
 

@@ -26,7 +26,7 @@ def versions(section: Section, rows: Sequence[Row], palette: Looks) -> Figure | 
     if not panels:
         return None
     title = f"{short(rows[0].name, _LONGEST_NAME)} by version"
-    figure = parts.section_figure(section, title, 1 + _PANEL_HEIGHT * len(panels))
+    figure = parts.section_figure(section, title, 1 + _PANEL_HEIGHT * len(panels), rows=rows)
     all_axes = figure.subplots(len(panels), sharex=True, squeeze=False)[:, 0]
     for axes, (label, values) in zip(all_axes, panels.items(), strict=True):
         _trace(axes, rows, values, palette)

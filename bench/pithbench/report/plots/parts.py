@@ -18,10 +18,10 @@ _LONGEST_SUBJECT = 34
 
 
 def section_figure(
-    section: Section, title: str, height: float, *notes: str, width: float = WIDTH
+    section: Section, title: str, height: float, *notes: str, rows: Sequence[Row] = ()
 ) -> Figure:
-    note = "\n".join([*notes, *cells.developed_note(section.rows)])
-    return new_figure(f"{short(section.title, _LONGEST_SUBJECT)}: {title}", width, height, note)
+    note = "\n".join([*notes, *cells.developed_note(rows or section.rows)])
+    return new_figure(f"{short(section.title, _LONGEST_SUBJECT)}: {title}", WIDTH, height, note)
 
 
 def name(row: Row) -> str:

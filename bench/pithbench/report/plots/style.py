@@ -42,7 +42,7 @@ _COLOURS = {
     "all-text": "#888888",
 }
 _SPARE_COLOURS = ["#000000", "#117733", "#CC6677", "#6699CC", "#997700", "#663333"]
-_MARKERS = "osD^vPX<>ph*dH"
+_MARKERS = "osD^vPX<>phd*H"
 _NAME = re.compile(r"[\w-]+(?=[@, ])")
 
 _SETTINGS = {
