@@ -8,7 +8,19 @@ from typing import Annotated
 
 import typer
 
-from pithbench.cli import compare, console, extract, extractors, report, run, shrink
+from pithbench.cli import (
+    compare,
+    console,
+    corpus,
+    curation,
+    explain,
+    extract,
+    extractors,
+    probe,
+    report,
+    run,
+    shrink,
+)
 
 BAD_INPUT = 2
 
@@ -18,9 +30,15 @@ app.command()(report.report)
 app.command()(run.score)
 app.command()(compare.compare)
 app.command()(compare.baseline)
+app.add_typer(corpus.app, name="corpus")
 app.command()(extract.extract)
+app.command()(probe.probe)
+app.command()(explain.explain)
 app.command()(shrink.shrink)
 app.command()(extractors.extractors)
+corpus.app.command()(curation.check)
+corpus.app.command()(curation.draft)
+corpus.app.command()(curation.accept)
 
 
 @app.callback(invoke_without_command=True)

@@ -1,0 +1,89 @@
+"""`pithbench corpus check`, `draft` and `accept`."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import pithbench
+from pithbench.cli import console, options
+from pithbench.errors import InputError
+
+SHOWN_CASES = 12
+
+
+def check(
+    name: Annotated[str, typer.Argument(metavar="CORPUS", help="A name or a path.")],
+    against: Annotated[
+        list[str] | None,
+        typer.Option(metavar="CORPUS", help="Look for overlap with this corpus too."),
+    ] = None,
+    format: options.Format = "text",
+) -> None:
+    """Find what makes a corpus mislead. Exit 1 if it has faults."""
+    from pithbench.cli.progress import progress_bar
+    from pithbench.curation.audit import audit, sibling_splits
+    from pithbench.report.cells import some
+    from pithbench.report.render import render
+    from pithbench.report.table import Table
+    from pithbench_corpora import open_corpus
+
+    others = dict.fromkeys(against or (), True)
+    for split, fetched in sibling_splits(name).items():
+        if not others.setdefault(split, fetched):
+            console.notify(f"Overlap with {split} is not checked: it is not fetched.")
+    corpus = open_corpus(name, console.notify)
+    opened = [open_corpus(other, console.notify) for other, wanted in others.items() if wanted]
+    with progress_bar() as observer:
+        findings = audit(corpus, opened, observer)
+    faults = sum(finding.fault for finding in findings)
+    if format == "json":
+        document = {"corpus": corpus.name, "findings": list(map(asdict, findings))}
+        console.emit(json.dumps(document, indent=1))
+    else:
+        rows = [
+            [
+                "fault" if found.fault else "note",
+                found.kind,
+                f"{found.count}/{found.total}" if found.total else str(found.count),
+                some(found.cases, SHOWN_CASES if format == "text" else None),
+            ]
+            for found in findings
+        ]
+        title = f"{corpus.name}: {faults or 'no'} kind{'s' * (faults != 1)} of fault"
+        console.emit(render([Table(title, ["", "finding", "count", "where"], rows)], format))
+    if faults:
+        raise typer.Exit(1)
+
+
+def draft(
+    run: Annotated[Path, typer.Argument(metavar="RUN", help="A run over your pages.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="A new folder for the corpus.")],
+    pages: Annotated[int, typer.Option(metavar="N", help="How many pages to pick.")] = 50,
+    disputed: Annotated[
+        bool, typer.Option("--disputed", help="The most disputed pages: a biased sample.")
+    ] = False,
+    seed: Annotated[int, typer.Option(help="For the random sample.")] = 0,
+) -> None:
+    """Pick pages to label, and draft their gold from the blocks that most extractors keep."""
+    from pithbench.curation.drafts import write_drafts
+
+    count = write_drafts(pithbench.load(run), out, pages=pages, disputed=disputed, seed=seed)
+    sample = "the most disputed, a biased sample" if disputed else "a random sample"
+    console.notify(f"Wrote {count} pages to {out} ({sample}).")
+    console.notify("Correct each NAME.draft.txt, then make it gold with `pithbench corpus accept`.")
+
+
+def accept(
+    folder: Annotated[Path, typer.Argument(metavar="DIR")],
+    names: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...")] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Accept every draft.")] = False,
+) -> None:
+    """Make corrected drafts count as gold."""
+    from pithbench.curation.drafts import accept_drafts
+
+    if bool(names) == everything:
+        raise InputError("name the pages whose drafts you have checked, or else pass --all")
+    console.notify(f"Accepted {accept_drafts(folder, names or ())} drafts as gold.")

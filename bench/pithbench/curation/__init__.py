@@ -1,0 +1,1 @@
+"""Looking after corpora: finding their faults, and drafting gold for new ones."""
