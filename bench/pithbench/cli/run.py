@@ -33,6 +33,9 @@ def run(
     ] = None,
     where: options.Where = None,
     metrics: options.Metrics = None,
+    metadata: Annotated[
+        bool, typer.Option("--metadata", help="Also store titles and authors, and compare them.")
+    ] = False,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Extract on this Dask cluster.")
     ] = None,
@@ -57,6 +60,7 @@ def run(
                 limit=limit,
                 where=tags.parse_where(where or ()),
                 metrics=metrics or (),
+                extras=["metadata"] if metadata else [],
                 scheduler=scheduler,
                 observer=observer,
             )

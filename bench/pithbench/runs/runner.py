@@ -167,6 +167,8 @@ def _command(
     selections: list[Selection], specs: list[str], settings: Settings, metrics: Sequence[str]
 ) -> str:
     words = ["pithbench", "run", *(selection.record.source for selection in selections)]
+    if "metadata" in settings.extras:
+        words.append("--metadata")
     options = [("-e", spec) for spec in specs] + [("--repeat", str(settings.repeat))]
     options += [("--where", condition) for condition in tags.conditions(settings.where)]
     options += [("--metric", metric) for metric in metrics]
