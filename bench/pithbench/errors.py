@@ -3,3 +3,7 @@
 
 class InputError(Exception):
     """The request cannot be carried out. The message is one line: the cause, then the remedy."""
+
+
+class DifferentRun(InputError):
+    """The folder holds a run of other pages, extractors or settings."""

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from pithbench.errors import InputError
+from pithbench.errors import DifferentRun, InputError
 from pithbench.runs.differences import changed_values, handshake_differences, page_differences
 from pithbench.runs.files import PARTIAL_SUFFIX, Json, fingerprint, json_line, replacing
 from pithbench.runs.manifest import FILE_NAME, Manifest, read_manifest, write_manifest
@@ -78,7 +78,7 @@ def claim(folder: Path, manifest: Manifest, selections: list[Selection]) -> Iter
         if stored is None:
             write_manifest(folder, manifest)
         elif cause := next(_differences(run, manifest, selections), None):
-            raise InputError(
+            raise DifferentRun(
                 f"{folder} holds a different run: {cause}; use another --out, or delete that folder"
             )
         for selection in selections:
