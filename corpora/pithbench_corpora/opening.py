@@ -69,5 +69,5 @@ def _scan_named(name: str, folder: Path) -> Iterator[Page | Skipped]:
             yield item
     except (OSError, ValueError) as error:
         raise damaged from error
-    if pages != entry.pages:
+    if pages < entry.pages:
         raise damaged

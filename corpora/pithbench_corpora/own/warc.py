@@ -1,6 +1,8 @@
 """The HTML responses of a WARC file."""
 
+import gzip
 import io
+import zlib
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -10,50 +12,57 @@ from typing import Any
 from pithbench_corpora import files
 from pithbench_corpora.own.ids import Ids
 from pithbench_corpora.own.names import as_text
-from pithbench_corpora.page import CorpusError, Page, Skipped, UnreadablePage
+from pithbench_corpora.page import Page, Skipped, UnreadablePage
 
 HTML_TYPES = ("text/html", "application/xhtml+xml")
-CUT_OFF = "cut off by the end of the file"
+DAMAGED = "WARC file cut off or damaged, and not read past that point"
 
 
 def scan(path: Path, ids: Ids) -> Iterator[Page | Skipped]:
-    from warcio.archiveiterator import WARCIterator
+    """An interrupted crawl leaves a file that ends mid-record. Its whole records still count."""
     from warcio.exceptions import ArchiveLoadFailed
 
     name = as_text(str(path))
-    done = 0
+    number = 1
+    # Decompressed here, since warcio refuses a file that was gzipped as a whole.
+    with files.open_bytes(path) as stream:
+        try:
+            for record, body in _records(stream):
+                yield _item(record, body, f"{name}, record {number}", ids)
+                number += 1
+        except (ArchiveLoadFailed, EOFError, gzip.BadGzipFile, zlib.error):
+            yield Skipped(f"{name}, record {number}", DAMAGED)
+
+
+def _records(stream: io.BufferedIOBase) -> Iterator[tuple[Any, bytes]]:
+    """Each whole record, with its body up to just past the size limit. A cut is an EOFError."""
+    from warcio.archiveiterator import WARCIterator
+
+    # Unlike `read`, `read1` hands over what comes just before a cut in gzip data.
+    records = WARCIterator(SimpleNamespace(read=stream.read1))
     try:
-        # Decompressed here, since warcio refuses a file that was gzipped as a whole.
-        with files.open_bytes(path) as stream:
-            # `read1` hands over the whole records that come just before a cut.
-            for record in WARCIterator(SimpleNamespace(read=stream.read1)):
-                yield _item(record, f"{name}, record {done + 1}", ids)
-                done += 1
-            # warcio takes a cut for the end of the file; reading on tells them apart.
-            stream.read(1)
-    except EOFError:
-        yield Skipped(f"{name}, record {done + 1}", CUT_OFF)
-    except ArchiveLoadFailed as error:
-        raise CorpusError(
-            f"{name}, record {done + 1} is not a WARC record; copy or download the file again"
-        ) from error
-    except files.READ_ERRORS as error:
-        raise CorpusError(files.cannot_read(path, error)) from error
+        for record in records:
+            body = record.raw_stream.read(files.MAX_PAGE_BYTES + 1)
+            while record.raw_stream.read(files.MAX_PAGE_BYTES):
+                pass
+            if not record.rec_headers.get_header("Content-Length") or record.raw_stream.limit:
+                raise EOFError
+            yield record, body
+    except AttributeError as error:  # How warcio meets a response that lacks its address.
+        raise EOFError from error
+    # warcio takes a cut inside a record's headers for the end of the file.
+    if stream.read(1) or records.offset < stream.tell():
+        raise EOFError
 
 
-def _item(record: Any, where: str, ids: Ids) -> Page | Skipped:
+def _item(record: Any, body: bytes, where: str, ids: Ids) -> Page | Skipped:
     from warcio.bufferedreaders import ChunkedDataReader
 
-    if record.length is None:
-        return Skipped(where, CUT_OFF)
     if reason := _why_no_page(record):
         return Skipped(where, reason)
     url = record.rec_headers.get_header("WARC-Target-URI")
-    if record.payload_length > files.MAX_PAGE_BYTES:
+    if len(body) > files.MAX_PAGE_BYTES:
         return Page(ids.claim_numbered(url, where), partial(files.refuse_oversized, where), url)
-    body = record.raw_stream.read()
-    if len(body) < record.payload_length:
-        return Skipped(where, CUT_OFF)
     header = record.http_headers.get_header
     if "chunked" in header("Transfer-Encoding", "").lower():
         body = ChunkedDataReader(io.BytesIO(body)).read()

@@ -71,14 +71,14 @@ def documentation(w: Writer) -> str:
     )
 
 
-def plain_article(w: Writer, semantic: bool) -> str:
-    """The same page in semantic tags, or in divs without a class."""
+def plain_article(w: Writer, semantic: bool, prose_footer: bool = True) -> str:
+    """The same page in semantic tags, or in divs without a class. Its footer is prose or links."""
     nav, main, article, footer = ("nav", "main", "article", "footer") if semantic else ["div"] * 4
     return "\n".join(
         [
             tag(nav, links(w, "navigation", 5)),
             tag(main, tag(article, paragraphs(w, 4))),
-            tag(footer, notice(w, "footer", 100, link=20)),
+            tag(footer, notice(w, "footer", 100, 20) if prose_footer else links(w, "footer", 3)),
         ]
     )
 

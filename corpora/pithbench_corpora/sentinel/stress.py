@@ -41,30 +41,31 @@ def unmarked_replies(w: Writer) -> str:
     return "\n".join([article, tag("div", *replies)])
 
 
-def one_paragraph(w: Writer, length: int, furniture: bool = False) -> str:
-    if not furniture:
-        return tag("article", paragraphs(w, 1, length))
-    return "\n".join(
-        [
-            tag('div class="nav-menu"', links(w, "nav-menu", 6)),
-            tag("article", paragraphs(w, 1, length)),
-            tag('div class="sidebar"', notice(w, "sidebar", 160)),
-        ]
-    )
-
-
 def no_article(w: Writer) -> str:
     """A navigation bar and a four-word blurb. The right output is nothing."""
     navigation = tag("nav", links(w, "navigation", 6))
     return "\n".join([navigation, leaf("p", " ".join(w.phrases("blurb", 4, 8, BOILERPLATE)))])
 
 
+def one_paragraph(w: Writer, length: int, furniture: bool = False) -> str:
+    """In a div, like the next two shapes: Readability's predictor also scores an <article>."""
+    if not furniture:
+        return tag("div", paragraphs(w, 1, length))
+    return "\n".join(
+        [
+            tag('div class="nav-menu"', links(w, "nav-menu", 6)),
+            tag("div", paragraphs(w, 1, length)),
+            tag('div class="sidebar"', notice(w, "sidebar", 160)),
+        ]
+    )
+
+
 def list_only(w: Writer) -> str:
-    return tag("article", tag("ul", *(leaf("li", w.prose(f"item-{i + 1}", 160)) for i in range(6))))
+    return tag("div", tag("ul", *(leaf("li", w.prose(f"item-{i + 1}", 160)) for i in range(6))))
 
 
 def short_paragraphs(w: Writer, length: int = 120) -> str:
-    return tag("article", paragraphs(w, 10, length))
+    return tag("div", paragraphs(w, 10, length))
 
 
 def rivals(
@@ -90,10 +91,17 @@ def rivals(
     return "\n".join(map(subtree, ("rival", "story") if rival_first else ("story", "rival")))
 
 
-def split_lead(w: Writer, lead_depth: int = 2, body_depth: int = 2, body: int = 6) -> str:
-    """The lead paragraph in one nest of wrappers, and `body` paragraphs in another."""
-    lead = wrapped(lead_depth, leaf("p", w.prose("lead", 300)))
-    return tag("article", lead, wrapped(body_depth, paragraphs(w, body)))
+def split_lead(w: Writer, depth: int = 2, body: int = 6, picture: bool = False) -> str:
+    """The lead paragraph in one nest of wrappers, and `body` paragraphs in another.
+
+    A `picture` shares the wrapper around the body's own, as in a two-column layout.
+    """
+    lead = wrapped(depth, leaf("p", w.prose("lead", 300)))
+    rest = paragraphs(w, body)
+    if picture:
+        columns = tag("div", rest), tag("div", '<img src="/mill.jpg" alt="">')
+        return tag("article", lead, wrapped(depth - 1, *columns))
+    return tag("article", lead, wrapped(depth, rest))
 
 
 def prose_before_table(w: Writer, rows: int = 12, depth: int = 2) -> str:

@@ -1,7 +1,7 @@
 """English text of an exact length, with a prefix on every scored word."""
 
 from collections.abc import Iterator
-from itertools import cycle, islice
+from itertools import cycle, groupby, islice
 from typing import Literal
 
 # "stopwords" leaves stop words bare, for extractors that recognise language by them.
@@ -34,19 +34,22 @@ It was only when the mud had been dug out that they saw how deep the pit was.
 Much of the iron can be used again, although it will have to be cleaned by hand.
 """.splitlines()
 
-STOP_WORDS = frozenset(
-    """a about above after again all already although an and any anyone are as at back be because
-    been before but by can could do done each every few first for from had has have he his how if
-    in into is it its itself last least most much next no not now of on one only out over own she
-    should so some still that the their then there they this those through to under until up was
-    we were what when where which who will within would""".split()  # noqa: SIM905
-)
+_STOP_WORDS = """
+a about above after again all already although an and any anyone are as at back be because been
+before but by can could do done each every few first for from had has have he his how if in into
+is it its itself last least most much next no not now of on one only out over own she should so
+some still that the their then there they this those through to under until up was we were what
+when where which who will within would
+"""
+STOP_WORDS = frozenset(_STOP_WORDS.split())
 
-# One word of each length, to bring a text to its exact end.
+# Words of every length from 2 to 16, to bring a text to its exact end.
+_ENDING_WORDS = """ox ash oak elm weir barn gate river grain sacks meadow timber cellar harvest
+orchard granary workshop farmyard woodland riverside carpenter machinery volunteer stonework
+millstones floorboard waterwheel countryside restoration foundations neighbouring conservation
+neighbourhood reconstruction straightforward responsibilities"""
 _ENDINGS = {
-    len(word): word
-    for word in """ox oak weir river meadow harvest workshop riverside millstones countryside
-    neighbouring neighbourhood reconstruction straightforward responsibilities""".split()  # noqa: SIM905
+    length: list(group) for length, group in groupby(sorted(_ENDING_WORDS.split(), key=len), len)
 }
 SHORTEST_WORD = min(_ENDINGS)
 
@@ -57,13 +60,13 @@ def prose(length: int, prefix: str, dressing: Dressing, start: int) -> str:
         word if dressing == "stopwords" and _bare(word) in STOP_WORDS else prefix + word.lower()
         for word in _words(start)
     )
-    return _fit(words, length - 1, prefix) + "."
+    return _fit(words, length - 1, prefix, start) + "."
 
 
 def phrase(length: int, prefix: str, start: int) -> str:
     """Words without stop words or punctuation, as in a heading, a link or a cell."""
     words = (prefix + word for word in map(_bare, _words(start)) if word not in STOP_WORDS)
-    return _fit(words, length, prefix)
+    return _fit(words, length, prefix, start)
 
 
 def _bare(word: str) -> str:
@@ -75,7 +78,7 @@ def _words(start: int) -> Iterator[str]:
         yield from sentence.split()
 
 
-def _fit(words: Iterator[str], length: int, prefix: str) -> str:
+def _fit(words: Iterator[str], length: int, prefix: str, start: int) -> str:
     room = length - len(prefix)
     if room < SHORTEST_WORD:
         raise ValueError(f"{length} characters cannot hold a prefixed word")
@@ -85,4 +88,5 @@ def _fit(words: Iterator[str], length: int, prefix: str) -> str:
             break
         taken.append(word)
         room -= len(word) + 1
-    return " ".join([*taken, prefix + _ENDINGS[room]])
+    endings = _ENDINGS[room]
+    return " ".join([*taken, prefix + endings[start % len(endings)]])

@@ -1,0 +1,90 @@
+import gzip
+import json
+from collections import Counter
+
+import pytest
+
+from pithbench_corpora import CATALOG, Skipped, fetch, is_fetched, open_corpus
+from tests.corpora.helpers import write
+
+
+@pytest.fixture
+def public(shared):
+    def load(name):
+        if not is_fetched(name):
+            fetch(name, shared / "corpora" / f"{name}.tar.gz")
+        pages = list(open_corpus(name).pages())
+        assert len({page.id for page in pages}) == len(pages) == CATALOG[name].pages
+        return pages
+
+    return load
+
+
+def test_aeb_is_utf8_whatever_it_declares(public):
+    pages = public("aeb")
+    assert all(page.url and page.gold.text for page in pages)
+    assert all(len(page.id) == 64 for page in pages)
+    for page in pages:
+        stored = gzip.decompress(page.read.args[0].read_bytes())
+        assert page.read() == stored.decode("utf-8-sig")
+
+
+def test_wcxb_types_and_empty_gold(public):
+    pages = public("wcxb")
+    assert Counter(page.tags["type"] for page in pages) == {
+        "article": 793,
+        "service": 165,
+        "product": 119,
+        "collection": 117,
+        "forum": 113,
+        "listing": 99,
+        "documentation": 91,
+    }
+    assert sum(page.gold.text == "" for page in pages) == 21
+    assert sum(page.url is None for page in pages) == 5
+    assert len(next(page for page in pages if page.id == "0588").read()) > 5_000_000
+
+
+def test_the_test_split_of_wcxb_in_its_other_forms(tmp_path):
+    record = {"_internal": {"page_type": "category"}, "ground_truth": {"main_content": None}}
+    html = '<meta charset="iso-8859-1">é'
+    write(tmp_path, {"test/ground-truth/7.json": json.dumps(record), "test/html/7.html.gz": html})
+    (page,) = CATALOG["wcxb-test"].load(tmp_path)
+    assert (page.id, page.gold.text, page.tags) == ("7", "", {"type": "collection"})
+    assert page.read() == html
+
+
+def test_trafilatura_eval_is_decoded_as_served(public):
+    pages = public("trafilatura-eval")
+    assert all(page.gold.text is None and page.gold.with_snippets for page in pages)
+    assert sum(page.url is None for page in pages) == 37
+    legacy = [page for page in pages if not is_utf8(page.read.args[0].read_bytes())]
+    assert len(legacy) == 27
+    umlauts = [page for page in legacy if set("äöü") & set("".join(page.gold.with_snippets))]
+    assert umlauts
+    assert all(any(mark in page.read() for mark in ("ü", "&uuml;")) for page in umlauts)
+
+
+def is_utf8(data):
+    return data.decode(errors="replace").encode() == data
+
+
+def test_daniel_languages_and_orphans(public):
+    pages = public("daniel")
+    assert Counter(page.tags["language"] for page in pages) == {
+        "English": 475,
+        "Chinese": 401,
+        "Polish": 274,
+        "Greek": 273,
+        "Russian": 266,
+    }
+    assert all(page.gold.text and "<p" not in page.gold.text for page in pages)
+    assert sum(isinstance(item, Skipped) for item in open_corpus("daniel").scan()) == 431
+
+
+def test_reported_holds_its_own_snippets():
+    pages = list(open_corpus("reported").pages())
+    assert len(pages) == CATALOG["reported"].pages
+    for page in pages:
+        assert all(text in page.read() for text in page.gold.without_snippets)
+        assert page.gold.with_snippets
