@@ -1,0 +1,101 @@
+"""How much each extractor's output moves when real pages are rewritten."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+from pithbench import stats
+from pithbench.probes import markup, promo, rewrites
+from pithbench.report.cells import plural
+from pithbench.report.table import Cell, Table
+from pithbench.runs.columns import Column, load_column
+from pithbench.runs.manifest import CorpusRecord
+from pithbench.runs.store import Run
+from pithbench.score import METRICS
+from pithbench_corpora import Corpus, Gold, Page, Skipped
+
+Rewrite = Callable[[str, Gold], str]
+
+# All rewrites start by parsing the page, so the first shows what that alone does.
+REWRITES: dict[str, Rewrite] = {
+    "reparsed": lambda html, _: markup.reparsed(html),
+    "divs": lambda html, _: rewrites.semantic_tags_to_divs(html),
+    "names": lambda html, _: rewrites.neutral_names(html),
+    "minified": lambda html, _: rewrites.minified(html),
+    "end-tags": lambda html, _: rewrites.without_optional_end_tags(html),
+    "promo": promo.with_promo,
+}
+QUALITY_METRICS = ("word-f1", "snippet-f1")
+
+
+def corpora(corpus: Corpus) -> list[Corpus]:
+    """The corpus as it is, then once for each rewrite."""
+    original = replace(corpus, scan=partial(_without_sentinels, corpus))
+    return [original] + [
+        replace(corpus, name=f"{corpus.name}+{name}", scan=partial(_rewritten, original, name))
+        for name in REWRITES
+    ]
+
+
+def _without_sentinels(corpus: Corpus) -> Iterator[Page | Skipped]:
+    """Sentinel pages score only prefixed words, and so would not count a leaked promo."""
+    for item in corpus.scan():
+        yield replace(item, gold=replace(item.gold, blocks=())) if isinstance(item, Page) else item
+
+
+def _rewritten(corpus: Corpus, rewrite: str) -> Iterator[Page]:
+    return (replace(page, read=partial(_read, page, rewrite)) for page in corpus.pages())
+
+
+def _read(page: Page, rewrite: str) -> str:
+    return REWRITES[rewrite](page.read(), page.gold)
+
+
+def tables(run: Run) -> list[Table]:
+    records, size = run.manifest.corpora, 1 + len(REWRITES)
+    return [_table(run, *records[start : start + size]) for start in range(0, len(records), size)]
+
+
+def _table(run: Run, original: CorpusRecord, *rewritten: CorpusRecord) -> Table:
+    pages = list(run.pages(original))
+    rows: list[list[Cell]] = []
+    for extractor in run.manifest.extractors:
+        base = load_column(run, original, extractor, pages)
+        metric = next((name for name in QUALITY_METRICS if name in base.terms), None)
+        rows.append([extractor.spec, "none", _value(base, metric), *[None] * 4, _failed(base)])
+        for name, corpus in zip(REWRITES, rewritten, strict=True):
+            new = load_column(run, corpus, extractor, pages)
+            changed = base.text_digest != new.text_digest
+            figures = [_value(new, metric), *_change(base, new, metric)]
+            share = f"{changed.sum()}/{len(pages)}"
+            rows.append([extractor.spec, name, *figures, share, _failed(new)])
+    notes = [
+        "low and high: the 95% interval of the paired change. changed: outputs that differ in "
+        "more than white space."
+    ]
+    if metric:
+        notes.append(f"{METRICS[metric].signature}|corpus:{original.fingerprint}")
+    return Table(
+        f"Rewrites of {original.name} ({plural(original.pages, 'page')})",
+        ["extractor", "rewrite", metric or "no gold", "change", "low", "high", "changed", "failed"],
+        rows,
+        notes,
+    )
+
+
+def _value(column: Column, metric: str | None) -> Cell:
+    if metric is None:
+        return None
+    return float(METRICS[metric].value(column.terms[metric][column.judged(metric)].sum(axis=0)))
+
+
+def _change(base: Column, new: Column, metric: str | None) -> list[Cell]:
+    if metric is None:
+        return [None] * 3
+    judged = base.judged(metric) & new.judged(metric)
+    change = stats.paired(METRICS[metric], base.terms[metric][judged], new.terms[metric][judged])
+    return [change.value, change.low, change.high]
+
+
+def _failed(column: Column) -> int:
+    return int(column.failed.sum())

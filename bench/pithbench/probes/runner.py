@@ -1,0 +1,131 @@
+"""Run probes: check the request, then store the raw output of each experiment."""
+
+import tempfile
+from collections.abc import Sequence
+from dataclasses import asdict
+from importlib.metadata import version
+from pathlib import Path
+
+from pithbench.errors import InputError
+from pithbench.probes import folder
+from pithbench.probes.catalog import PROBES
+from pithbench.probes.experiments import CorpusExperiment, Grid, Sweep
+from pithbench.probes.lab import PREDICTOR, Lab
+from pithbench.probes.results import ProbeRun, load_probes, participants
+from pithbench.runs.files import Json, json_line, replacing
+from pithbench.runs.observer import SILENT, Observer
+from pithbench.runs.runner import DEFAULT_CORPUS, LONGEST_TIMEOUT_S, run
+from pithbench.runs.selection import slug
+from pithbench_adapters import DEFAULT_SPECS, Extractor, Limits, Worker, prepare
+from pithbench_corpora import cache_dir, open_corpus
+from pithbench_corpora.sentinel.words import DRESSINGS, Dressing
+
+# Generated pages are a few kilobytes, and take every extractor well under a second.
+DEFAULT_TIMEOUT_S = 10.0
+
+
+def run_probes(
+    names: Sequence[str] = (),
+    extractors: Sequence[str] = DEFAULT_SPECS,
+    *,
+    out: str | Path | None = None,
+    corpora: Sequence[str] = (),
+    limit: int | None = None,
+    dressing: Dressing = "stopwords",
+    timeout: float = DEFAULT_TIMEOUT_S,
+    jobs: int | None = None,
+    observer: Observer = SILENT,
+) -> ProbeRun:
+    """Run the named probes, or all. With `out`, the same call continues an unfinished run.
+
+    The arguments are those of `pithbench probe`.
+    """
+    names = _known(names)
+    experiments = [experiment for name in names for experiment in PROBES[name].experiments]
+    on_corpora = [e for e in experiments if isinstance(e, CorpusExperiment)]
+    generated = [e for e in experiments if not isinstance(e, CorpusExperiment)]
+    if (corpora or limit) and not on_corpora:
+        raise InputError("only the probes robustness and predictor read a corpus; name one of them")
+    _check_settings(dressing, timeout, limit, jobs)
+    if out is not None:
+        folder.refuse_foreign(Path(out))
+    sources = list(corpora or [DEFAULT_CORPUS])
+    opened = [open_corpus(source, observer.notify) for source in sources]
+    prepared = [prepare(spec, observer.notify) for spec in dict.fromkeys(extractors)]
+    taken: set[str] = set()
+    records = [_describe(extractor, slug(extractor.spec.text, taken)) for extractor in prepared]
+    request = {
+        "pithbench": version("pithbench"),
+        "probes": names,
+        "extractors": records,
+        "corpora": sources,
+        "limit": limit,
+        "dressing": dressing,
+        "timeout": timeout,
+    }
+    path = _new_folder() if out is None else Path(out)
+    with folder.claim(path, request):
+        for experiment in on_corpora:
+            if specs := participants(request, experiment):
+                run(
+                    [made for corpus in opened for made in experiment.corpora(corpus)],
+                    specs,
+                    out=folder.run_folder(path, experiment.name),
+                    repeat=1,
+                    jobs=jobs,
+                    limit=limit,
+                    extras=[PREDICTOR] * experiment.needs_predictor,
+                    observer=observer,
+                )
+        for extractor, record in zip(prepared, records, strict=True):
+            files = {folder.trials_file(path, e.name, record["slug"]): e for e in generated}
+            if missing := {file: e for file, e in files.items() if not file.exists()}:
+                _measure(extractor, missing, Limits(timeout_s=timeout), dressing, observer)
+    return load_probes(path)
+
+
+def _known(names: Sequence[str]) -> list[str]:
+    wanted = [name.lower().replace("_", "-") for name in names]
+    for name in wanted:
+        if name not in PROBES:
+            raise InputError(f"unknown probe {name!r}; choose from {', '.join(PROBES)}")
+    return list(dict.fromkeys(wanted or PROBES))
+
+
+def _check_settings(dressing: str, timeout: float, *counts: int | None) -> None:
+    if dressing not in DRESSINGS:
+        raise InputError(f"unknown dressing {dressing!r}; choose from {', '.join(DRESSINGS)}")
+    if not 0 < timeout <= LONGEST_TIMEOUT_S:
+        raise InputError(f"timeout is {timeout}; give seconds above 0, up to {LONGEST_TIMEOUT_S}")
+    if any(count is not None and count < 1 for count in counts):
+        raise InputError("limit and jobs cannot be under 1; give 1 or more")
+
+
+def _describe(extractor: Extractor, file_name: str) -> Json:
+    spec = extractor.spec
+    if spec.kind == "saved":
+        raise InputError(f"{spec.text} cannot answer for new pages; probe the extractor itself")
+    with Worker(extractor) as worker:
+        return {"spec": spec.text, "slug": file_name, "handshake": asdict(worker.handshake)}
+
+
+def _new_folder() -> Path:
+    parent = cache_dir() / "probes"
+    parent.mkdir(parents=True, exist_ok=True)
+    return Path(tempfile.mkdtemp(prefix="", dir=parent))
+
+
+def _measure(
+    extractor: Extractor,
+    experiments: dict[Path, Grid | Sweep],
+    limits: Limits,
+    dressing: Dressing,
+    observer: Observer,
+) -> None:
+    observer.begin(f"probing {extractor.spec.text}", len(experiments))
+    with Worker(extractor, limits) as worker:
+        lab = Lab(extractor, worker, limits, dressing)
+        for path, experiment in experiments.items():
+            with replacing(path) as stream:
+                stream.writelines(map(json_line, lab.measure(experiment)))
+            observer.advance()
