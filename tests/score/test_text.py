@@ -1,6 +1,12 @@
+import re
+import sys
+import unicodedata
+
 import pytest
+import regex
 
 from pithbench.score import text_digest, tokens, word_f1
+from pithbench.score.text import WORD_PATTERN, plain_words
 
 
 @pytest.mark.parametrize(
@@ -31,3 +37,14 @@ def test_word_f1_counts_repeats():
     assert word_f1("a a b", "a c") == pytest.approx(2 / 5)
     assert word_f1("", "") == 1
     assert word_f1("", "a") == 0
+
+
+def test_fast_paths_agree_with_the_patterns_on_every_character():
+    characters = [c for c in map(chr, range(sys.maxunicode)) if unicodedata.category(c) != "Cn"]
+    text = "a".join(characters)
+    assert plain_words(text) == re.findall(r"\w+", text)
+    word = regex.compile(WORD_PATTERN, regex.V1)
+    for character in characters:
+        text = unicodedata.normalize("NFKC", f"1{character}1").casefold()
+        if character not in "\u00ad\u200c\u200d\u2060":
+            assert tokens(f"1{character}1") == word.findall(text), ascii(character)

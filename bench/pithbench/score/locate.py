@@ -4,20 +4,20 @@ Only letters and digits are compared. Extractors disagree about the spaces betwe
 cells and inline elements, and a leak must not hide behind a missing one.
 """
 
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import regex
 from numpy.typing import NDArray
 
 # A gram is this many letters in a row: about four words. A block with fewer is "short".
 GRAM_LETTERS = 20
 
-# A character of these scripts says about as much as three letters, so it is written three times.
-_DENSE = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]")
+# A kana, Han or Hangul character says about as much as three letters, so it is written thrice.
+_DENSE = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003ffff]")
 _HASH_WEIGHTS = np.cumprod(np.full(GRAM_LETTERS, 0x9E3779B97F4A7C15, dtype=np.uint64))
 
 Indexes = NDArray[np.intp]
@@ -67,7 +67,7 @@ class Locator:
     def locate(self, words: Sequence[str]) -> Located:
         """Match long blocks by their grams, then explain what is left over by short blocks."""
         letters = "".join(words)
-        if _DENSE.search(letters):
+        if not letters.isascii() and _DENSE.search(letters):
             words = _widen(" ".join(words)).split()
             letters = "".join(words)
         word_ends = np.fromiter(map(len, words), np.intp, len(words)).cumsum()

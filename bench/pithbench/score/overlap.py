@@ -1,16 +1,13 @@
 """Counts of what an output shares with the gold, order aside."""
 
-import re
 from collections import Counter
 from collections.abc import Hashable, Iterable
 from itertools import repeat
 
+from pithbench.score.text import plain_words
 from pithbench_corpora.page import Gold
 
 SHINGLE_WORDS = 4
-
-# The published scorers of aeb and wcxb both use this pattern.
-_PLAIN_WORD = re.compile(r"\w+")
 
 Bag = Counter[Hashable]
 
@@ -20,11 +17,11 @@ def word_bag(words: Iterable[str]) -> Bag:
 
 
 def wcxb_bag(text: str) -> Bag:
-    return Counter(_PLAIN_WORD.findall(text.lower()))
+    return Counter(plain_words(text.lower()))
 
 
 def shingle_bag(text: str) -> Bag:
-    words = _PLAIN_WORD.findall(text)
+    words = plain_words(text)
     if 0 < len(words) < SHINGLE_WORDS:
         return Counter([tuple(words)])
     return Counter(zip(*(words[start:] for start in range(SHINGLE_WORDS)), strict=False))

@@ -15,6 +15,12 @@ WORD_PATTERN = rf"{_LETTER}[{_LETTER}\p{{M}}]*|{_UNSPACED}\p{{M}}*"
 _WORD = regex.compile(WORD_PATTERN, regex.V1)
 # Soft hyphens and joiners are invisible, and some extractors drop them.
 _INVISIBLE = re.compile("[\u00ad\u200c\u200d\u2060]")
+# Wide enough to hold every combining mark and every script without spaces.
+_BEYOND_PLAIN = re.compile(
+    "[\\u0300-\\u036f\\u0483-\\u0489\\u0591-\\u1dff\\u20d0-\\u20ff\\u2cef-\\U0001efff\\U00020000-\\U0010ffff]"
+)
+_NON_ASCII_BREAK = re.compile(r"[^\x00-\x7f](?<!\w)")
+_ASCII_BREAKS = re.sub(rb"[^\w\x80-\xff]", b" ", bytes(range(256)))
 _DIGEST_BYTES = 8
 
 
@@ -23,14 +29,17 @@ def tokens(text: str) -> list[str]:
 
     Combining marks stay in their word. In a script without spaces, each character is a word.
     """
-    words = []
-    for piece in unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).casefold().split():
-        # Most pieces are one plain word, and this test is far cheaper than the pattern.
-        if piece.isascii() and piece.isalnum():
-            words.append(piece)
-        else:
-            words += _WORD.findall(piece)
-    return words
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text))
+    text = text.casefold()
+    return _WORD.findall(text) if _BEYOND_PLAIN.search(text) else plain_words(text)
+
+
+def plain_words(text: str) -> list[str]:
+    r"""The matches of `\w+`, found several times faster than by that pattern."""
+    if not text.isascii():
+        text = _NON_ASCII_BREAK.sub(" ", text)
+    return text.encode().translate(_ASCII_BREAKS).decode().split()
 
 
 def text_digest(text: str) -> str:
