@@ -11,7 +11,7 @@ LEAD = "The ferry leaves the harbour at dawn, whatever the weather may bring."
 CLOSE = "Tickets are sold on board, and bicycles travel free of charge."
 PROMO = "Subscribe today and get three months for nothing"
 HTML = f"<p>{LEAD}</p><p>{CLOSE}</p><aside>{PROMO}</aside>"
-MARKUP = """</script><script>document.title='ran'</script><img src=pixel.png>"'&amp;\u2028"""
+MARKUP = """</script><script>document.title='ran'</script><img src=pixel.png>"'\u2028&amp;"""
 PAGES = [
     {"id": "clean", "html": HTML, "text": f"{LEAD}\n{CLOSE}", "tags": {"type": "news"}},
     {"id": "leaky", "html": HTML, "text": f"{LEAD}\n{CLOSE}", "tags": {"type": "forum"}},
@@ -118,9 +118,11 @@ def test_leaked_and_lost_words_are_marked(tab, index):
     expect(saved.locator("details.leaked li")).to_have_text([f"aside {PROMO}"])
     saved.locator(".text").click()
     expect(tab.locator("#reference mark.lost")).to_have_text([CLOSE.rstrip(".")])
+    tab.locator("#reference").get_by_role("button", name="next mark").click()
+    expect(tab.locator("#reference mark.current")).to_be_in_viewport()
     floor.locator(".text").click()
     expect(tab.locator("#reference mark.lost")).to_have_count(0)
-    tab.get_by_role("button", name="Next").click()
+    tab.get_by_role("button", name="Next →").click()
     expect(tab.locator("#page-id")).to_have_text("clean")
     tab.keyboard.press("Escape")
     expect(tab.locator("dialog")).to_be_hidden()
@@ -132,7 +134,7 @@ def test_markup_in_a_page_stays_text(tab, index):
     tab.on("request", lambda request: requests.append(request.url))
     saved, _ = open_page(tab, index, f"../{MARKUP}")
     assert tab.locator("#page-id").text_content() == f"../{MARKUP}"
-    assert saved.locator(".text").text_content() == MARKUP.strip()
+    assert saved.locator(".text").text_content() == MARKUP
     assert tab.title() != "ran"
     assert tab.locator("img:not(.plots img)").count() == 0
     assert not any("pixel" in url for url in requests if url.startswith("file:"))
@@ -141,8 +143,8 @@ def test_markup_in_a_page_stays_text(tab, index):
 @pytest.mark.chromium
 def test_pages_without_gold_text(tab, index):
     _, floor = open_page(tab, index, "no gold")
-    expect(tab.locator("#reference h3")).to_contain_text("No gold text")
-    expect(floor.locator("mark")).to_contain_text([PROMO])
+    expect(tab.locator("#reference h3")).to_contain_text("No gold text: saved:")
+    expect(floor.locator("mark")).to_have_text([f"{CLOSE} {PROMO}"])
     saved, floor = open_page(tab, index, "snippets")
     expect(saved.locator(".snippets li")).to_have_text(["missing bicycles"])
     expect(floor.locator(".snippets li")).to_have_text(["unwanted Subscribe"])

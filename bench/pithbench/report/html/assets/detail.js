@@ -28,6 +28,18 @@ function textPane(nodes) {
   return fill(element("div", { className: "text", dir: "auto", tabIndex: 0 }), nodes);
 }
 
+function nextMarkButton(pane) {
+  const onclick = () => {
+    const marks = [...pane.querySelectorAll("mark")];
+    const current = pane.querySelector(".current");
+    const next = marks[(marks.indexOf(current) + 1) % marks.length];
+    current?.classList.remove("current");
+    next.classList.add("current");
+    next.scrollIntoView({ block: "nearest" });
+  };
+  return element("button", { onclick }, "next mark ↓");
+}
+
 /** A folding list of [place, text] pairs. */
 function faultList(faults, noun, className) {
   if (!faults.length) return "";
@@ -48,19 +60,22 @@ function snippetFaults(gold, text) {
 
 function outputPane(extractor, page, output, gold, reference) {
   const facts = [extractor.scores[page]?.toFixed(3), extractor.statuses[page]];
-  const heading = element("h3", {}, extractor.label, element("span", {}, facts.join(" ").trim()));
+  const name = element("b", {}, ...wrappable(extractor.label));
+  const heading = element("h3", {}, name, element("span", {}, facts.join(" ").trim()));
   const pane = element("article", {}, heading);
   if (!output) {
     pane.append(element("p", { className: "note" }, "This run was saved without its texts."));
     return pane;
   }
   const own = analyse(output.text);
+  const text = textPane(marked(own, reference.analysed, "leaked"));
   pane.append(
     output.error ? element("p", { className: "error" }, output.error) : "",
     faultList(output.leaked, "leaked block", "leaked"),
     faultList(output.lost, "lost block", "lost"),
     faultList(snippetFaults(gold, output.text), "wrong snippet", "snippets"),
-    textPane(marked(own, reference.analysed, "leaked")),
+    text,
+    nextMarkButton(text),
   );
   const choose = () => {
     if (pane.classList.contains("chosen")) return;
@@ -85,7 +100,8 @@ function showReference(corpus, gold, outputs) {
   }
   const reference = { analysed: analyse(text), pane: textPane([]), against: element("span", {}) };
   const heading = element("h3", {}, name, reference.against);
-  fill(byId("reference"), [element("article", {}, heading, reference.pane)]);
+  const button = nextMarkButton(reference.pane);
+  fill(byId("reference"), [element("article", {}, heading, reference.pane, button)]);
   fill(byId("legend"), [
     element("mark", { className: "leaked" }, legend[0]),
     " ",

@@ -16,6 +16,10 @@ function fill(node, children) {
   return node;
 }
 
+/** A SPEC as nodes that wrap at its punctuation. */
+const wrappable = (spec) =>
+  spec.split(/(?<=[,@:=_/])/).flatMap((part) => [part, element("wbr", {})]);
+
 const decimals = (value) => (value === null ? "–" : value.toFixed(3));
 const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 const isFailure = (status) => status !== undefined && status !== "empty";

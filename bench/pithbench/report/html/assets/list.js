@@ -88,7 +88,7 @@ function startList(root, number) {
       sortColumn = column;
       refresh();
     };
-    const button = element("button", { onclick, title: column.name }, column.name);
+    const button = element("button", { onclick }, ...wrappable(column.name));
     return element("th", { className: index ? "number" : "" }, button);
   });
 
