@@ -76,7 +76,7 @@ _BUILT_IN = (
         companions={
             "<1.9": ("lxml_html_clean",),
             "==0.6.*": ("courlan<0.3",),
-            "<0.6": ("setuptools<80",),
+            "<0.6.1": ("setuptools<80",),
         },
         developed_on=("trafilatura-eval",),
     ),

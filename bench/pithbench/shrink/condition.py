@@ -1,17 +1,23 @@
 """What a smaller page must still show."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from pithbench.errors import InputError
 from pithbench.score import SourceBlock, source_blocks, text_digest, tokens
 from pithbench_adapters import Reply
 
+#: Runs every extractor on a page.
+Extract = Callable[[str], list[Reply]]
+
 # On a page with less article than this, extractors fall back to returning whatever there is.
 # Readability's threshold, 500 characters, is the highest of the built-in ones.
 ARTICLE_LETTERS = 500
+ARTICLE_PASSAGES = 3
 WITNESS_CHARS = 80
+# Too short and plain for any extractor to take it for an article, or for a part of one.
+DECOY = "Decoy words that belong to no article"
 
 
 def letters(text: str) -> str:
@@ -34,6 +40,11 @@ class Condition:
     #: Text that is lost only because it was cut from the page shows nothing.
     text_stays_on_page: bool = False
 
+    @property
+    def is_uncontested(self) -> bool:
+        """Whether all extractors leak the text, so that none shows that it can be dropped."""
+        return bool(self.kept) and all(self.kept)
+
     def is_possible(self, html: str) -> bool:
         """The part of the test that needs no extractor."""
         page = letters(" ".join(block.text for block in source_blocks(html)))
@@ -49,6 +60,13 @@ class Condition:
         if self.text:
             return tuple(self.text in output for output in outputs) == self.kept
         return _differ(replies)
+
+
+def takes_anything(html: str, extract: Extract) -> bool:
+    """Whether an extractor returns even a decoy put at the page's end: then a leak is no news."""
+    before, end_tag, after = html.rpartition("</body>") if "</body>" in html else (html, "", "")
+    replies = extract(f"{before}<div>{DECOY}</div>{end_tag}{after}")
+    return any(DECOY in reply.text for reply in replies)
 
 
 def about_text(
@@ -128,7 +146,7 @@ def _article(blocks: Sequence[SourceBlock], replies: Sequence[Reply], text: str)
     chosen: list[str] = []
     room = ARTICLE_LETTERS
     for passage in sorted(places, key=lambda each: (-sizes[places[each]], -len(each))):
-        if room > 0:
-            chosen.append(passage[:room])
+        if room > 0 or len(chosen) < ARTICLE_PASSAGES:
+            chosen.append(passage)
             room -= len(passage)
     return tuple(chosen)

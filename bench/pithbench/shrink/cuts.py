@@ -11,7 +11,8 @@ from pithbench.shrink.markup import COMMENT, DOCTYPE, TEXT, Node, Span
 Cut = list[Span]
 
 _BULK_TAGS = frozenset({COMMENT, "script", "style", "svg", "link", "meta", "noscript", "template"})
-_DOCUMENT_TAGS = ("html", "head", "body")
+# Without these, what is left would not read as a page, to people or to extractors.
+_SKELETON_TAGS = frozenset({"html", "head", "title", "body", "p", "li", "tr", "td", "th"})
 _NAMING_ATTRIBUTES = ("class", "id", "role")
 _ATTRIBUTE = re.compile(r"""\s*+([^\s=>/]+)(?:\s*=\s*(?:"[^"]*"|'[^']*'|[^\s>]*))?|[\s/]+""")
 _PHRASE = re.compile(r".{1,80}?[.!?。]\s*|.{1,80}\s|.{1,80}", re.DOTALL)
@@ -36,9 +37,7 @@ def wrappers(nodes: list[Node], protected: Collection[Node]) -> list[Cut]:
     return [
         [(node.start, node.inner_start), (node.inner_end, node.end)]
         for node in nodes
-        if node.is_element
-        and node not in protected
-        and node.tag not in (*_DOCUMENT_TAGS, *_BULK_TAGS, "title")
+        if node.is_element and node not in protected and node.tag not in _SKELETON_TAGS | _BULK_TAGS
     ]
 
 
@@ -85,10 +84,11 @@ def setting(html: str, nodes: list[Node], text: str) -> set[Node]:
         other_letters[node.parent] += other_letters[node]
 
     parents = set()
-    for node in holders:
-        while node.parent and 2 * other_letters[node] <= other_letters[None]:
-            node = node.parent
-            parents.add(node)
+    for holder in holders:
+        inner: Node | None = holder
+        while inner and 2 * other_letters[inner] <= other_letters[None]:
+            inner = inner.parent
+            parents.add(inner)
     return {node for node in nodes if node.parent in parents}
 
 

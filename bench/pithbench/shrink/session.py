@@ -6,9 +6,9 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
 from pithbench.errors import InputError
-from pithbench.shrink.condition import about_text, disagreement
+from pithbench.shrink.condition import Extract, about_text, disagreement, takes_anything
 from pithbench.shrink.search import Search
-from pithbench_adapters import Extractor, Limits, Reply, Worker, parse_spec, prepare
+from pithbench_adapters import Extractor, Limits, Worker, parse_spec, prepare
 
 
 @dataclass(frozen=True)
@@ -49,17 +49,18 @@ def shrink(
         else:
             condition = about_text(html, specs, extract(html), text, leaks=leaks is not None)
         notify(f"Shrinking for up to {budget_s:g} s, while {condition.description}")
+        uses_decoy = condition.is_uncontested and not takes_anything(html, extract)
 
         def test(candidate: str) -> bool:
             nonlocal trials
             if not condition.is_possible(candidate):
                 return False
             trials += 1
-            return condition.holds(extract(candidate))
+            holds = condition.holds(extract(candidate))
+            return holds and not (uses_decoy and takes_anything(candidate, extract))
 
-        # Were its wrappers cut, leaked text would be one more paragraph of the article. An
-        # extractor that drops it rules that out; where there is none, the wrappers must stay.
-        search = Search(html, test, apart=condition.text if all(condition.kept) else None)
+        # Were its wrappers cut, leaked text would be just one more paragraph of the article.
+        search = Search(html, test, apart=condition.text if condition.is_uncontested else None)
         finished = search.run(deadline=started + budget_s)
         seconds = time.monotonic() - started
     with _running(extractors, url, limits, hash_seed=1) as extract:
@@ -81,7 +82,7 @@ def _check_request(specs: Sequence[str], leaks: str | None, loses: str | None) -
 @contextmanager
 def _running(
     extractors: Sequence[Extractor], url: str | None, limits: Limits, hash_seed: int
-) -> Iterator[Callable[[str], list[Reply]]]:
+) -> Iterator[Extract]:
     with ExitStack() as stack:
         workers = [stack.enter_context(Worker(each, limits, hash_seed)) for each in extractors]
         yield lambda html: [worker.extract(html, url) for worker in workers]

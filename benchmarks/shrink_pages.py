@@ -1,0 +1,55 @@
+"""How small `pithbench shrink` makes large real pages, and how fast.
+
+    python benchmarks/shrink_pages.py [CORPUS] [SPEC]
+
+For each page of 100 KB or more, it shrinks the longest block that the extractor leaks and the
+longest that it loses.
+"""
+
+import sys
+from statistics import median
+
+from pithbench.score import label_page, score_output
+from pithbench.shrink import shrink
+from pithbench.shrink.condition import letters
+from pithbench_adapters import Worker, prepare
+from pithbench_corpora import open_corpus
+
+MIN_PAGE_BYTES = 100_000
+GOAL_BYTES = 5_000
+
+
+def faults(page, html, output):
+    """Blocks that `shrink` too takes as leaked or lost: it wants a text whole."""
+    labels = label_page(page.gold, html)
+    score = score_output(labels, output)
+    kept = letters(output)
+    texts = {block.id: block.text for block in labels.blocks}
+    leaked = [texts[each] for each in score.leaked if letters(texts[each]) in kept]
+    lost = [texts[each] for each in score.lost if letters(texts[each]) not in kept]
+    for kind, found in (("leaks", leaked), ("loses", lost)):
+        if found:
+            yield kind, max(found, key=len)
+
+
+def main(corpus="aeb", spec="readability"):
+    results = {"leaks": [], "loses": []}
+    with Worker(prepare(spec)) as worker:
+        for page in open_corpus(corpus).pages():
+            html = page.read()
+            if len(html.encode()) >= MIN_PAGE_BYTES:
+                for kind, text in faults(page, html, worker.extract(html, page.url).text):
+                    results[kind].append(shrink(html, [spec], url=page.url, **{kind: text}))
+    for kind, shrunk in results.items():
+        sizes = [len(each.html.encode()) for each in shrunk if each.confirmed]
+        seconds = [each.seconds for each in shrunk]
+        if sizes:
+            print(
+                f"--{kind}: {sum(size < GOAL_BYTES for size in sizes)} of {len(shrunk)} pages "
+                f"under {GOAL_BYTES:,} bytes; median {median(sizes):,.0f}, most {max(sizes):,}; "
+                f"median {median(seconds):.1f} s, most {max(seconds):.1f} s"
+            )
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

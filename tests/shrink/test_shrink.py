@@ -1,0 +1,109 @@
+import pytest
+
+from pithbench.errors import InputError
+from pithbench.shrink import shrink
+from pithbench_corpora import read_html
+from pithbench_readability import parse
+from tests.adapters.pages import PARAGRAPHS, SENTENCE
+
+PROMO = "Subscribe to the café newsletter today, and get all of our stories about the river first."
+NOTE = "The lock keeper adds that the winter timetable stays as it is."
+MENU = "".join(f'<li><a href="/{number}">Section {number}</a></li>' for number in range(200))
+PAGE = (
+    '<!DOCTYPE html><html><head><meta charset="windows-1252"><script>var x = "<p>";</script>'
+    f'</head><body><nav><ul>{MENU}</ul></nav><div id="wrap"><article>{PARAGRAPHS}'
+    f'<p class="sidebar">{NOTE}</p></article><p class="teaser">{PROMO}</p></div></body></html>'
+)
+
+
+def test_a_leak_keeps_its_article_and_its_place_beside_it():
+    result = shrink(PAGE, ["readability"], leaks="SUBSCRIBE to the  café newsletter")
+    assert (result.finished, result.confirmed) == (True, True)
+    assert len(result.html) < 1200
+    assert '</article><p class="teaser">Subscribe' in result.html
+    text = parse(result.html.replace("</body>", "<div>Any words</div></body>")).text_content
+    assert "Subscribe" in text
+    assert text.count(SENTENCE) >= 3
+    assert "Any words" not in text
+
+
+def test_lost_text_stays_on_the_page_with_the_cause():
+    result = shrink(PAGE, ["readability"], loses=NOTE)
+    assert f'<p class="sidebar">{NOTE}' in result.html
+    assert "Subscribe" not in result.html
+    assert NOTE not in parse(result.html).text_content
+
+
+def test_two_extractors_go_on_disagreeing_about_the_same_text():
+    result = shrink(PAGE, ["readability", "readability,siblings=false"])
+    assert result.shows.startswith("readability keeps and readability,siblings=false loses 'Subs")
+    assert "Subscribe" in parse(result.html).text_content
+    assert "Subscribe" not in parse(result.html, siblings=False).text_content
+    assert "Section" not in result.html
+
+
+def test_a_failure_is_a_disagreement():
+    result = shrink(PAGE, ["command:cat", "command:grep -v 'Section 77<'"])
+    assert len(result.html) < 100
+    assert "Section 77" in result.html
+
+
+def test_when_the_time_is_up_the_best_page_so_far_is_the_result():
+    result = shrink(PAGE, ["readability"], leaks=PROMO, budget_s=0)
+    assert (result.html, result.finished, result.confirmed) == (PAGE, False, True)
+
+
+def test_a_result_that_needs_a_warm_process_is_not_confirmed(tmp_path):
+    module = tmp_path / "remembers.py"
+    module.write_text(
+        "seen = []\ndef run(html):\n    seen.append(html)\n"
+        "    return 'Subscribe' if any('Section 199' in each for each in seen) else ''"
+    )
+    assert not shrink(PAGE, [f"python:{module}:run"], leaks="Subscribe").confirmed
+
+
+@pytest.mark.parametrize(
+    ("specs", "texts", "message"),
+    [
+        (["readability"], {"leaks": NOTE}, "no leak to shrink"),
+        (["readability"], {"loses": PROMO}, "no loss to shrink"),
+        (["readability"], {"loses": "words from elsewhere"}, "does not hold the text"),
+        (["readability"], {"leaks": " - "}, "holds no word"),
+        (["command:false"], {"loses": NOTE}, "fails on this page"),
+        (["readability", "readability"], {}, "agree"),
+        (["readability"], {}, "say what to keep"),
+        (["readability"], {"leaks": PROMO, "loses": NOTE}, "not both"),
+        (["readability", "saved:out.json"], {}, "name a live extractor"),
+    ],
+)
+def test_it_says_when_there_is_nothing_to_shrink(specs, texts, message):
+    with pytest.raises(InputError, match=message):
+        shrink(PAGE, specs, **texts)
+
+
+def test_a_large_real_page_comes_under_five_kilobytes(aeb):
+    html = next(html for page in aeb.pages() if len(html := page.read()) > 400_000)
+    result = shrink(html, ["readability", "all-text"])
+    assert result.confirmed
+    assert len(result.html.encode()) < 5000
+
+
+def test_the_command_writes_a_file_that_reads_back_and_overwrites_none(cli, tmp_path):
+    page, out = tmp_path / "page.html", tmp_path / "small.html"
+    page.write_text(PAGE, encoding="cp1252")
+    arguments = [
+        "shrink",
+        page,
+        "-e",
+        "readability",
+        "--leaks",
+        "the café newsletter",
+        "--out",
+        out,
+    ]
+    assert cli(*arguments).returncode == 0
+    written = out.read_bytes()
+    assert "the café newsletter" in parse(read_html(out)).text_content
+    again = cli(*arguments)
+    assert (again.returncode, out.read_bytes()) == (2, written)
+    assert "exists already" in again.stderr
