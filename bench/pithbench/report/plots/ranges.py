@@ -1,10 +1,13 @@
 """Plots with one line for each extractor."""
 
+from collections.abc import Sequence
+
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from pithbench.report import cells
-from pithbench.report.model import Section
+from pithbench.report.model import Row, Section
 from pithbench.report.plots import parts
 from pithbench.report.plots.parts import Looks
 
@@ -16,14 +19,12 @@ def intervals(section: Section, palette: Looks) -> Figure | None:
     metric = section.headline
     if metric is None or not (rows := parts.having(section, metric)):
         return None
-    figure = parts.section_figure(
+    figure, axes = _lines(
         section,
+        rows,
         f"{metric} on {cells.plural(section.gold_pages, 'page')}",
-        _MARGIN_HEIGHT + parts.ROW_HEIGHT * len(rows),
         "Lines: 95% bootstrap intervals. * The best, or not told from it by a paired test.",
     )
-    axes = figure.subplots()
-    parts.list_rows(axes, rows)
     for y, row in enumerate(rows):
         look, score = palette[row.label], row.figures[metric]
         axes.plot(parts.bounds(score), [y, y], color=look.colour, lw=2)
@@ -39,14 +40,12 @@ def distributions(section: Section, palette: Looks) -> Figure | None:
     if section.headline is None or section.gold_pages < 2:
         return None
     rows = parts.having(section, section.headline)
-    figure = parts.section_figure(
+    figure, axes = _lines(
         section,
+        rows,
         f"{section.headline} of each page",
-        _MARGIN_HEIGHT + parts.ROW_HEIGHT * len(rows),
         "Marker: median. Box: middle half of the pages. Line: 5th to 95th percentile.",
     )
-    axes = figure.subplots()
-    parts.list_rows(axes, rows)
     for y, row in enumerate(rows):
         look, scores = palette[row.label], row.page_scores[~np.isnan(row.page_scores)]
         low, high = np.percentile(scores, _WHISKER_PERCENTILES)
@@ -59,3 +58,11 @@ def distributions(section: Section, palette: Looks) -> Figure | None:
         axes.plot(beyond, np.full(len(beyond), y), "|", color=look.colour, ms=4)
     axes.set(xlabel=section.headline, xlim=(-0.02, 1.02))
     return figure
+
+
+def _lines(section: Section, rows: Sequence[Row], title: str, note: str) -> tuple[Figure, Axes]:
+    height = _MARGIN_HEIGHT + parts.ROW_HEIGHT * len(rows)
+    figure = parts.section_figure(section, title, height, note)
+    axes = figure.subplots()
+    parts.list_rows(axes, rows)
+    return figure, axes
