@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import os
 import re
 import zlib
 from collections.abc import Iterator
@@ -43,6 +44,11 @@ def open_text(path: Path) -> Iterator[io.TextIOWrapper]:
         raise CorpusError(f"{path} {NOT_UNICODE}") from error
     except READ_ERRORS as error:
         raise CorpusError(cannot_read(path, error)) from error
+
+
+def named_file(folder: Path, name: str) -> Path:
+    """The file that an index names, whatever the locale and the system that wrote the index."""
+    return folder / os.fsdecode(name.replace("\\", "/").encode())
 
 
 def is_undecoded(text: str) -> bool:

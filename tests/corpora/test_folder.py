@@ -1,6 +1,8 @@
 import gzip
 import os
 import pickle
+import subprocess
+import sys
 import unicodedata
 
 import pytest
@@ -66,6 +68,18 @@ def test_names_give_valid_ids_on_any_system(tmp_path):
         "café": TEXT,
         "k\\xf6ln": None,
     }
+
+
+def test_names_do_not_depend_on_the_locale(tmp_path):
+    index = lines({"id": "indexed", "file": "tür.html"})
+    write(tmp_path, {"köln/grün.html": "a", "tür.html": "b", "index.jsonl": index})
+    script = (
+        "from pithbench_corpora import open_corpus;"
+        "print(ascii({page.id: page.read() for page in open_corpus('.').pages()}))"
+    )
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0"}
+    printed = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, env=ascii_only)
+    assert printed.decode().strip() == ascii({"indexed": "b", "köln/grün": "a"})
 
 
 def test_all_that_is_no_page_is_accounted_for(tmp_path):

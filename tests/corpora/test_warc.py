@@ -125,5 +125,7 @@ def test_a_folder_of_crawls_is_one_corpus(tmp_path):
 
 
 def test_another_format_is_refused(crawl):
-    with pytest.raises(CorpusError, match=r"holds no pages.*record 1: WARC file cut off or damaged"):
+    with pytest.raises(
+        CorpusError, match=r"holds no pages.*record 1: WARC file cut off or damaged"
+    ):
         pages(crawl(HTML))

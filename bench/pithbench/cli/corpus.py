@@ -22,7 +22,7 @@ def list_corpora() -> None:
     for name, entry in CATALOG.items():
         state = "built in" if not entry.pin else "fetched" if is_fetched(name) else "not fetched"
         contents.append([name, entry.pages, state, entry.about])
-        source = f" (github.com/{entry.pin.repository})" if entry.pin else ""
+        source = f" ({entry.pin.repository})" if entry.pin else ""
         credits.append([name, entry.licence, entry.credit + source])
     tables = [
         Table("Corpora", ["corpus", "pages", "state", "content"], contents),

@@ -52,8 +52,9 @@ def named_files(path: Path) -> Iterator[Path]:
     for number, line in _lines(path):
         if '"file"' in line and len(line) <= MAX_LINE_CHARS:
             where = f"{path}, line {number}"
-            if name := _string(_parse(line, where), "file", where):
-                yield _locate(name, path.parent)
+            name = _string(_parse(line, where), "file", where)
+            if name and (page := files.named_file(path.parent, name)).is_file():
+                yield page
 
 
 def _lines(path: Path) -> Iterator[tuple[int, str]]:
@@ -121,14 +122,10 @@ def _is_draft(record: Record, where: str) -> bool:
     return bool(value)
 
 
-def _locate(name: str, folder: Path) -> Path:
-    return folder / name.replace("\\", "/")
-
-
 def _reader(record: Record, folder: Path, where: str) -> partial[str]:
     html, name = _string(record, "html", where), _string(record, "file", where)
     if name and not html:
-        path = _locate(name, folder)
+        path = files.named_file(folder, name)
         if not path.is_file():
             raise CorpusError(
                 f"{where}: the page {path} does not exist; "

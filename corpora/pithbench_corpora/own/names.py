@@ -1,6 +1,5 @@
 """What a file's name says about it."""
 
-import os
 import unicodedata
 from enum import Enum, auto
 from pathlib import Path
@@ -41,4 +40,5 @@ def split(path: Path) -> Name:
 
 def as_text(name: str) -> str:
     """A file name as valid text, the same on systems that store accents apart."""
-    return unicodedata.normalize("NFC", os.fsencode(name).decode(errors="backslashreplace"))
+    stored = name.encode(errors="surrogateescape")
+    return unicodedata.normalize("NFC", stored.decode(errors="backslashreplace"))

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from pithbench_corpora.files import read_verbatim
+from pithbench_corpora.files import named_file, read_verbatim
 from pithbench_corpora.page import Gold, Page
 
 
 def load(folder: Path) -> Iterator[Page]:
     tests = folder / "tests"
     for key, record in json.loads((tests / "evaldata.json").read_bytes()).items():
-        path = tests / "cache" / record["file"]
+        path = named_file(tests / "cache", record["file"])
         if not path.exists():
-            path = tests / "eval" / record["file"]
+            path = named_file(tests / "eval", record["file"])
         author = record.get("author")
         gold = Gold(
             with_snippets=tuple(record["with"]),
