@@ -16,6 +16,9 @@ SHARED = CHECKOUT.parent / "shared"
 # One cache for all test processes, so that each extractor's environment is built once.
 os.environ.setdefault("PITHBENCH_CACHE", str(Path(tempfile.gettempdir()) / "pithbench-test-cache"))
 
+# A corpus that is not in the cache must fail at once, and never be downloaded.
+os.environ["PITHBENCH_MIRROR"] = "http://127.0.0.1:9"
+
 # Workers import the extractors of tests/pages.py, wherever pytest was started.
 os.environ["PYTHONPATH"] = str(CHECKOUT)
 

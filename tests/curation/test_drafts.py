@@ -14,7 +14,15 @@ SPECS = [spec(pages.perfect), spec(pages.leaky), spec(pages.cuts_one)]
 def run(tmp_path_factory):
     folder = tmp_path_factory.mktemp("drafts")
     html = "<meta charset=koi8-r>{}<p>Café</p>"
-    records = [{"id": f"../p{n}", "html": html.format(pages.html(n))} for n in range(8)]
+    records = [
+        {
+            "id": f"../p{n}",
+            "html": html.format(pages.html(n)),
+            "url": f"https://a.example/{n}",
+            "tags": {"type": "news"},
+        }
+        for n in range(8)
+    ]
     corpus = pages.write_lines(folder / "pages.jsonl", records)
     return pithbench.run(corpus, SPECS, out=folder / "run", repeat=1)
 
@@ -52,6 +60,8 @@ def test_the_sample_follows_its_seed(run, tmp_path):
 def test_the_most_disputed_pages_are_marked_as_biased_in_later_reports(run, tmp_path):
     write_drafts(run, tmp_path / "drafts", pages=1, disputed=True)
     accept_drafts(tmp_path / "drafts")
-    assert list(golds(tmp_path / "drafts")) == ["p3"]
+    (page,) = open_corpus(tmp_path / "drafts").pages()
+    assert (page.id, page.url) == ("p3", "https://a.example/3")
+    assert page.tags == {"type": "news", "selection": "disputed"}
     later = pithbench.run(tmp_path / "drafts", SPECS[0], out=tmp_path / "run", repeat=1)
     assert "Biased sample" in str(pithbench.summarize(later))

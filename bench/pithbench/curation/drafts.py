@@ -14,10 +14,9 @@ from pithbench.runs.selection import changed_page, read_unchanged, slug
 from pithbench.runs.store import SUCCESSES, Run
 from pithbench.score import label_page
 from pithbench_corpora import Gold, open_corpus
+from pithbench_corpora.own.drafts import DRAFT_SUFFIX, DRAFTS_FORMAT, DRAFTS_NOTE
 
-NOTE = "drafts.json"
-NOTE_FORMAT = 1
-DRAFT_ENDING = ".draft.txt"
+DRAFT_ENDING = f"{DRAFT_SUFFIX}.txt"
 
 
 def write_drafts(
@@ -56,13 +55,13 @@ def write_drafts(
             (out / f"{name}{DRAFT_ENDING}").write_text(draft, "utf-8", "replace")
             notes[name] = {"id": page.id, "url": page.url, "tags": dict(page.tags)}
     note = {
-        "format": NOTE_FORMAT,
+        "format": DRAFTS_FORMAT,
         "selection": "disputed" if disputed else "random",
         "seed": seed,
         "drafted_from": [row.spec for row in section.rows if row.name != FLOOR],
         "pages": notes,
     }
-    (out / NOTE).write_text(json.dumps(note, indent=1) + "\n", "utf-8")
+    (out / DRAFTS_NOTE).write_text(json.dumps(note, indent=1) + "\n", "utf-8")
     if outputs:
         raise changed_page(min(outputs))
     return len(notes)

@@ -145,7 +145,7 @@ def _start(named: tuple[str, Extractor], extractor_slug: str) -> ExtractorRecord
 def _select(source: CorpusLike, name: str, settings: Settings, observer: Observer) -> Selection:
     if isinstance(source, Corpus):
         return select(source, source.name, name, settings, observer)
-    return select(open_corpus(str(source), observer.notify), str(source), name, settings, observer)
+    return select(open_corpus(source, observer.notify), str(source), name, settings, observer)
 
 
 def _select_all(

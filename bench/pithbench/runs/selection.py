@@ -15,6 +15,7 @@ from pithbench_corpora import Corpus, Page, Skipped, UnreadablePage
 
 GOLD_DIGEST_LENGTH = 12
 SLUG_LENGTH = 60
+NAMED_SKIPS = 5
 
 
 @dataclass(frozen=True)
@@ -63,13 +64,14 @@ def select(
 ) -> Selection:
     """Read the corpus once. Bad input shows here, before anything is written."""
     skipped: Counter[str] = Counter()
-    examples: dict[str, str] = {}
+    examples: dict[str, list[str]] = {}
 
     def counting_skips() -> Iterator[Page]:
         for item in corpus.scan():
             if isinstance(item, Skipped):
                 skipped[item.reason] += 1
-                examples.setdefault(item.reason, item.where)
+                if skipped[item.reason] <= NAMED_SKIPS:
+                    examples.setdefault(item.reason, []).append(item.where)
             else:
                 yield item
 
@@ -79,7 +81,9 @@ def select(
         index.append(_entry(page))
         observer.advance()
     for reason, count in skipped.items():
-        observer.notify(f"{corpus.name}: skipped {count} ({reason}), such as {examples[reason]}")
+        more = "; `pithbench corpus check` lists the rest" * (count > NAMED_SKIPS)
+        named = "; ".join(examples[reason])
+        observer.notify(f"{corpus.name}: skipped {count} ({reason}): {named}{more}")
     if not index:
         raise InputError(_why_empty(corpus, settings))
     record = CorpusRecord(

@@ -1,21 +1,16 @@
 """A folder of pages, each with optional gold text beside it."""
 
-import json
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
 from pithbench_corpora import files
 from pithbench_corpora.own import jsonl, warc
+from pithbench_corpora.own.drafts import DRAFT_SUFFIX, DRAFTS_NOTE, read_note
 from pithbench_corpora.own.ids import Ids
 from pithbench_corpora.own.names import Kind, as_text, split
 from pithbench_corpora.own.walk import walk
 from pithbench_corpora.page import CorpusError, Gold, Page, Skipped
-
-DRAFT_SUFFIX = ".draft"
-DRAFTS_NOTE = "drafts.json"
-DRAFTS_FORMAT = 1
 
 
 def find_indexes(root: Path) -> list[Path]:
@@ -33,9 +28,9 @@ def scan(root: Path, ids: Ids, indexes: Sequence[Path]) -> Iterator[Page | Skipp
     for listing in walk(root):
         yield from listing.skipped
         paths = [path for path in listing.files if not indexed or path.resolve() not in indexed]
-        tags = _selection(listing.folder, root)
+        note = read_note(listing.folder, root)
         for item in _scan_files(paths, root, ids, indexes):
-            yield replace(item, tags={**tags, **item.tags}) if isinstance(item, Page) else item
+            yield note.apply(item) if note and isinstance(item, Page) else item
 
 
 def scan_one(path: Path, ids: Ids) -> Iterator[Page | Skipped]:
@@ -102,22 +97,3 @@ def _read_gold(path: Path) -> str:
         number = next(number for number, line in lines if files.is_undecoded(line))
         raise CorpusError(f"{path}, line {number} {files.NOT_UNICODE}")
     return text.strip()
-
-
-def _selection(folder: Path, root: Path) -> Mapping[str, str]:
-    """How the pages were picked for labelling, from the nearest note at or above `folder`."""
-    note = folder / DRAFTS_NOTE
-    if not note.is_file():
-        return {} if folder == root else _selection(folder.parent, root)
-    with files.open_text(note) as file:
-        try:
-            content = json.loads(file.read(files.MAX_PAGE_BYTES))
-        except (ValueError, RecursionError):
-            content = None
-    match content:
-        case {"format": version, "selection": str(selection)} if version == DRAFTS_FORMAT:
-            return {"selection": selection}
-    raise CorpusError(
-        f"{note} is no note on drafts in format {DRAFTS_FORMAT}; "
-        "upgrade pithbench, or move the file away"
-    )
