@@ -27,8 +27,8 @@ class Adapter:
     #: Installed where the user has no copy and names no version, so that figures reproduce.
     pinned: str | None = None
     runtime: Literal["python", "node"] = "python"
-    #: The package that parses the HTML.
-    parser: str = ""
+    #: What parses the HTML: the first of these that is an installed package, or else the first.
+    parsers: tuple[str, ...] = ("",)
     #: What to install beside a release, by version range. The empty range is every release.
     companions: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     #: Packages that the driver uses, where `package` as a whole needs more.
@@ -44,7 +44,7 @@ _BUILT_IN = (
         "Our port of Readability.js",
         driver="port",
         package=OWN_PACKAGE,
-        parser="selectolax",
+        parsers=("selectolax",),
         uses=("selectolax", "ada-url"),
     ),
     Adapter(
@@ -52,7 +52,7 @@ _BUILT_IN = (
         "The port with all repairs on",
         driver="port",
         package=OWN_PACKAGE,
-        parser="selectolax",
+        parsers=("selectolax",),
         uses=("selectolax", "ada-url"),
         options={"repairs": "all"},
     ),
@@ -63,7 +63,7 @@ _BUILT_IN = (
         package="@mozilla/readability",
         pinned="0.6.0",
         runtime="node",
-        parser="jsdom",
+        parsers=("jsdom",),
         companions={"": ("jsdom@29.1.1",)},
     ),
     Adapter(
@@ -72,7 +72,7 @@ _BUILT_IN = (
         driver="trafilatura",
         package="trafilatura",
         pinned="2.4.0",
-        parser="lxml",
+        parsers=("lxml",),
         companions={
             "<1.9": ("lxml_html_clean",),
             "==0.6.*": ("courlan<0.3",),
@@ -86,7 +86,7 @@ _BUILT_IN = (
         driver="readability_lxml",
         package="readability-lxml",
         pinned="0.9",
-        parser="lxml",
+        parsers=("lxml",),
         companions={"<0.8.4": ("lxml_html_clean",)},
     ),
     Adapter(
@@ -95,7 +95,7 @@ _BUILT_IN = (
         driver="resiliparse",
         package="resiliparse",
         pinned="2.1.0",
-        parser="lexbor",
+        parsers=("lexbor",),
         options={"main_content": True},
     ),
     Adapter(
@@ -104,7 +104,7 @@ _BUILT_IN = (
         driver="justext",
         package="justext",
         pinned="5.1.1",
-        parser="lxml",
+        parsers=("lxml",),
         companions={"<3.0.1": ("lxml_html_clean",)},
         options={"stoplist": "auto"},
     ),
@@ -114,7 +114,7 @@ _BUILT_IN = (
         driver="goose3",
         package="goose3",
         pinned="3.1.22",
-        parser="lxml",
+        parsers=("lxml",),
         # It loses whole articles on lxml 6, but lxml 5 has no build for the newest Pythons.
         # jieba is for `stopwords_class=StopWordsChinese`.
         companions={"": ("lxml<6; python_version < '3.14'", "jieba")},
@@ -125,7 +125,7 @@ _BUILT_IN = (
         driver="newspaper4k",
         package="newspaper4k",
         pinned="0.9.6",
-        parser="lxml",
+        parsers=("lxml",),
         # Without its tokenizers it raises on Chinese, Japanese, Korean and Arabic pages.
         companions={"": ("jieba", "tinysegmenter", "nltk"), "<0.9.4": ("lxml_html_clean",)},
     ),
@@ -135,7 +135,7 @@ _BUILT_IN = (
         driver="boilerpy3",
         package="boilerpy3",
         pinned="1.0.7",
-        parser="html.parser",
+        parsers=("html.parser",),
         options={"extractor": "ArticleExtractor"},
     ),
     Adapter(
@@ -145,14 +145,14 @@ _BUILT_IN = (
         package="defuddle",
         pinned="0.19.13",
         runtime="node",
-        parser="linkedom",
+        parsers=("linkedom", "jsdom"),
     ),
     Adapter(
         "all-text",
         "All visible text: the floor",
         driver="all_text",
         package=OWN_PACKAGE,
-        parser="lxml",
+        parsers=("lxml",),
         uses=("html-text",),
     ),
 )

@@ -9,7 +9,6 @@ from dataclasses import dataclass, field
 from importlib import metadata
 from pathlib import Path
 
-from filelock import FileLock
 from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
@@ -102,6 +101,8 @@ def _build_once(
     adapter: Adapter, source: Source, folder: Path, announce: Callable[[], None]
 ) -> None:
     """The folder gets its name only when it is whole, so a half-built one is never used."""
+    from filelock import FileLock
+
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(f"{folder}.lock"):
         if folder.is_dir():

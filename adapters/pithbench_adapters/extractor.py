@@ -45,6 +45,8 @@ def prepare(spec_text: str, notify: Callable[[str], None] = lambda message: None
     adapter = find_adapter(spec.name)
     environment = environment_for(adapter, spec.version, notify)
     options = {**adapter.options, **spec.options}
+    packages = environment.packages
+    parsers = (f"{name} {packages[name]}" for name in adapter.parsers if name in packages)
     repaired = adapter.driver == "port" and options.get("repairs")
     return Extractor(
         spec,
@@ -52,7 +54,7 @@ def prepare(spec_text: str, notify: Callable[[str], None] = lambda message: None
         adapter.driver,
         environment,
         target=adapter.target,
-        parser=f"{adapter.parser} {environment.packages.get(adapter.parser, '')}".strip(),
+        parser=next(parsers, adapter.parsers[0]),
         options=options,
         developed_on=REPAIRS_DEVELOPED_ON if repaired else adapter.developed_on,
     )

@@ -14,9 +14,10 @@ from typing import Any
 import psutil
 
 from pithbench_adapters.child.driver import describe_exit
+from pithbench_adapters.child.wire import encode_request
 from pithbench_adapters.messages import Limits, Status
 
-CHECK_INTERVAL_S = 0.1
+CHECK_INTERVAL_S = 0.2
 CHUNK_BYTES = 1 << 20
 LOG_BYTES = 4096
 # In JSON, a character outside the basic plane is two escapes of six bytes.
@@ -80,10 +81,10 @@ class Process:
             self._root = psutil.Process(self._child.pid)
             self._resources = ours.pop_all()
 
-    def ask(self, request: Mapping[str, Any], timeout_s: float) -> dict[str, Any]:
-        """Send one line and wait for one. The time limit covers the sending too."""
+    def ask(self, request: Mapping[str, Any], timeout_s: float, html: str = "") -> dict[str, Any]:
+        """Send a request and wait for its answer. The time limit covers the sending too."""
         deadline = time.monotonic() + timeout_s
-        unsent = memoryview(f"{json.dumps(request)}\n".encode())
+        unsent = memoryview(encode_request(request, html))
         answer = bytearray()
         self._log = b""
         with selectors.PollSelector() as selector:
@@ -91,13 +92,13 @@ class Process:
             selector.register(self._replies, selectors.EVENT_READ)
             selector.register(self._logs, selectors.EVENT_READ)
             while not answer.endswith(b"\n"):
-                self._check_limits(len(answer))
                 wait_s = min(CHECK_INTERVAL_S, deadline - time.monotonic())
                 ready = {key.fd for key, _ in selector.select(wait_s)}
                 if self._logs in ready and not self._read_log():
                     selector.unregister(self._logs)
                 if self._requests in ready and not (unsent := self._send(unsent)):
                     selector.unregister(self._requests)
+                self._check_limits(len(answer))
                 if self._replies in ready:
                     answer += self._receive()
                 elif self._child.poll() is not None and not ready - {self._logs}:

@@ -41,7 +41,7 @@ def parse_spec(text: str) -> Spec:
         return _own_spec(text, prefix.lower(), target.strip())
     head, options = _split_options(text)
     name, at, version = (part.strip() for part in head.partition("@"))
-    if "=" in name or "," in name or not name or (at and not version):
+    if not re.fullmatch(r"[^=,]+", name) or (at and not version) or re.match(r"[\d.]+,", version):
         raise AdapterError(f"cannot read extractor {text!r}: write NAME[@VERSION][,option=value]")
     return Spec(text, name.lower().replace("_", "-"), version or None, options)
 

@@ -57,7 +57,7 @@ class Worker:
         with self._busy:
             try:
                 process = self._process or self._restart()
-                answer = process.ask(_request(html, url, page_id, extras), self._limits.timeout_s)
+                answer = process.ask(_request(url, page_id, extras), self._limits.timeout_s, html)
             except ProcessFailure as failure:
                 self._stop()
                 return Reply(failure.status, error=str(failure))
@@ -97,7 +97,7 @@ class Worker:
     def _warm_up(self, process: Process) -> bool:
         timeout_s = max(self._limits.timeout_s, MIN_WARM_UP_TIMEOUT_S)
         try:
-            article, _ = (process.ask(_request(p, WARM_UP_URL), timeout_s) for p in WARM_UP_PAGES)
+            article, _ = (process.ask(_request(WARM_UP_URL), timeout_s, p) for p in WARM_UP_PAGES)
         except ProcessFailure:
             return False
         spec = self._extractor.spec
@@ -148,10 +148,8 @@ def _setup(extractor: Extractor, limits: Limits) -> dict[str, Any]:
     }
 
 
-def _request(
-    html: str, url: str | None, page_id: str = "", extras: Collection[str] = ()
-) -> dict[str, Any]:
-    return {"html": html, "url": url, "id": page_id, "extras": list(extras)}
+def _request(url: str | None, page_id: str = "", extras: Collection[str] = ()) -> dict[str, Any]:
+    return {"url": url, "id": page_id, "extras": list(extras)}
 
 
 def _handshake(extractor: Extractor, hello: dict[str, Any]) -> Handshake:

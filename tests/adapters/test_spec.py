@@ -32,6 +32,7 @@ def test_paths_and_commands_keep_their_case_and_commas(text, name, version, opti
         ("", r"write NAME\["),
         ("trafilatura@", r"write NAME\["),
         ("trafilatura,fast", "option=value"),
+        ("trafilatura@2.0.0,fast", "option=value"),
         ("trafilatura==2.0.0", "@VERSION"),
         ("trafilatura,fast=", "exactly one value"),
         ("trafilatura,fast=true,fast=false", "exactly one value"),

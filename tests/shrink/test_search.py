@@ -52,7 +52,7 @@ def test_broken_markup_is_not_mended():
 
 def test_what_sets_a_text_apart_is_kept():
     html = "<div><main><b>A long story</b></main><aside class=ad lang=en>Buy</aside></div>"
-    result = shrunk(html, lambda html: "story" in html and "Buy" in html, apart="buy")
+    result = shrunk(html, lambda html: "A long story" in html and "Buy" in html, apart="buy")
     assert result == "<main>A long story</main><aside class=ad>Buy</aside>"
 
 

@@ -3,12 +3,29 @@
 
 const fs = require("node:fs");
 const net = require("node:net");
-const readline = require("node:readline");
 const { setImmediate: nextTurn } = require("node:timers/promises");
 const { SetupError } = require("./options.cjs");
 
 const MAX_MESSAGE_CHARS = 300;
 const [requestFd, replyFd] = process.argv.slice(2).map(Number);
+
+function read(size) {
+  const buffer = Buffer.allocUnsafe(size);
+  for (let filled = 0; filled < size; ) {
+    const count = fs.readSync(requestFd, buffer, filled, size - filled);
+    if (!count) process.exit();
+    filled += count;
+  }
+  return buffer;
+}
+
+/** See wire.py. */
+function receive() {
+  let line = "";
+  for (let char; char !== "\n"; line += char) char = read(1).toString();
+  const request = JSON.parse(line);
+  return { ...request, html: read(request.html_bytes).toString("utf16le") };
+}
 
 function send(message) {
   fs.writeFileSync(replyFd, JSON.stringify(message) + "\n");
@@ -66,15 +83,10 @@ async function load(setup) {
 }
 
 async function serve() {
-  let driver;
   goOffline();
-  const input = fs.createReadStream(null, { fd: requestFd, highWaterMark: 1 << 20 });
-  for await (const line of readline.createInterface({ input })) {
-    const request = JSON.parse(line);
-    if (!driver) {
-      driver = await load(request);
-      continue;
-    }
+  const driver = await load(receive());
+  for (;;) {
+    const request = receive();
     try {
       send(await extract(driver, request));
     } catch (error) {

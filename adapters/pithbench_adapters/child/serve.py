@@ -1,4 +1,4 @@
-"""The Python worker's loop: one JSON line in, one out. The first line sets it up."""
+"""The Python worker's loop: a request in, a JSON line out. The first request sets it up."""
 
 import contextlib
 import importlib
@@ -11,21 +11,22 @@ from typing import Any
 from .digest import digest_files
 from .driver import MAX_MESSAGE_CHARS, Driver, Page, PageFailure, Setup, SetupError
 from .offline import go_offline
+from .wire import read_requests
 
-BUFFER_BYTES = 1 << 20
 Message = dict[str, Any]
 
 
 def serve(request_fd: int, reply_fd: int) -> None:
     os.set_inheritable(request_fd, False)
     os.set_inheritable(reply_fd, False)
-    with os.fdopen(request_fd, "rb", BUFFER_BYTES) as requests, os.fdopen(reply_fd, "wb") as out:
+    with os.fdopen(request_fd, "rb") as incoming, os.fdopen(reply_fd, "wb") as out:
 
         def send(message: Message) -> None:
             out.write(f"{json.dumps(message)}\n".encode())
             out.flush()
 
-        setup = json.loads(requests.readline())
+        requests = read_requests(incoming)
+        setup, _ = next(requests)
         try:
             module = importlib.import_module(f".drivers.{setup.pop('driver')}", __package__)
             driver = module.load(Setup(**setup))
@@ -35,8 +36,8 @@ def serve(request_fd: int, reply_fd: int) -> None:
         except Exception as error:
             return send({"error": f"loading it failed with {_describe(error)}"})
         go_offline()
-        for line in requests:
-            send(_answer(driver, json.loads(line)))
+        for request, html in requests:
+            send(_answer(driver, Page(html, request["url"], request["id"]), request["extras"]))
 
 
 def _hello(driver: Driver) -> Message:
@@ -50,10 +51,9 @@ def _hello(driver: Driver) -> Message:
     }
 
 
-def _answer(driver: Driver, request: Message) -> Message:
+def _answer(driver: Driver, page: Page, extras: list[str]) -> Message:
     try:
-        page = Page(request["html"], request["url"], request["id"])
-        return _extract(driver, page, request["extras"])
+        return _extract(driver, page, extras)
     except PageFailure as failure:
         return {"status": failure.status, "error": str(failure)}
     except MemoryError:
