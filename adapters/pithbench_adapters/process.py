@@ -93,6 +93,7 @@ class Process:
             selector.register(self._logs, selectors.EVENT_READ)
             while not answer.endswith(b"\n"):
                 wait_s = min(CHECK_INTERVAL_S, deadline - time.monotonic())
+                had_ended = self.has_ended()  # Asked first, so that a last answer is not missed.
                 ready = {key.fd for key, _ in selector.select(wait_s)}
                 if self._logs in ready and not self._read_log():
                     selector.unregister(self._logs)
@@ -101,7 +102,7 @@ class Process:
                 self._check_limits(len(answer))
                 if self._replies in ready:
                     answer += self._receive()
-                elif self._child.poll() is not None and not ready - {self._logs}:
+                elif had_ended:
                     raise self._crash()  # A grandchild may hold the pipe open.
                 elif wait_s <= 0:
                     raise ProcessFailure("timeout", f"no answer within {timeout_s:g} s")
@@ -109,6 +110,9 @@ class Process:
             return dict(json.loads(answer))
         except (ValueError, TypeError):
             raise ProcessFailure("crash", "the worker's answer was garbled") from None
+
+    def has_ended(self) -> bool:
+        return self._child.poll() is not None
 
     def kill(self) -> None:
         """End the child and all that it started. Another thread may be in `ask`."""

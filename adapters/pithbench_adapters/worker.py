@@ -56,6 +56,8 @@ class Worker:
         """`extras` may hold `metadata` and `readerable`, which are computed off the clock."""
         with self._busy:
             try:
+                if self._process and self._process.has_ended():
+                    self._stop()  # It died between pages, which is no fault of this one.
                 process = self._process or self._restart()
                 answer = process.ask(_request(url, page_id, extras), self._limits.timeout_s, html)
             except ProcessFailure as failure:

@@ -80,6 +80,14 @@ def test_a_worker_outlives_the_thread_that_started_it():
         assert worker.extract("sleep 0.2").text == "awake"
 
 
+def test_a_worker_that_is_killed_between_pages_costs_none():
+    with Worker(prepare(UNRULY)) as worker:
+        child = psutil.Process(int(worker.extract("pid").text))
+        child.kill()
+        wait_until(lambda: is_gone(child))
+        assert worker.extract("next").text == "next"
+
+
 def test_closing_from_another_thread_ends_the_page_and_every_process(tmp_path):
     with ThreadPoolExecutor(1) as thread, Worker(prepare(UNRULY)) as worker:
         running = thread.submit(worker.extract, f"stick {tmp_path / 'pids'}")

@@ -17,7 +17,8 @@ def extract(
         str, typer.Option("--extractor", "-e", metavar="SPEC", help="See `pithbench extractors`.")
     ] = "readability",
     format: Annotated[
-        Literal["text", "json"], typer.Option(help="JSON adds metadata, times and versions.")
+        Literal["text", "json"],
+        typer.Option(case_sensitive=False, help="JSON adds metadata, times and versions."),
     ] = "text",
     url: Annotated[str | None, typer.Option(help="The page's address.")] = None,
     timeout: Annotated[float, typer.Option(min=0.001, help="Seconds to allow.")] = 60.0,

@@ -6,6 +6,7 @@ cut would be wasted, but the result no less true.
 """
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 
 Span = tuple[int, int]
@@ -64,28 +65,37 @@ def parse(html: str) -> list[Node]:
     """Every node, in source order. An end tag that closes nothing counts as a comment."""
     nodes = []
     stack: list[Node] = []
+    open_tags: Counter[str] = Counter()
+
+    def close(end: int) -> Node:
+        node = stack.pop()
+        open_tags[node.tag] -= 1
+        node.inner_end = node.end = end
+        return node
+
     position = 0
     while token := _TOKEN.match(html, position):
         start, position = token.span()
         tag = (token["tag"] or "").lower()
-        if token["slash"] and any(node.tag == tag for node in reversed(stack)):
-            while (closed := _close(stack, start)).tag != tag:
+        if token["slash"] and open_tags[tag]:
+            while (closed := close(start)).tag != tag:
                 pass
             closed.end = position
             continue
         opens = tag and not token["slash"]
         while opens and stack and stack[-1].tag in _ENDS.get(tag, ()):
-            _close(stack, start)
+            close(start)
         name = tag if opens else _leaf_name(token)
         node = Node(name, stack[-1] if stack else None, len(stack), start, *[position] * 3)
         nodes.append(node)
         if opens and tag not in _VOID and not token[0].endswith("/>"):
             stack.append(node)
+            open_tags[tag] += 1
             if tag in _RAW_TEXT_END:
                 found = _RAW_TEXT_END[tag].search(html, position)
                 position = found.start() if found else len(html)
     while stack:
-        _close(stack, len(html))
+        close(len(html))
     return nodes
 
 
@@ -93,12 +103,6 @@ def _leaf_name(token: re.Match[str]) -> str:
     if token["doctype"]:
         return DOCTYPE
     return COMMENT if token["comment"] or token["slash"] else TEXT
-
-
-def _close(stack: list[Node], position: int) -> Node:
-    node = stack.pop()
-    node.inner_end = node.end = position
-    return node
 
 
 def without(html: str, spans: list[Span]) -> str:
