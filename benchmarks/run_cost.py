@@ -12,13 +12,14 @@ from concurrent.futures import ProcessPoolExecutor
 from itertools import cycle, islice
 from multiprocessing import get_context
 from pathlib import Path
-from time import perf_counter
+from time import perf_counter, process_time
 
 import pithbench
 from pithbench.report.render import render
 from pithbench.report.table import Cell, Table
 from pithbench_corpora import open_corpus
 
+SCORED = ["trafilatura", "readability", "readability-lxml", "all-text"]
 SIZES = (2_000, 20_000)
 DISTINCT_PAGES = 500
 RSS_UNITS_PER_MB = 2**20 if sys.platform == "darwin" else 2**10
@@ -35,12 +36,20 @@ class Stopwatch(pithbench.Observer):
 
 
 def bare_loop() -> Measures:
-    start = perf_counter()
     import trafilatura
 
+    start, cpu = perf_counter(), process_time()
     for page in open_corpus("wcxb").pages():
         trafilatura.extract(page.read(), url=page.url)
-    return {"extraction": perf_counter() - start}
+    return {"extraction": perf_counter() - start, "cpu": process_time() - cpu}
+
+
+def scoring() -> Measures:
+    with tempfile.TemporaryDirectory() as out:
+        pithbench.run("wcxb", SCORED, out=out, repeat=1)
+        cpu = process_time()
+        pithbench.rescore(out, jobs=1)
+        return {"cpu": process_time() - cpu}
 
 
 def whole_run(corpus: str, extractors: list[str], jobs: int) -> Measures:
@@ -61,16 +70,18 @@ def in_fresh_process(function: Callable[..., Measures], *arguments: object) -> M
 
 
 def overhead() -> Table:
-    bare = in_fresh_process(bare_loop)["extraction"]
+    bare, scored = in_fresh_process(bare_loop), in_fresh_process(scoring)
     one, two = (in_fresh_process(whole_run, "wcxb", ["trafilatura"], jobs) for jobs in (1, 2))
     rows: list[list[Cell]] = [
-        ["bare loop", f"{bare:.1f}", None],
+        ["bare loop", f"{bare['extraction']:.1f}", None],
         ["one job", f"{one['extraction']:.1f}", f"{one['total']:.1f}"],
         ["two jobs", f"{two['extraction']:.1f}", f"{two['total']:.1f}"],
     ]
     note = (
-        f"With one job, extraction takes {one['extraction'] / bare:.2f} times the bare loop. "
-        f"Two jobs are {one['total'] / two['total']:.2f} times as fast as one, over the whole run."
+        f"With one job, extraction takes {one['extraction'] / bare['extraction']:.2f} times the bare loop. "
+        f"Two jobs are {one['total'] / two['total']:.2f} times as fast as one, over the whole run. "
+        f"Scoring {', '.join(SCORED)} on all default metrics, with reading and writing, takes "
+        f"{scored['cpu'] / bare['cpu']:.2f} of the bare loop's CPU time."
     )
     columns = ["", "extraction, s", "whole run and report, s"]
     return Table("trafilatura on wcxb, one repeat", columns, rows, [note])

@@ -1,36 +1,49 @@
 """Counts of what an output shares with the gold, order aside."""
 
-from collections import Counter
-from collections.abc import Hashable, Iterable
-from itertools import repeat
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
 
 from pithbench.score.text import plain_words
 from pithbench_corpora.page import Gold
 
 SHINGLE_WORDS = 4
+_SHINGLE_WEIGHTS = np.cumprod(np.full(SHINGLE_WORDS, 0x9E3779B97F4A7C15, dtype=np.uint64))
 
-Bag = Counter[Hashable]
+# One distinct 64-bit key for each item and each further copy of it, so that a bag is a set.
+# That is several times faster than a Counter. The keys hold within one process only.
+Bag = NDArray[np.uint64]
 
 
-def word_bag(words: Iterable[str]) -> Bag:
-    return Counter(words)
+def word_bag(words: Sequence[str]) -> Bag:
+    return _bag(_hashes(words))
 
 
 def wcxb_bag(text: str) -> Bag:
-    return Counter(plain_words(text.lower()))
+    return word_bag(plain_words(text.lower()))
 
 
 def shingle_bag(text: str) -> Bag:
     words = plain_words(text)
-    if 0 < len(words) < SHINGLE_WORDS:
-        return Counter([tuple(words)])
-    return Counter(zip(*(words[start:] for start in range(SHINGLE_WORDS)), strict=False))
+    if len(words) < SHINGLE_WORDS:
+        return word_bag([" ".join(words)] if words else [])
+    return _bag(np.convolve(_hashes(words), _SHINGLE_WEIGHTS, "valid").astype(np.uint64))
 
 
 def overlap(gold: Bag, output: Bag) -> list[float]:
     """[items in both, items of the output, items of the gold]"""
-    shared = sum(map(min, output.values(), map(gold.get, output, repeat(0))))
-    return [shared, output.total(), gold.total()]
+    return [len(np.intersect1d(gold, output, assume_unique=True)), len(output), len(gold)]
+
+
+def _hashes(words: Sequence[str]) -> NDArray[np.uint64]:
+    return np.fromiter(map(hash, words), np.int64, len(words)).view(np.uint64)
+
+
+def _bag(hashes: NDArray[np.uint64]) -> Bag:
+    keys = np.sort(hashes)
+    earlier_copies = np.arange(len(keys)) - np.searchsorted(keys, keys)
+    return keys + earlier_copies.astype(np.uint64)
 
 
 def snippet_counts(gold: Gold, text: str) -> list[float]:

@@ -45,9 +45,9 @@ def label_page(gold: Gold, html: str) -> Labels:
     """Do the part of scoring that is the same for every extractor."""
     if gold.text is None:
         return Labels(gold)
-    words, source = tokens(gold.text), source_blocks(html)
+    (words, _), source = _worded(gold.text), source_blocks(html)
     judge = SentinelJudge(gold.blocks, source) if gold.blocks else DerivedJudge(words, source)
-    return Labels(gold, judge, _bags(judge, gold.text, words))
+    return Labels(gold, judge, _bags(judge, gold.text))
 
 
 def score_output(
@@ -59,14 +59,14 @@ def score_output(
     optional: Collection[str] = (),
 ) -> PageScore:
     """Count all that the page's gold supports. `optional` names the optional metrics wanted."""
-    gold, words = labels.gold, tokens(text)
+    gold, (words, _) = labels.gold, _worded(text)
     counts = _optional_counts(gold, text, title or "", author or "", optional)
     counts["length"] = [len(words)]
     if gold.with_snippets or gold.without_snippets:
         counts["snippet"] = snippet_counts(gold, text)
     if labels.judge is None:
         return PageScore(counts)
-    for family, bag in _bags(labels.judge, text, words).items():
+    for family, bag in _bags(labels.judge, text).items():
         counts[family] = overlap(labels.bags[family], bag)
 
     verdict = labels.judge.judge(words)
@@ -92,17 +92,20 @@ def score_output(
 
 def word_f1(a: str, b: str) -> float:
     """How alike two texts are as bags of words: 1 if both are empty."""
-    return page_f1(overlap(_recent_bag(a), _recent_bag(b)))[0]
+    return page_f1(overlap(_worded(a)[1], _worded(b)[1]))[0]
 
 
 @lru_cache(maxsize=32)  # Each of a page's outputs is compared with all the others.
-def _recent_bag(text: str) -> Bag:
-    return word_bag(tokens(text))
+def _worded(text: str) -> tuple[Sequence[str], Bag]:
+    words = tokens(text)
+    return words, word_bag(words)
 
 
-def _bags(judge: Judge, text: str, words: Sequence[str]) -> dict[str, Bag]:
-    scored = judge.prefixed(words) if isinstance(judge, SentinelJudge) else words
-    return {"word": word_bag(scored), "shingle": shingle_bag(text), "wcxb": wcxb_bag(text)}
+def _bags(judge: Judge, text: str) -> dict[str, Bag]:
+    words, bag = _worded(text)
+    if isinstance(judge, SentinelJudge):
+        bag = word_bag(judge.prefixed(words))
+    return {"word": bag, "shingle": shingle_bag(text), "wcxb": wcxb_bag(text)}
 
 
 def _optional_counts(
