@@ -9,14 +9,11 @@ from loky import cpu_count
 from pithbench.runs.files import fingerprint, sha256
 from pithbench.runs.observer import SILENT, Observer
 from pithbench.runs.processes import ordered_map
-from pithbench.score import source_blocks, text_digest
+from pithbench.score import source_blocks, text_digest, tokens
 from pithbench_corpora import CATALOG, Corpus, Page, Skipped, UnreadablePage, is_fetched
 
-# The gold is looked for in pieces of this many characters, whitespace aside.
-PIECE_CHARS = 30
-MOST_PIECES = 200
-# Gold of which the page holds less than this share cannot be extracted from it.
-LEAST_GOLD_PRESENT = 0.2
+# A page that has fewer than this share of its gold's words was not the gold's source.
+LEAST_GOLD_PRESENT = 0.5
 # Pages with less text are alike by being nearly empty, not by being copies.
 LEAST_CHARS_TO_MATCH = 200
 
@@ -103,13 +100,14 @@ def _facts(page: Page) -> _Facts:
     except UnreadablePage:
         return _Facts(page.id, traits=("unreadable page",))
     gold = page.gold
-    text = _squeezed("".join(block.text for block in source_blocks(html)))
+    spaced = " ".join(block.text for block in source_blocks(html))
+    text = _squeezed(spaced)
     labels = [_squeezed(gold.text or ""), sorted(gold.with_snippets), sorted(gold.without_snippets)]
     has_gold = gold.text is not None or any(labels)
     traits = {
         # A generated page without an article has empty gold on purpose.
         "empty gold": gold.text is not None and not gold.text.strip() and not gold.blocks,
-        "gold absent from the page": _share_present(gold.text or "", text) < LEAST_GOLD_PRESENT,
+        "gold absent from the page": _share_present(gold.text or "", spaced) < LEAST_GOLD_PRESENT,
         "snippet both wanted and unwanted": set(gold.with_snippets) & set(gold.without_snippets),
         "no gold": not has_gold,
         "no URL": not page.url,
@@ -134,10 +132,8 @@ def _squeezed(text: str) -> str:
 
 
 def _share_present(gold: str, page_text: str) -> float:
-    gold, page_text = _squeezed(gold).casefold(), page_text.casefold()
-    starts = range(0, len(gold), max(PIECE_CHARS, len(gold) // MOST_PIECES))
-    found = [gold[start : start + PIECE_CHARS] in page_text for start in starts]
-    return sum(found) / len(found) if found else 1.0
+    wanted = tokens(gold)
+    return sum(map(set(tokens(page_text)).__contains__, wanted)) / len(wanted) if wanted else 1.0
 
 
 def _duplicates(pages: Sequence[_Facts]) -> Iterator[Finding]:

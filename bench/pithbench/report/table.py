@@ -7,7 +7,8 @@ from dataclasses import dataclass
 Cell = str | int | float | None
 
 MISSING = "–"
-_STARTS_AS_NUMBER = re.compile(r"[-+]?\d[\d.,]*(?:$|[ /%*×])")
+# A number or a count of a total, perhaps with a mark, a rate and an interval.
+_FIGURE = re.compile(r"[-+]?\d[\d.,/]*[%*†]?( \d\.\d+)?( \([-+–\d. to%]*\)| or less)?")
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Table:
     def is_numeric(self, column: int) -> bool:
         """Whether a column holds figures, and so is aligned to the right."""
         cells = (row[column] for row in self.rows)
-        return all(_STARTS_AS_NUMBER.match(cell) for cell in cells if isinstance(cell, str))
+        return all(_FIGURE.fullmatch(cell) for cell in cells if isinstance(cell, str))
 
 
 def cell_text(cell: Cell) -> str:
