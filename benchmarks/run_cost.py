@@ -77,8 +77,9 @@ def overhead() -> Table:
         ["one job", f"{one['extraction']:.1f}", f"{one['total']:.1f}"],
         ["two jobs", f"{two['extraction']:.1f}", f"{two['total']:.1f}"],
     ]
+    slowdown = one["extraction"] / bare["extraction"]
     note = (
-        f"With one job, extraction takes {one['extraction'] / bare['extraction']:.2f} times the bare loop. "
+        f"With one job, extraction takes {slowdown:.2f} times the bare loop. "
         f"Two jobs are {one['total'] / two['total']:.2f} times as fast as one, over the whole run. "
         f"Scoring {', '.join(SCORED)} on all default metrics, with reading and writing, takes "
         f"{scored['cpu'] / bare['cpu']:.2f} of the bare loop's CPU time."

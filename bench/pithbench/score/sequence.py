@@ -1,6 +1,6 @@
 """Counts of what an output shares with the gold, in order: ROUGE-LSum and edit distance."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 
 from rapidfuzz.distance import Levenshtein
 
@@ -26,8 +26,8 @@ def rouge_lsum_counts(gold: str, output: str) -> list[float]:
     union = 0
     for line in output_lines:
         union |= packed.common_subsequences(line)
-    output_words = word_bag(word for line in output_lines for word in line)
-    hits, output_total, _ = overlap(Counter(packed.words_at(union)), output_words)
+    output_words = word_bag([word for line in output_lines for word in line])
+    hits, output_total, _ = overlap(word_bag(list(packed.words_at(union))), output_words)
     return [hits, output_total, sum(map(len, gold_lines))]
 
 
