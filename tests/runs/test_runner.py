@@ -115,3 +115,11 @@ def test_without_out_each_run_gets_a_folder_of_its_own(tmp_path, monkeypatch):
     first, second = (pithbench.run(corpus, spec(pages.perfect), repeat=1) for _ in range(2))
     assert first.path != second.path
     assert first.path.parent == second.path.parent == tmp_path / "cache" / "runs"
+
+
+def test_predictions_for_another_corpus_are_refused(tmp_path):
+    (tmp_path / "other.json").write_text('{"0001": "text"}')
+    corpus = pages.write_folder(tmp_path / "pages", count=2)
+    with pytest.raises(InputError, match=r"matches no page.*0001"):
+        pithbench.run(corpus, f"saved:{tmp_path / 'other.json'}", out=tmp_path / "run")
+    assert not (tmp_path / "run").exists()

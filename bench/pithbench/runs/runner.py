@@ -23,7 +23,7 @@ from pithbench.runs.scoring import metric_signatures, score_run
 from pithbench.runs.selection import Selection, select, slug
 from pithbench.runs.store import Run, load
 from pithbench.runs.tasks import Recorder, pending_tasks
-from pithbench_adapters import DEFAULT_SPECS, Extractor, Limits, Worker, prepare
+from pithbench_adapters import DEFAULT_SPECS, MISSING_PREDICTION, Extractor, Limits, Worker, prepare
 from pithbench_corpora import Corpus, open_corpus
 
 CorpusLike = str | Path | Corpus
@@ -75,6 +75,9 @@ def run(
         starting = threads.map(_start, prepared.items(), [slug(spec, taken) for spec in specs])
         selections = _select_all(sources, settings, observer)
         records = list(starting)
+    for extractor in prepared.values():
+        if extractor.spec.kind == "saved":
+            _require_a_prediction(extractor, selections)
     manifest = Manifest(
         pithbench=version("pithbench"),
         started=datetime.now(UTC).isoformat(timespec="seconds"),
@@ -140,6 +143,18 @@ def _start(named: tuple[str, Extractor], extractor_slug: str) -> ExtractorRecord
         return ExtractorRecord(
             spec, extractor.spec.name, extractor_slug, worker.handshake, startup_ms
         )
+
+
+def _require_a_prediction(saved: Extractor, selections: list[Selection]) -> None:
+    """A file that matches no page was made for another corpus, and would only score nought."""
+    with Worker(saved) as worker:
+        for entry in (entry for selection in selections for entry in selection.index):
+            error = worker.extract("", page_id=entry["id"]).error or ""
+            if not error.startswith(MISSING_PREDICTION):
+                return
+    raise InputError(
+        f"{saved.spec.text} matches no page ({entry['id']}: {error}); check the corpus"
+    )
 
 
 def _select(source: CorpusLike, name: str, settings: Settings, observer: Observer) -> Selection:

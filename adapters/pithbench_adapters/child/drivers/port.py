@@ -3,28 +3,31 @@
 from pathlib import Path
 
 import pithbench_readability as port
+from pithbench_readability.options import PREDICTOR_OPTION_NAMES
 
 from ..driver import Driver, Output, Page, PageFailure, Setup, from_output
 from ..options import check_options
 
 
 def load(setup: Setup) -> Driver:
-    check_options(setup.options, dict.fromkeys(port.OPTION_NAMES))
+    check_options(setup.options, dict.fromkeys([*port.OPTION_NAMES, *PREDICTOR_OPTION_NAMES]))
+    parse_options, predictor_options = (
+        {name: value for name, value in setup.options.items() if name in names}
+        for names in (port.OPTION_NAMES, PREDICTOR_OPTION_NAMES)
+    )
 
     def extract(page: Page) -> Output:
         try:
-            article = port.parse(page.html, page.url, **setup.options)
+            article = port.parse(page.html, page.url, **parse_options)
         except port.LimitError as error:
             raise PageFailure(str(error), "limit") from None
         if article is None:
             return Output(None)
         return Output(article.text_content, title=article.title, author=article.byline)
 
-    # The repairs reach the predictor too.
-    repairs = {name: value for name, value in setup.options.items() if name == "repairs"}
     return Driver(
         extract,
         metadata=from_output,
-        readerable=lambda page: port.is_probably_readerable(page.html, **repairs),
+        readerable=lambda page: port.is_probably_readerable(page.html, **predictor_options),
         sources=list(Path(port.__file__).parent.rglob("*.py")),
     )

@@ -12,13 +12,16 @@ const TYPES = {
   keepClasses: "boolean",
   linkDensityModifier: "number",
   maxElemsToParse: "number",
+  minContentLength: "number",
+  minScore: "number",
   nbTopCandidates: "number",
 };
-const NOT_FOR_A_SPEC = ["documentElement", "serializer"];
+const NOT_FOR_A_SPEC = ["documentElement", "serializer", "visibilityChecker"];
 
-/** The constructor ignores what it does not know, so its source says what this version reads. */
+/** Both ignore what they do not know, so their source says what this version reads. */
 function optionTypes() {
-  const names = [...String(Readability).matchAll(/\boptions\.(\w+)/g)].map((match) => match[1]);
+  const source = `${Readability} ${isProbablyReaderable}`;
+  const names = [...source.matchAll(/\boptions\.(\w+)/g)].map((match) => match[1]);
   const usable = names.filter((name) => !NOT_FOR_A_SPEC.includes(name));
   return Object.fromEntries(usable.map((name) => [name, TYPES[name]]));
 }
@@ -36,11 +39,14 @@ function withDocument({ html, url }, use) {
 exports.load = (given) => {
   const options = checkedOptions(given, optionTypes());
   options.allowedVideoRegex &&= new RegExp(options.allowedVideoRegex, "i");
+  // Old releases take a function as the second argument, and no options.
+  const predictorOptions = "minScore" in optionTypes() ? options : undefined;
   return {
     extract(page) {
       const article = withDocument(page, (document) => new Readability(document, options).parse());
       return { text: article?.textContent, title: article?.title, author: article?.byline };
     },
-    readerable: (page) => withDocument(page, (document) => isProbablyReaderable(document)),
+    readerable: (page) =>
+      withDocument(page, (document) => isProbablyReaderable(document, predictorOptions)),
   };
 };

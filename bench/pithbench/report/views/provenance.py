@@ -13,15 +13,12 @@ def tables(section: Section, full: bool) -> Iterator[Table]:
     notes = [credit(section)] if credit(section) else []
     notes += [f"Skipped {count}: {reason}." for reason, count in corpus.skipped.items()]
     if not full:
-        versions = dict.fromkeys(f"{row.name} {row.handshake.version}" for row in section.rows)
+        versions = dict.fromkeys(f"{row.name} {version(row)}" for row in section.rows)
         signature = section.signatures.get(section.headline or "", f"corpus:{corpus.fingerprint}")
         notes = [f"Versions: {', '.join(versions)}.", f"Signature: {signature}", *notes]
         yield Table(f"{section.title}: sources", [], [], notes)
         return
-    rows = [
-        [cells.label(row), row.handshake.version, options(row), _platform(row)]
-        for row in section.rows
-    ]
+    rows = [[cells.label(row), version(row), options(row), _platform(row)] for row in section.rows]
     yield Table(f"{section.title}: extractors", ["extractor", "version", "options", "on"], rows)
     signatures = list(section.signatures.items())
     yield Table(f"{section.title}: metric signatures", ["metric", "signature"], signatures, notes)
@@ -41,6 +38,11 @@ def credit(section: Section) -> str:
     corpus = section.corpus
     parts = [corpus.credit.rstrip("."), corpus.licence and f"Licence: {corpus.licence}"]
     return " ".join(f"{part}." for part in parts if part)
+
+
+def version(row: Row) -> str:
+    """Code without a version is known by the digest of its source."""
+    return row.handshake.version or f"(source {(row.handshake.source_digest or 'unknown')[:8]})"
 
 
 def options(row: Row) -> str:
