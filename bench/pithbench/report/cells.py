@@ -32,13 +32,14 @@ def share(figure: Figure | None) -> Cell:
     if figure is None:
         return None
     rate = measure(figure)
-    return f"{figure.count}/{figure.total} {rate if isinstance(rate, str) else f'{rate:.3f}'}"
+    return f"{figure.count}/{figure.total} = {rate if isinstance(rate, str) else f'{rate:.3f}'}"
 
 
-def change(figure: Figure) -> str:
+def change(figure: Figure, digits: int = 3) -> str:
     """A signed difference and its interval."""
-    interval = "" if figure.low is None else f" ({figure.low:+.3f} to {figure.high:+.3f})"
-    return f"{figure.value:+.3f}{interval}"
+    form = f"+.{digits}f"
+    interval = "" if figure.low is None else f" ({figure.low:{form}} to {figure.high:{form}})"
+    return f"{figure.value:{form}}{interval}"
 
 
 def p_value(p: float) -> str:

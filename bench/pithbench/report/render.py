@@ -41,15 +41,17 @@ def _code_lines(table: Table) -> list[str]:
 
 
 def _widths(grid: list[list[str]], numeric: list[bool]) -> list[int]:
-    """Fit the terminal: first wrap figures at spaces, then narrow the widest text."""
+    """Wrap figures before their intervals, then at any space, then narrow the widest text."""
     columns = list(zip(*grid, strict=True))
     widths = [max(map(cell_len, column)) for column in columns]
     room = TEXT_WIDTH - COLUMN_GAP * (len(widths) - 1)
     texts = [index for index, is_numeric in enumerate(numeric) if not is_numeric]
-    if sum(widths) > room:
-        for index, column in enumerate(columns):
-            if numeric[index]:
-                widths[index] = max(map(cell_len, " ".join(column).split(" ")))
+    for breaks in (" (?=[(])", " "):
+        if sum(widths) > room:
+            for index, (name, *cells) in enumerate(columns):
+                if numeric[index]:
+                    parts = [part for cell in cells for part in re.split(breaks, cell)]
+                    widths[index] = max(map(cell_len, [*name.split(" "), *parts]))
     while texts and sum(widths) > room:
         widest = max(texts, key=widths.__getitem__)
         if widths[widest] <= NARROWEST_FOLD:

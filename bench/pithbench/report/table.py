@@ -8,7 +8,7 @@ Cell = str | int | float | None
 
 MISSING = "–"
 # A number or a count of a total, perhaps with a mark, a rate and an interval.
-_FIGURE = re.compile(r"[-+]?\d[\d.,/]*[%*†]?( \d\.\d+)?( \([-+–\d. to%]*\)| or less)?")
+_FIGURE = re.compile(r"[-+]?\d[\d.,/]*[%*†]*( = \d\.\d+)?( \([-+–\d. to%]*\)| or less)?")
 
 
 @dataclass(frozen=True)
