@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from pithbench.errors import InputError
-from pithbench.runs.files import PARTIAL_SUFFIX, Json, replacing
-from pithbench.runs.folder import LOCK_NAME, locked
+from pithbench.errors import DifferentRun, InputError
+from pithbench.runs.files import Json, replacing
+from pithbench.runs.folder import locked
 
 MANIFEST = "probes.json"
 FORMAT = "pithbench-probes"
 FORMAT_VERSION = 1
-_NOT_CONTENT = {LOCK_NAME, MANIFEST + PARTIAL_SUFFIX, ".DS_Store"}
 
 
 def trials_file(folder: Path, experiment: str, extractor_slug: str) -> Path:
@@ -36,12 +35,6 @@ def read_manifest(folder: Path) -> Json:
     return manifest
 
 
-def refuse_foreign(folder: Path) -> None:
-    has_content = folder.is_file() or any(e.name not in _NOT_CONTENT for e in folder.glob("*"))
-    if has_content and not (folder / MANIFEST).is_file():
-        raise InputError(f"{folder} holds something else; name a new or empty folder")
-
-
 @contextmanager
 def claim(folder: Path, request: Json) -> Iterator[None]:
     """Hold a folder that is new, or that an earlier try at the same request left."""
@@ -50,7 +43,7 @@ def claim(folder: Path, request: Json) -> Iterator[None]:
         if (folder / MANIFEST).is_file():
             stored = read_manifest(folder)
             if changed := [key for key, value in manifest.items() if stored.get(key) != value]:
-                raise InputError(
+                raise DifferentRun(
                     f"{folder} holds a probe run that differs in {', '.join(changed)}; "
                     "use another --out, or delete that folder"
                 )

@@ -13,6 +13,7 @@ from pithbench.probes.experiments import CorpusExperiment, Grid, Sweep
 from pithbench.probes.lab import PREDICTOR, Lab
 from pithbench.probes.results import ProbeRun, load_probes, participants
 from pithbench.runs.files import Json, json_line, replacing
+from pithbench.runs.folder import refuse_foreign
 from pithbench.runs.observer import SILENT, Observer
 from pithbench.runs.runner import DEFAULT_CORPUS, LONGEST_TIMEOUT_S, run
 from pithbench.runs.selection import slug
@@ -48,7 +49,7 @@ def run_probes(
         raise InputError("only the probes robustness and predictor read a corpus; name one of them")
     _check_settings(dressing, timeout, limit, jobs)
     if out is not None:
-        folder.refuse_foreign(Path(out))
+        refuse_foreign(Path(out), folder.MANIFEST)
     sources = list(corpora or [DEFAULT_CORPUS])
     opened = [open_corpus(source, observer.notify) for source in sources]
     prepared = [prepare(spec, observer.notify) for spec in dict.fromkeys(extractors)]

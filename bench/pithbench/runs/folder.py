@@ -17,18 +17,20 @@ from pithbench.runs.store import Run
 from pithbench_corpora import cache_dir
 
 LOCK_NAME = ".lock"
-_NOT_CONTENT = {LOCK_NAME, FILE_NAME + PARTIAL_SUFFIX, ".DS_Store"}
+
+
+def refuse_foreign(folder: Path, manifest_name: str) -> None:
+    """A folder is ours to write if it is new, empty, or has that manifest."""
+    not_content = {LOCK_NAME, manifest_name + PARTIAL_SUFFIX, ".DS_Store"}
+    has_content = folder.is_file() or any(e.name not in not_content for e in folder.glob("*"))
+    if has_content and not (folder / manifest_name).is_file():
+        raise InputError(f"{folder} holds something else; name a new or empty folder")
 
 
 def stored_manifest(folder: Path) -> Manifest | None:
     """The run that `folder` holds, or None if it is free. Anything else is refused."""
-    if (folder / FILE_NAME).is_file():
-        return read_manifest(folder)
-    if folder.is_file() or any(entry.name not in _NOT_CONTENT for entry in folder.glob("*")):
-        raise InputError(
-            f"{folder} holds something that is not a pithbench run; name a new or empty folder"
-        )
-    return None
+    refuse_foreign(folder, FILE_NAME)
+    return read_manifest(folder) if (folder / FILE_NAME).is_file() else None
 
 
 @contextmanager
