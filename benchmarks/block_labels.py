@@ -5,24 +5,29 @@ python benchmarks/block_labels.py
 
 import random
 from collections import Counter
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
 
 from pithbench.report.render import render
-from pithbench.report.table import Table
-from pithbench.score import label_page, score_output, tokens
-from pithbench_corpora import open_corpus
+from pithbench.report.table import Cell, Table
+from pithbench.score import Labels, label_page, score_output, tokens
+from pithbench_corpora import Page, open_corpus
 
 REAL_CORPORA = ["aeb", "wcxb", "daniel"]
 SEPARATORS = {"one block a line": "\n", "run together": ""}
 # The chance that a simulated extractor keeps a block.
 KEEP_CHANCE = {"article": 0.9, "boilerplate": 0.1, "undecided": 0.0}
 
+Tallies = Mapping[str, Counter[str]]
+# By whether a block was made a fault, and whether the scorer found one.
+Outcomes = Mapping[str, Counter[tuple[bool, bool]]]
 
-def spaced(text):
+
+def spaced(text: str) -> str:
     return f" {' '.join(tokens(text))} "
 
 
-def agreement(labels, wanted):
+def agreement(labels: Set[str], wanted: str) -> str:
     """How the labels of the blocks that hold some text compare with the label it should have."""
     if not labels:
         return "absent"
@@ -31,7 +36,7 @@ def agreement(labels, wanted):
     return "agree" if labels == {wanted} else "disagree"
 
 
-def check_snippets(labels, tally):
+def check_snippets(labels: Labels, tally: Tallies) -> None:
     blocks = [(spaced(block.text), block.label) for block in labels.blocks]
     gold = labels.gold
     for wanted, snippets in ("article", gold.with_snippets), ("boilerplate", gold.without_snippets):
@@ -40,20 +45,22 @@ def check_snippets(labels, tally):
             tally[wanted][agreement(holders, wanted)] += 1
 
 
-def check_sentinels(page, tally):
+def check_sentinels(page: Page, tally: Tallies) -> None:
     derived = label_page(replace(page.gold, blocks=()), page.read())
     for exact in page.gold.blocks:
         holders = {block.label for block in derived.blocks if exact.prefix in block.text.lower()}
         tally[exact.label][agreement(holders, exact.label)] += 1
 
 
-def check_gold(labels, tally):
-    counts = score_output(labels, labels.gold.text).counts
+def check_gold(labels: Labels, tally: Counter[str]) -> None:
+    counts = score_output(labels, labels.gold.text or "").counts
     names = ["kept", "article", "leaked", "boilerplate", "unjudged", "words"]
-    tally.update(dict(zip(names, counts["block"] + counts["unjudged"], strict=True)), pages=1)
+    tally.update(
+        dict(zip(names, map(int, counts["block"] + counts["unjudged"]), strict=True)), pages=1
+    )
 
 
-def check_simulated(labels, rng, tallies):
+def check_simulated(labels: Labels, rng: random.Random, tallies: Outcomes) -> None:
     """Score an output made of known blocks. Those whose text the page repeats are left out."""
     page = "|".join(spaced(block.text) for block in labels.blocks)
     chosen = [block for block in labels.blocks if rng.random() < KEEP_CHANCE[block.label]]
@@ -72,7 +79,7 @@ def check_simulated(labels, rng, tallies):
             tallies[name][fault, block.id in faults] += 1
 
 
-def agreement_row(name, tally):
+def agreement_row(name: str, tally: Counter[str]) -> list[Cell]:
     decided = tally["agree"] + tally["disagree"]
     share = f"{tally['agree'] / decided:.2%}"
     return [
@@ -86,25 +93,27 @@ def agreement_row(name, tally):
     ]
 
 
-def agreement_table(title, tally, names, note):
+def agreement_table(title: str, tally: Tallies, names: Sequence[str], note: str) -> Table:
     rows = [agreement_row(name, counts) for name, counts in zip(names, tally.values(), strict=True)]
     rows.append(agreement_row("all", sum(tally.values(), Counter())))
     columns = ["", "total", "in no block", "undecided", "decided", "agree", "agreement"]
     return Table(title, columns, rows, notes=[note])
 
 
-def share(count, total):
+def share(count: int, total: int) -> str:
     return f"{count:,} of {total:,} ({count / total:.2%})"
 
 
-def main():
-    snippets = {"article": Counter(), "boilerplate": Counter()}
-    sentinels = {"article": Counter(), "boilerplate": Counter()}
-    gold_rows, simulated_rows = [], []
+def main() -> None:
+    snippets: Tallies = {"article": Counter(), "boilerplate": Counter()}
+    sentinels: Tallies = {"article": Counter(), "boilerplate": Counter()}
+    gold_rows: list[list[Cell]] = []
+    simulated_rows = []
     for page in open_corpus("fixtures").pages():
         check_sentinels(page, sentinels)
     for name in REAL_CORPORA:
-        gold, simulated = Counter(), {separator: Counter() for separator in SEPARATORS}
+        gold: Counter[str] = Counter()
+        simulated: Outcomes = {separator: Counter() for separator in SEPARATORS}
         rng = random.Random(0)
         for page in open_corpus(name).pages():
             if page.gold.text:

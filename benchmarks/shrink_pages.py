@@ -7,19 +7,20 @@ longest that it loses.
 """
 
 import sys
+from collections.abc import Iterator
 from statistics import median
 
 from pithbench.score import label_page, score_output
-from pithbench.shrink import shrink
+from pithbench.shrink import Shrunk, shrink
 from pithbench.shrink.condition import letters
 from pithbench_adapters import Worker, prepare
-from pithbench_corpora import open_corpus
+from pithbench_corpora import Page, open_corpus
 
 MIN_PAGE_BYTES = 100_000
 GOAL_BYTES = 5_000
 
 
-def faults(page, html, output):
+def faults(page: Page, html: str, output: str) -> Iterator[tuple[str, str]]:
     """Blocks that `shrink` too takes as leaked or lost: it wants a text whole."""
     labels = label_page(page.gold, html)
     score = score_output(labels, output)
@@ -32,14 +33,17 @@ def faults(page, html, output):
             yield kind, max(found, key=len)
 
 
-def main(corpus="aeb", spec="readability"):
-    results = {"leaks": [], "loses": []}
+def main(corpus: str = "aeb", spec: str = "readability") -> None:
+    results: dict[str, list[Shrunk]] = {"leaks": [], "loses": []}
     with Worker(prepare(spec)) as worker:
         for page in open_corpus(corpus).pages():
             html = page.read()
             if len(html.encode()) >= MIN_PAGE_BYTES:
                 for kind, text in faults(page, html, worker.extract(html, page.url).text):
-                    results[kind].append(shrink(html, [spec], url=page.url, **{kind: text}))
+                    leaks, loses = (text, None) if kind == "leaks" else (None, text)
+                    results[kind].append(
+                        shrink(html, [spec], url=page.url, leaks=leaks, loses=loses)
+                    )
     for kind, shrunk in results.items():
         sizes = [len(each.html.encode()) for each in shrunk if each.confirmed]
         seconds = [each.seconds for each in shrunk]

@@ -1,0 +1,1 @@
+"""Rebuilds results/. See __main__.py."""
