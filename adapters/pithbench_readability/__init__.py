@@ -5,9 +5,11 @@ from .explanation import Explanation, explain
 from .options import OPTION_NAMES
 from .predictor import is_probably_readerable
 from .reader import Article, parse
+from .repairs import REPAIRS
 
 __all__ = [
     "OPTION_NAMES",
+    "REPAIRS",
     "Article",
     "Explanation",
     "LimitError",

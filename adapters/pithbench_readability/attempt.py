@@ -1,6 +1,9 @@
 """The state of one attempt to find the article. Every removal goes through here."""
 
 from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from selectolax.lexbor import LexborNode
 
 from .hooks import Hooks
 from .metadata import Metadata
@@ -30,6 +33,7 @@ class Strictness:
 class Page:
     """What all attempts on one page share."""
 
+    url: str | None
     options: Options
     hooks: Hooks
     metadata: Metadata
@@ -44,6 +48,7 @@ class Page:
 class Attempt:
     page: Page
     strictness: Strictness
+    source: LexborNode
     body: Element
     trace: Trace | None
     scores: dict[Element, float] = field(default_factory=dict)
@@ -55,16 +60,20 @@ class Attempt:
     # In document order, as gathered. Those since removed have no parent.
     elements: list[Element] = field(default_factory=list)
     length: int = 0
-
-    @property
-    def is_long_enough(self) -> bool:
-        return self.length >= self.page.options.char_threshold
+    is_accepted: bool = False
+    # Repairs clear this for a thread or an overview, where lists and links are the content.
+    is_story: bool = True
+    # For repairs to keep what they worked out, under the function that did.
+    memo: dict[object, Any] = field(default_factory=dict)
 
     def weight(self, element: Element) -> int:
         """The points for an element's class and id."""
         if not self.strictness.weigh_names:
             return 0
-        return name_weight(element.classes) + name_weight(element.attrs.get("id") or "")
+        weight = name_weight(element.classes) + name_weight(element.attrs.get("id") or "")
+        if weight < 0 and any(excuse(element, self) for excuse in self.page.hooks.excuse):
+            return 0
+        return weight
 
     def is_spared(self, element: Element, verdict: Verdict) -> bool:
         """Whether a repair overrules the verdict."""

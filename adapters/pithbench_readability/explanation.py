@@ -10,12 +10,12 @@ from .attempt import Attempt
 from .jstext import split, trim
 from .options import Options, PredictorOptions, read_options
 from .paths import Paths
-from .predictor import Prediction, predict
+from .predictor import predict
 from .reader import Article, make_article, search
 from .source import has_ancestor, parse_document
 from .trace import ORIGIN_ATTRIBUTE, Decision, Passage, Trace, passages_in
 from .tree import Element
-from .verdict import Verdict
+from .verdict import Prediction, Verdict
 
 _OUTSIDE = Verdict("outside", "neither in the winner nor in a sibling of it")
 _LOOSE_SIBLING = Verdict("outside", "loose text beside the winner; only elements can join it")

@@ -14,6 +14,8 @@ def finish(attempt: Attempt, base: Base) -> None:
     elements = [element for element in attempt.elements if element.parent is not None]
     resolve_urls(elements, base)
     _flatten_wrappers(elements, attempt)
+    for edit in attempt.page.hooks.finish:
+        edit(attempt)
     options = attempt.page.options
     if not options.keep_classes:
         _strip_classes(elements, {"page", *options.classes_to_preserve})

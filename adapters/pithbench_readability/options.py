@@ -26,7 +26,7 @@ class Options:
     max_elems_to_parse: int = 0
     nb_top_candidates: int = 5
     char_threshold: int = 500
-    classes_to_preserve: Collection[str] = ()
+    classes_to_preserve: tuple[str, ...] = ()
     keep_classes: bool = False
     disable_json_ld: bool = False
     serializer: Callable[[LexborNode], str] | None = None
@@ -36,7 +36,7 @@ class Options:
     sibling_min_length: int = 80
     sibling_max_link_density: float = 0.25
     sibling_short_sentences: bool = True
-    repairs: Collection[str] = ()
+    repairs: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class PredictorOptions:
     min_score: float = 20.0
     min_content_length: int = 140
     visibility_checker: Callable[[LexborNode], bool] | None = None
-    repairs: Collection[str] = ()
+    repairs: tuple[str, ...] = ()
 
 
 # "disableJSONLD" has two spellings in snake case.

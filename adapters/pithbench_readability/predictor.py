@@ -2,23 +2,16 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from .jstext import length, trim
 from .names import furniture_word
 from .options import PredictorOptions, read_options
+from .repairs import hooks_for
 from .source import has_ancestor, parse_document
+from .verdict import Prediction
 from .visibility import declares, hiding_attribute
-
-
-@dataclass(frozen=True)
-class Prediction:
-    readerable: bool
-    score: float
-    """Counting stops as soon as the score is enough."""
-    reason: str
 
 
 def is_probably_readerable(html: str, **options: object) -> bool:
@@ -31,6 +24,14 @@ def is_probably_readerable(html: str, **options: object) -> bool:
 
 
 def predict(document: LexborHTMLParser, options: PredictorOptions) -> Prediction:
+    second_opinions = hooks_for(options.repairs).predict
+    prediction = _score_passages(document, options)
+    if prediction.readerable:
+        return prediction
+    return next(filter(None, (ask(document) for ask in second_opinions)), prediction)
+
+
+def _score_passages(document: LexborHTMLParser, options: PredictorOptions) -> Prediction:
     minimum, needed = options.min_content_length, options.min_score
     score, counted, longest = 0.0, 0, 0
     for node in _passages(document):

@@ -32,6 +32,7 @@ def prune(attempt: Attempt) -> list[Element]:
         return []
     to_score = []
     title_seen = False
+    rejects = attempt.page.hooks.reject
     path = [iter(attempt.body.read())]
     while path:
         for element in path[-1]:
@@ -47,6 +48,8 @@ def prune(attempt: Attempt) -> list[Element]:
             if not verdict and tag in _REMOVED_IF_EMPTY and is_empty(element):
                 verdict = EMPTY
             if verdict and attempt.remove(element, verdict):
+                continue
+            if rejects and element.attrs and _is_rejected(element, attempt):
                 continue
             if tag == "div":
                 element = shape_div(element)
@@ -69,6 +72,14 @@ def is_empty(element: Element) -> bool:
     if not children or element.source is None:
         return not children
     return children == len(element.source.css("br, hr"))
+
+
+def _is_rejected(element: Element, attempt: Attempt) -> bool:
+    for reject in attempt.page.hooks.reject:
+        if verdict := reject(element, attempt):
+            attempt.discard(element, verdict)
+            return True
+    return False
 
 
 def _root_is_pruned(attempt: Attempt) -> bool:

@@ -1,6 +1,7 @@
 """From a page to its article: the phases in order."""
 
 from dataclasses import dataclass
+from itertools import takewhile
 
 from selectolax.lexbor import LexborHTMLParser
 
@@ -62,10 +63,13 @@ def search(
     if not isinstance(url, str | None):
         raise OptionError(f"url must be a str or None, not {type(url).__name__}")
     _check_element_count(document, options.max_elems_to_parse)
+    hooks = hooks_for(options.repairs)
+    for prepare in hooks.prepare:
+        prepare(document)
     reveal_noscript_images(document)
     json_ld = {} if options.disable_json_ld else read_json_ld(document)
     simplify_markup(document)
-    page = Page(options, hooks_for(options.repairs), read_metadata(document, json_ld), traced)
+    page = Page(url, options, hooks, read_metadata(document, json_ld), traced)
     attempts = run_attempts(body_of(document), page)
     best = best_attempt(attempts)
     if best is not None:
@@ -112,7 +116,7 @@ def _first_paragraph(attempt: Attempt) -> str | None:
 
 def _direction(attempt: Attempt) -> str | None:
     elements = [attempt.winner_parent, attempt.winner, *attempt.winner_parent.ancestors()]
-    if not attempt.is_long_enough and attempt.winner_parent is not attempt.body:
+    if not attempt.is_accepted and attempt.winner_parent is not attempt.body:
         # Readability has reset the body by now, which cuts the way up to it.
-        elements = elements[: elements.index(attempt.body)]
+        elements = list(takewhile(lambda element: element is not attempt.body, elements))
     return next(filter(None, (element.attrs.get("dir") for element in elements)), None)

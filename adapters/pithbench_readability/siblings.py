@@ -1,10 +1,11 @@
 """Third phase: move the winner, and the siblings that seem to belong with it, to the article."""
 
 from .attempt import WHOLE_BODY, Attempt
+from .hooks import Selection
 from .jstext import normalize
 from .measure import link_density, text_length
 from .options import Options
-from .tree import Element, Node
+from .tree import Element
 from .verdict import Verdict
 
 _MIN_SCORE = 10
@@ -16,20 +17,28 @@ _GATE_OFF = Verdict("siblings-off", "a sibling of the winner, and siblings are s
 _MEASURES = "{length} characters, link density {density:.2f}"
 
 
-def gather(winner: Element, parent: Element, attempt: Attempt) -> None:
-    parts: list[Node] = []
-    for element in parent.elements():
-        if element is winner:
-            joins, verdict = True, WHOLE_BODY if attempt.winner_verdict is WHOLE_BODY else _WINNER
-        else:
-            joins, verdict = _judge(element, winner, attempt)
-        attempt.note(element, verdict, kept=joins)
+def select_siblings(attempt: Attempt) -> Selection:
+    """The winner, and those of its siblings that pass the gate."""
+    selection = {}
+    for element in attempt.winner_parent.elements():
+        if element is attempt.winner:
+            selection[element] = WHOLE_BODY if attempt.winner_verdict is WHOLE_BODY else _WINNER
+            continue
+        joins, verdict = _judge(element, attempt.winner, attempt)
         if joins:
-            element.replace_by("")
-            if element.tag not in _TAGS_LEFT_AS_THEY_ARE:
-                element.tag = "div"
-            parts.append(element)
-    attempt.article.adopt(parts)
+            selection[element] = verdict
+        else:
+            attempt.note(element, verdict, kept=False)
+    return selection
+
+
+def gather(selection: Selection, attempt: Attempt) -> None:
+    for element, verdict in selection.items():
+        attempt.note(element, verdict, kept=True)
+        element.replace_by("")
+        if element.tag not in _TAGS_LEFT_AS_THEY_ARE:
+            element.tag = "div"
+    attempt.article.adopt(list(selection))
     if attempt.trace is not None:
         attempt.trace.note_gathered(attempt.article)
 

@@ -7,7 +7,7 @@ from .clean import clean
 from .measure import text_length
 from .prune import prune
 from .score import choose_winner, initial_score, score_candidates
-from .siblings import gather
+from .siblings import gather, select_siblings
 from .source import reparse
 from .trace import Trace
 from .tree import Element
@@ -29,17 +29,17 @@ def run_attempts(body: LexborNode, page: Page) -> list[Attempt]:
             content = reparse(body)
         copy = _copy_body(body, content)
         trace = Trace(copy, debug=page.options.debug) if page.traced else None
-        attempt = Attempt(page, strictness, copy, trace)
+        attempt = Attempt(page, strictness, content, copy, trace)
         _find_article(attempt)
         attempts.append(attempt)
-        if attempt.is_long_enough:
+        if attempt.is_accepted:
             break
     return attempts
 
 
 def best_attempt(attempts: list[Attempt]) -> Attempt | None:
-    """The first of those with the most text, if any has some."""
-    best = max(attempts, key=lambda attempt: attempt.length)
+    """The accepted one, or else the first of those with the most text, if it has any."""
+    best = max(attempts, key=lambda attempt: (attempt.is_accepted, attempt.length))
     return best if best.length else None
 
 
@@ -50,17 +50,28 @@ def _copy_body(body: LexborNode, content: LexborNode) -> Element:
 
 
 def _find_article(attempt: Attempt) -> None:
+    hooks = attempt.page.hooks
+    for begin in hooks.begin:
+        begin(attempt)
     score_candidates(prune(attempt), attempt)
     chosen = choose_winner(attempt)
     winner = attempt.winner = chosen or _wrap_body(attempt)
     attempt.winner_parent = winner.parent or attempt.body
-    gather(winner, attempt.winner_parent, attempt)
+    selection = select_siblings(attempt)
+    for select in hooks.select:
+        selection = select(selection, attempt)
+    gather(selection, attempt)
     clean(attempt)
-    if chosen is not None:
+    for trim in hooks.trim:
+        trim(attempt)
+    if chosen is not None or list(selection) != [winner]:
         winner = Element("div").adopt(attempt.article.children)
         attempt.article.adopt([winner])
     winner.attrs.update({"id": "readability-page-1", "class": "page"})
     attempt.length = text_length(attempt.article)
+    attempt.is_accepted = attempt.length >= attempt.page.options.char_threshold or any(
+        settle(attempt) for settle in hooks.settle
+    )
 
 
 def _wrap_body(attempt: Attempt) -> Element:

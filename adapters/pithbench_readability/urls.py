@@ -45,7 +45,7 @@ def _is_still_in_page(base: LexborNode, last: Attempt) -> bool:
     """Readability asks for the base at the end, when it may have removed the element."""
     if last.page.pruned_root == "html":
         return False
-    if not has_ancestor(base, "body") or not last.is_long_enough:
+    if not has_ancestor(base, "body") or not last.is_accepted:
         return True
     return any(element.tag == "base" for element in last.body.descendants())
 

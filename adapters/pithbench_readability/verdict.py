@@ -1,4 +1,6 @@
-"""Why an element was kept or removed."""
+"""Why an element was kept or removed, and why a page is thought readerable."""
+
+from dataclasses import dataclass
 
 
 class Verdict:
@@ -14,6 +16,14 @@ class Verdict:
     @property
     def reason(self) -> str:
         return self.template.format(**self.facts)
+
+
+@dataclass(frozen=True)
+class Prediction:
+    readerable: bool
+    score: float
+    """Counting stops as soon as the score is enough."""
+    reason: str
 
 
 EMPTY = Verdict("empty", "holds no text")

@@ -1,0 +1,64 @@
+"""Tell running text from labels and links."""
+
+import re
+
+from ..jstext import normalize
+from ..measure import link_density, text_length
+from ..tree import HEADING_TAGS, Element
+
+MIN_PROSE_LENGTH = 80
+MAX_PROSE_LINK_DENSITY = 0.4
+
+# Full-width commas mark a script that says as much in far fewer characters.
+_MIN_DENSE_PROSE_LENGTH = 30
+_NOT_PROSE_TAGS = HEADING_TAGS | {"a", "aside", "button", "figure", "footer", "li", "nav"}
+# Enough to reach past whitespace, a comment and a picture to the next paragraph.
+_NEIGHBOURING_NODES = 6
+_SENTENCE_END = re.compile(r"""[.!?。！？:]["'”’»)]?\Z""")
+
+
+def plain_length(element: Element) -> int:
+    """The length of the text outside links."""
+    return text_length(element) - element.link_length - element.fragment_link_length
+
+
+def prose_length(element: Element) -> int:
+    """The length of the real paragraphs in an element, and of long runs of loose text."""
+    total = 0
+    pending = [element]
+    for one in pending:
+        if one.tag in _NOT_PROSE_TAGS or text_length(one) < _MIN_DENSE_PROSE_LENGTH:
+            continue
+        shortest = _MIN_DENSE_PROSE_LENGTH if one.other_commas else MIN_PROSE_LENGTH
+        if one.tag in ("p", "pre"):
+            if one.length >= shortest and link_density(one) < MAX_PROSE_LINK_DENSITY:
+                total += one.length
+            continue
+        for child in one.children:
+            if type(child) is Element:
+                pending.append(child)
+            elif len(child) >= shortest and (length := len(normalize(child))) >= shortest:
+                total += length
+    return total
+
+
+def ends_as_sentence(element: Element) -> bool:
+    return _SENTENCE_END.search(element.text().rstrip()[-2:]) is not None
+
+
+def neighbours(element: Element) -> tuple[list[Element], list[Element]]:
+    """The few siblings just before the element, and those just after it."""
+    nodes, index = element.parent.children if element.parent else [], element.index
+    before = nodes[max(0, index - _NEIGHBOURING_NODES) : index]
+    after = nodes[index + 1 : index + 1 + _NEIGHBOURING_NODES]
+    return (
+        [node for node in before if type(node) is Element],
+        [node for node in after if type(node) is Element],
+    )
+
+
+def reads_as_text(element: Element) -> bool:
+    """A cheap test that also holds before pruning has made paragraphs of loose text."""
+    return (
+        text_length(element) >= MIN_PROSE_LENGTH and link_density(element) < MAX_PROSE_LINK_DENSITY
+    )

@@ -1,0 +1,102 @@
+"""Content is removed because its class or id happens to contain a furniture word."""
+
+from itertools import accumulate
+
+from ..attempt import Attempt
+from ..hooks import Hooks
+from ..measure import link_density, text_length
+from ..tree import HEADING_TAGS, Element
+from ..verdict import Verdict
+from ._evidence import holds_headline, holds_main
+from ._prose import MAX_PROSE_LINK_DENSITY, neighbours, reads_as_text
+from ._words import is_named_after_heading, leading_heading, word_finder
+
+_MIN_STORY_LENGTH = 500
+_MAX_CONTROL_LENGTH = 20
+_CODE_LEVELS = 8
+
+# Furniture of these kinds stands among an article's paragraphs too.
+_intruder_word = word_finder(
+    "comments?|replies|related|share|footer|sidebar|sponsor(?:ed)?|ads?|promo|banner|gdpr|popup"
+    "|hidden|outbrain|widget|contact"
+)
+_readers_word = word_finder("comments|replies")
+
+_STORY_IN_ASIDE = Verdict("content-names", "an <aside>, but it holds the best candidate")
+
+
+def _spare(element: Element, verdict: Verdict, attempt: Attempt) -> Verdict | None:
+    if element.tag == "aside" and verdict.rule == "tag":
+        holds_best = any(element in best.ancestors() for best in attempt.candidates[:1])
+        return _STORY_IN_ASIDE if holds_best else None
+    if verdict.rule not in ("unlikely-name", "negative-name", "share"):
+        return None
+    reason = _wraps_the_story(element, attempt) or _is_part_of_the_story(element)
+    if reason is None:
+        return None
+    return Verdict("content-names", "kept in spite of its class or id: {why}", why=reason)
+
+
+def _wraps_the_story(element: Element, attempt: Attempt) -> str | None:
+    if element.tag == "html" or holds_main(element, attempt):
+        return "it holds the main content"
+    if element.source is not None and holds_headline(element, attempt):
+        lengths = (len(paragraph.text()) for paragraph in element.source.css("p"))
+        if any(total >= _MIN_STORY_LENGTH for total in accumulate(lengths)):
+            return "it holds the headline and prose"
+    return None
+
+
+def _is_part_of_the_story(element: Element) -> str | None:
+    if element.is_within("pre", _CODE_LEVELS):
+        return "it is part of a code listing"
+    if _intruder_word(element.classes):
+        return None
+    if _is_titled_section(element):
+        return "its id is made from its heading"
+    if _intruder_word(element.names):
+        return None
+    before, after = neighbours(element)
+    if _is_subheading(element) and any(map(reads_as_text, after)):
+        return "it is a heading before a paragraph"
+    if _has_paragraph(before) and _has_paragraph(after) and reads_as_text(element):
+        return "it is prose between paragraphs"
+    if element.tag in ("span", "em", "strong", "b", "i") and element.is_within("p", 1):
+        return "it is part of a sentence" if _is_mid_sentence(element) else None
+    return None
+
+
+def _is_titled_section(element: Element) -> bool:
+    if not is_named_after_heading(element):
+        return False
+    if element.tag in HEADING_TAGS:
+        return any(map(reads_as_text, neighbours(element)[1]))
+    # Readers' comments have a matching heading too, but the section is not one of a series.
+    if _readers_word(element.names):
+        before, after = neighbours(element)
+        return any(map(is_named_after_heading, before + after))
+    return link_density(element) < MAX_PROSE_LINK_DENSITY / 2
+
+
+def _is_subheading(element: Element) -> bool:
+    heading = leading_heading(element)
+    if heading is None or heading.tag == "h1":
+        return False
+    return text_length(element) - text_length(heading) <= _MAX_CONTROL_LENGTH
+
+
+def _has_paragraph(elements: list[Element]) -> bool:
+    return any(element.tag == "p" and reads_as_text(element) for element in elements)
+
+
+def _is_mid_sentence(element: Element) -> bool:
+    nodes = element.parent.children if element.parent else []
+    around = nodes[max(0, element.index - 1) : element.index + 2 : 2]
+    return (
+        len(around) == 2
+        and all(isinstance(node, str) and node.strip() for node in around)
+        and text_length(element) <= 2 * _MAX_CONTROL_LENGTH
+    )
+
+
+HOOKS = Hooks(spare=(_spare,))

@@ -1,0 +1,73 @@
+"""A body that is split over several wrappers loses its lead, or all its parts but one."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from ..attempt import Attempt
+from ..hooks import Hooks, Selection
+from ..measure import text_length
+from ..tree import Element
+from ..verdict import Verdict
+from ._evidence import holds_headline
+from ._prose import prose_length
+
+_MAX_LEVELS = 6
+_MIN_PROSE_SHARE = 0.6
+
+_LEAD = Verdict("split-body", "prose between the headline and the winner")
+_SEQUEL = Verdict("split-body", "prose in a wrapper like the winner's")
+
+
+def _select(selection: Selection, attempt: Attempt) -> Selection:
+    if not attempt.is_story or _encloses_story(attempt.winner, attempt, strictly=True):
+        return selection
+    way = list(_way_up(attempt))
+    has_start = bool(way) and _encloses_story(way[-1][1], attempt)
+    has_lead = has_start and not holds_headline(attempt.winner, attempt)
+    for inner, outer in way:
+        children = outer.elements()
+        start = next((one.index for one in children if holds_headline(one, attempt)), 0)
+        wider: Selection = {}
+        for child in children:
+            if child in selection:
+                wider[child] = selection[child]
+            elif child is inner:
+                wider |= selection
+            elif _is_like(child, inner) and _is_prose(child, attempt):
+                wider[child] = _SEQUEL
+            elif has_lead and start <= child.index < inner.index and _is_prose(child, attempt):
+                wider[child] = _LEAD
+        selection = wider
+    return selection
+
+
+def _encloses_story(element: Element, attempt: Attempt, *, strictly: bool = False) -> bool:
+    signs = (element.tag in ("article", "main"), holds_headline(element, attempt))
+    return all(signs) if strictly else any(signs)
+
+
+def _way_up(attempt: Attempt) -> Iterator[tuple[Element, Element]]:
+    """Each step up from the winner, as far as the element that encloses the story."""
+    inner = attempt.winner
+    for outer in islice(inner.ancestors(), _MAX_LEVELS):
+        if outer is attempt.body:
+            return
+        yield inner, outer
+        if _encloses_story(outer, attempt):
+            return
+        inner = outer
+
+
+def _is_prose(element: Element, attempt: Attempt) -> bool:
+    enough = max(1, _MIN_PROSE_SHARE * text_length(element))
+    return prose_length(element) >= enough and attempt.weight(element) >= 0
+
+
+def _is_like(element: Element, part: Element) -> bool:
+    # A second <article> is a second story.
+    if element.classes != part.classes or element.tag == "article":
+        return False
+    return bool(part.classes) or part.is_within("article", 1)
+
+
+HOOKS = Hooks(select=(_select,))
