@@ -40,6 +40,10 @@ def test_one_page_that_drops_fails_though_the_mean_hides_it(run, cli):
     assert ([page.page for page in pair.losses], pair.ties, pair.wins) == (["p3"], 7, [])
     assert "- Part 3 of story 3" in pair.diffs["p3"]
 
+    assert against(run, ONE, pages=["p2"]).pairs[0].diffs == {"p2": "(the same text)"}
+    with pytest.raises(InputError, match="no one page is called p;"):
+        against(run, ONE, pages=["p"])
+
     sides = (f"{run.path}:{PERFECT}", f"{run.path}:{ONE}")
     failed = cli("compare", *sides, "--format", "markdown")
     assert (failed.returncode, failed.stdout.startswith("### Gate: FAILED")) == (1, True)

@@ -47,4 +47,4 @@ def test_a_long_name_folds_and_figures_stay_whole():
     row = ["name" * 30, *["0.947 (0.931–0.960)"] * 4]
     text = render([Table("t", ["extractor", *"abcd"], [row], ["word " * 40])], "text")
     assert max(map(cell_len, text.split("\n"))) <= 80
-    assert text.count("(0.931–0.960)") == 4
+    assert text.count("(.931–.960)") == 4

@@ -45,15 +45,23 @@ def compare(
     pairs, unknown = [], set(pages)
     for old_corpus, corpus in corpora:
         records = list(old.run.pages(old_corpus))
-        asked = [record["id"] for record in records if record["id"] in pages]
-        unknown.difference_update(asked)
+        found = {page: _page_id(page, records) for page in pages}
+        asked = [page_id for page_id in found.values() if page_id]
+        unknown -= {page for page in found if found[page]}
         for was, now in extractors:
             before = load_column(old.run, old_corpus, was, records)
             pair = _pair(before, load_column(current.run, corpus, now, records), records, metric)
             pairs.append(replace(pair, diffs=_diffs(pair, asked if pages else None)))
     if unknown:
-        raise InputError(f"these runs have no page {min(unknown)}; give a page's whole id")
+        raise InputError(
+            f"no one page is called {min(unknown)}; give its id, or enough of its start"
+        )
     return Comparison(pairs, unpaired, violations(pairs, gate))
+
+
+def _page_id(typed: str, records: Sequence[Json]) -> str | None:
+    ids: list[str] = [record["id"] for record in records if record["id"].startswith(typed)]
+    return typed if typed in ids else ids[0] if len(ids) == 1 else None
 
 
 def _pair(base: Column, new: Column, pages: Sequence[Json], wanted: str | None) -> Pair:
@@ -132,7 +140,7 @@ def _new_blocks(base: Column, new: Column, pages: Sequence[Json], key: str) -> l
     if not derived or source is None:
         return found
     texts = {
-        (labels["id"], block): text[:QUOTED_CHARS]
+        (labels["id"], block): text[:QUOTED_CHARS].replace("\n", " / ")
         for labels in source.run.labels(source.corpus)
         for block, _, _, text in labels["blocks"]
         if (labels["id"], block) in derived

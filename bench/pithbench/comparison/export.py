@@ -57,7 +57,8 @@ def _pair_tables(pair: Pair) -> Iterator[Table]:
     if pair.environment:
         hidden = len(pair.environment[SHOWN_PACKAGES:])
         notes = [f"And {hidden} more: --format json."] if hidden else []
-        shown = pair.environment[:SHOWN_PACKAGES]
+        # A version that moved says more than a package that came or went.
+        shown = sorted(pair.environment, key=lambda change: "none" in change)[:SHOWN_PACKAGES]
         yield Table("Changed versions and options", ["what", "base", "new"], shown, notes)
     for page, diff in pair.diffs.items():
         yield Table(f"Word diff of {page}", [], [], code=diff)

@@ -5,18 +5,9 @@ import io
 import re
 from collections.abc import Callable, Iterable, Sequence
 
-from rich import box
-from rich.cells import cell_len
-from rich.console import Console, JustifyMethod
-from rich.table import Table as RichTable
-from rich.text import Text
-
 from pithbench.report import escape
 from pithbench.report.table import Cell, Table, cell_text
-
-TEXT_WIDTH = 80
-COLUMN_GAP = 2
-NARROWEST_FOLD = 12
+from pithbench.report.terminal import lay_out
 
 
 def render(tables: Iterable[Table], format: str) -> str:
@@ -40,46 +31,11 @@ def _code_lines(table: Table) -> list[str]:
     return [escape.terminal(line) for line in table.code.split("\n")] if table.code else []
 
 
-def _widths(grid: list[list[str]], numeric: list[bool]) -> list[int]:
-    """Wrap figures before their intervals, then at any space, then narrow the widest text."""
-    columns = list(zip(*grid, strict=True))
-    widths = [max(map(cell_len, column)) for column in columns]
-    room = TEXT_WIDTH - COLUMN_GAP * (len(widths) - 1)
-    texts = [index for index, is_numeric in enumerate(numeric) if not is_numeric]
-    for breaks in (" (?=[(])", " "):
-        if sum(widths) > room:
-            for index, (name, *cells) in enumerate(columns):
-                if numeric[index]:
-                    parts = [part for cell in cells for part in re.split(breaks, cell)]
-                    widths[index] = max(map(cell_len, [*name.split(" "), *parts]))
-    while texts and sum(widths) > room:
-        widest = max(texts, key=widths.__getitem__)
-        if widths[widest] <= NARROWEST_FOLD:
-            break
-        widths[widest] -= 1
-    return widths
-
-
 def _text(table: Table) -> str:
-    buffer = io.StringIO()
-    console = Console(file=buffer, width=TEXT_WIDTH, color_system=None, force_jupyter=False)
-    console.print(Text(escape.terminal(table.title)))
-    if table.rows:
-        grid = _grid(table, escape.terminal)
-        numeric = [table.is_numeric(index) for index in range(len(table.columns))]
-        widths = _widths(grid, numeric)
-        layout = RichTable(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0))
-        for name, width, is_numeric in zip(grid[0], widths, numeric, strict=True):
-            justify: JustifyMethod = "right" if is_numeric else "left"
-            layout.add_column(Text(name), width=width, justify=justify, overflow="fold")
-        for row in grid[1:]:
-            layout.add_row(*map(Text, row))
-        console.width = sum(widths) + COLUMN_GAP * len(widths) - 1
-        console.print(layout)
-        console.width = TEXT_WIDTH
-    for line in (*map(escape.terminal, table.notes), *_code_lines(table)):
-        console.print(Text(line))
-    return re.sub(r"(?m)( +|(?<=─)─)$", "", buffer.getvalue())
+    remarks = [*map(escape.terminal, table.notes), *_code_lines(table)]
+    grid = _grid(table, escape.terminal) if table.rows else []
+    numeric = [table.is_numeric(index) for index in range(len(table.columns))]
+    return lay_out(escape.terminal(table.title), grid, numeric, remarks)
 
 
 def _markdown(table: Table) -> str:
