@@ -1,0 +1,38 @@
+"""What a released pithbench stored must open for ever. Never regenerate these files."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import pithbench
+from pithbench.probes import load_probes
+from pithbench.runs.manifest import FORMAT_VERSION
+from pithbench_corpora import open_corpus
+
+
+@pytest.fixture(params=range(1, FORMAT_VERSION + 1))
+def stored(request, tmp_path):
+    return shutil.copytree(Path(__file__).parent / "data" / f"v{request.param}", tmp_path / "copy")
+
+
+def test_a_stored_run_gives_its_figures(stored):
+    expected = json.loads((stored / "figures.json").read_text())
+    rows = {row["extractor"]: row["metrics"] for row in pithbench.summarize(stored / "run").rows}
+    for extractor, figures in expected.items():
+        assert {name: rows[extractor][name]["value"] for name in figures} == pytest.approx(figures)
+
+
+def test_a_stored_run_is_explored_scored_again_and_compared(stored):
+    run = pithbench.load(stored / "run")
+    assert pithbench.summarize(run).write("html", stored / "report")[0].exists()
+    baseline = pithbench.save_baseline(run, stored / "baseline")
+    comparison = pithbench.compare(baseline, pithbench.rescore(run.path, [stored / "pages.jsonl"]))
+    assert [pair.ties for pair in comparison.pairs] == [2, 2]
+
+
+def test_stored_probes_and_drafts_open(stored):
+    assert "all-text" in load_probes(stored / "probes").render()
+    (page,) = open_corpus(stored / "drafts").pages()
+    assert (page.tags["selection"], page.gold.text) == ("random", None)
