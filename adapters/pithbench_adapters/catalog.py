@@ -13,7 +13,16 @@ ENTRY_POINT_GROUP = "pithbench.adapters"
 DEFAULT_SPECS = ("readability", "readability-plus", "trafilatura", "readability-lxml", "all-text")
 
 OWN_PACKAGE = "pithbench"
-REPAIRS_DEVELOPED_ON = ("aeb", "wcxb", "trafilatura-eval", "daniel", "reported", "fixtures")
+# wcxb-test was never seen, but over a quarter of its pages are also in wcxb.
+REPAIRS_DEVELOPED_ON = (
+    "aeb",
+    "wcxb",
+    "wcxb-test",
+    "trafilatura-eval",
+    "daniel",
+    "reported",
+    "fixtures",
+)
 
 
 @dataclass(frozen=True)

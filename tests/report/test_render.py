@@ -48,3 +48,10 @@ def test_a_long_name_folds_and_figures_stay_whole():
     text = render([Table("t", ["extractor", *"abcd"], [row], ["word " * 40])], "text")
     assert max(map(cell_len, text.split("\n"))) <= 80
     assert text.count("(.931–.960)") == 4
+
+
+def test_latex_wraps_a_wide_table_and_spells_our_signs_for_pdflatex():
+    narrow = render([Table("t", "ab", [["name", "0.947 (0.931–0.960)"]], ["p ≥ 0.05"])], "latex")
+    assert r"name & 0.947 (0.931–0.960) \\" in narrow
+    assert r"p $\geq$ 0.05" in narrow
+    assert r"\parbox" in render([Table("t", "ab", [["name", "word " * 40]])], "latex")

@@ -5,7 +5,10 @@ import re
 # Controls, line separators, bidirectional overrides and lone surrogates.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 # An underscore between letters is no emphasis; a list marker counts only at the start.
-_MARKDOWN = re.compile(r"[\\`*\[\]<>|&~$#]|(?<![^\W_])_|_(?![^\W_])|^[-+=](?![\d.])")
+# The last two keep an address from becoming a link.
+_MARKDOWN = re.compile(
+    r"[\\`*\[\]<>|&~$#]|(?<![^\W_])_|_(?![^\W_])|^[-+=](?![\d.])|:(?=//)|(?<=www)\."
+)
 _LATEX = str.maketrans(
     {char: "\\" + char for char in "&%$#_{}"}
     | {
@@ -16,6 +19,9 @@ _LATEX = str.maketrans(
         ">": r"\textgreater{}",
         "|": r"\textbar{}",
         "`": r"\textasciigrave{}",
+        # Signs of our own that pdfLaTeX does not know.
+        "≥": r"$\geq$",
+        "≤": r"$\leq$",
         # After a row's end, these two would be read as its arguments.
         "[": "{[}",
         "*": "{*}",

@@ -7,7 +7,9 @@ from collections.abc import Callable, Iterable, Sequence
 
 from pithbench.report import escape
 from pithbench.report.table import Cell, Table, cell_text
-from pithbench.report.terminal import lay_out
+from pithbench.report.terminal import COLUMN_GAP, WIDTH, fitted_widths, lay_out
+
+_LATEX_BREAK = re.compile(r"(?<=[,=])(?=[a-z])|(?=\\textbar)")
 
 
 def render(tables: Iterable[Table], format: str) -> str:
@@ -60,16 +62,32 @@ def _csv(table: Table) -> str:
 def _latex(table: Table) -> str:
     notes = [escape.latex(note) + r"\par" for note in table.notes]
     notes += [rf"\texttt{{{escape.latex(line)}}}\par" for line in _code_lines(table)]
-    lines = [r"\begin{table}[!htbp]", r"\centering\small"]
+    lines = [r"\begin{table}[!htbp]", r"\centering\footnotesize\setlength{\tabcolsep}{3pt}"]
     lines.append(rf"\caption{{{escape.latex(table.title)}}}")
     if table.rows:
-        head, *body = (" & ".join(row) + r" \\" for row in _grid(table, escape.latex))
+        head, *body = (" & ".join(row) + r" \\" for row in _latex_cells(table))
         align = "".join("r" if table.is_numeric(i) else "l" for i in range(len(table.columns)))
         lines += [rf"\begin{{tabular}}{{{align}}}", r"\toprule", head, r"\midrule", *body]
         lines += [r"\bottomrule", r"\end{tabular}"]
     if notes:
-        lines += [r"\par\smallskip\raggedright\footnotesize", *notes]
+        lines += [r"\par\smallskip\raggedright", *notes]
     return "\n".join([*lines, r"\end{table}"]) + "\n"
+
+
+def _latex_cells(table: Table) -> list[list[str]]:
+    """Where the table is too wide for a page, cells wrap as they do in the terminal."""
+    columns = [list(column) for column in zip(*_grid(table, str), strict=True)]
+    numeric = [table.is_numeric(index) for index in range(len(columns))]
+    widths = fitted_widths(columns, numeric)
+    line = max(WIDTH, sum(widths) + COLUMN_GAP * len(widths))
+    for column, width, is_numeric in zip(columns, widths, numeric, strict=True):
+        wraps = max(map(len, column)) > width
+        column[:] = map(escape.latex, column)
+        if wraps:
+            align = r"\raggedleft" if is_numeric else r"\raggedright"
+            box = rf"\parbox[t]{{{width / line:.3f}\linewidth}}{{{align} "
+            column[:] = (box + _LATEX_BREAK.sub(r"\\allowbreak{}", c) + r"\strut}" for c in column)
+    return [list(row) for row in zip(*columns, strict=True)]
 
 
 _RENDERERS = {"text": _text, "markdown": _markdown, "csv": _csv, "latex": _latex}

@@ -26,7 +26,7 @@ def lay_out(title: str, grid: list[list[str]], numeric: list[bool], remarks: lis
             [_ZERO_IN_INTERVAL.sub("", cell) for cell in column] if is_numeric else list(column)
             for column, is_numeric in zip(zip(*grid, strict=True), numeric, strict=True)
         ]
-        widths = _widths(columns, numeric)
+        widths = fitted_widths(columns, numeric)
         table = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0))
         for (name, *_), width, is_numeric in zip(columns, widths, numeric, strict=True):
             justify: JustifyMethod = "right" if is_numeric else "left"
@@ -41,7 +41,8 @@ def lay_out(title: str, grid: list[list[str]], numeric: list[bool], remarks: lis
     return re.sub(r"(?m)( +|(?<=─)─)$", "", buffer.getvalue())
 
 
-def _widths(columns: list[list[str]], numeric: list[bool]) -> list[int]:
+def fitted_widths(columns: list[list[str]], numeric: list[bool]) -> list[int]:
+    """The columns' widths in characters, such that they add up to a line."""
     widths = [max(map(cell_len, column)) for column in columns]
     room = WIDTH - COLUMN_GAP * (len(widths) - 1)
     texts = [index for index, is_numeric in enumerate(numeric) if not is_numeric]
