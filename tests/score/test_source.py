@@ -50,3 +50,7 @@ def test_deep_nesting():
 @pytest.mark.parametrize("html", ["", "<frameset></frameset>", "<p> </p>"])
 def test_page_without_text(html):
     assert source_blocks(html) == []
+
+
+def test_a_page_with_runaway_nesting_has_no_blocks():
+    assert source_blocks("<div>" * 1_000_000 + "text") == []

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pithbench.probes.robustness import QUALITY_METRICS
-from pithbench.report.cells import plural
+from pithbench.report.cells import developed_note, label_of, plural
 from pithbench.report.table import Cell, Table
 from pithbench.runs.columns import Column, Mask, load_column
 from pithbench.runs.manifest import CorpusRecord
@@ -19,14 +19,14 @@ def tables(run: Run) -> list[Table]:
 def _table(run: Run, corpus: CorpusRecord) -> Table:
     pages = list(run.pages(corpus))
     rows: list[list[Cell]] = []
-    for extractor in run.manifest.extractors:
-        column = load_column(run, corpus, extractor, pages)
-        verdicts = [output.get("readerable") for output in run.outputs(corpus, extractor)]
+    columns = [load_column(run, corpus, extractor, pages) for extractor in run.manifest.extractors]
+    for column in columns:
+        verdicts = [output.get("readerable") for output in run.outputs(corpus, column.extractor)]
         yes, no = (np.array([verdict is side for verdict in verdicts]) for side in (True, False))
         judged, usable = yes | no, _usable(column)
         rows.append(
             [
-                extractor.spec,
+                label_of(column),
                 _share(no, judged & usable),
                 _share(yes, judged & ~usable),
                 _share(no, judged & (column.status == "ok")),
@@ -40,7 +40,8 @@ def _table(run: Run, corpus: CorpusRecord) -> Table:
         [
             f"An output is usable if it has text and, where there is gold, a word-f1 (or else "
             f"snippet-f1) of {USABLE_SCORE} or more. False negatives are counted among usable "
-            "outputs, false positives among the others."
+            "outputs, false positives among the others.",
+            *developed_note(columns),
         ],
     )
 

@@ -6,13 +6,15 @@ from functools import partial
 
 from pithbench import stats
 from pithbench.probes import markup, promo, rewrites
-from pithbench.report.cells import plural
+from pithbench.report.cells import developed_note, label_of, plural
 from pithbench.report.table import Cell, Table
 from pithbench.runs.columns import Column, load_column
 from pithbench.runs.manifest import CorpusRecord
 from pithbench.runs.store import Run
 from pithbench.score import METRICS
-from pithbench_corpora import Corpus, Gold, Page, Skipped
+from pithbench_corpora import Corpus, Gold, Page, Skipped, UnreadablePage
+from pithbench_readability import LimitError
+from pithbench_readability.source import parse_document
 
 Rewrite = Callable[[str, Gold], str]
 
@@ -48,7 +50,12 @@ def _rewritten(corpus: Corpus, rewrite: str) -> Iterator[Page]:
 
 
 def _read(page: Page, rewrite: str) -> str:
-    return REWRITES[rewrite](page.read(), page.gold)
+    html = page.read()
+    try:
+        parse_document(html)
+    except LimitError as error:
+        raise UnreadablePage(str(error)) from None
+    return REWRITES[rewrite](html, page.gold)
 
 
 def tables(run: Run) -> list[Table]:
@@ -59,19 +66,21 @@ def tables(run: Run) -> list[Table]:
 def _table(run: Run, original: CorpusRecord, *rewritten: CorpusRecord) -> Table:
     pages = list(run.pages(original))
     rows: list[list[Cell]] = []
-    for extractor in run.manifest.extractors:
-        base = load_column(run, original, extractor, pages)
+    bases = [load_column(run, original, extractor, pages) for extractor in run.manifest.extractors]
+    for base in bases:
+        extractor = base.extractor
         metric = next((name for name in QUALITY_METRICS if name in base.terms), None)
-        rows.append([extractor.spec, "none", _value(base, metric), *[None] * 4, _failed(base)])
+        rows.append([label_of(base), "none", _value(base, metric), *[None] * 4, _failed(base)])
         for name, corpus in zip(REWRITES, rewritten, strict=True):
             new = load_column(run, corpus, extractor, pages)
             changed = base.text_digest != new.text_digest
             figures = [_value(new, metric), *_change(base, new, metric)]
             share = f"{changed.sum()}/{len(pages)}"
-            rows.append([extractor.spec, name, *figures, share, _failed(new)])
+            rows.append([label_of(base), name, *figures, share, _failed(new)])
     notes = [
         "low and high: the 95% interval of the paired change. changed: outputs that differ in "
-        "more than white space."
+        "more than white space.",
+        *developed_note(bases),
     ]
     if metric:
         notes.append(f"{METRICS[metric].signature}|corpus:{original.fingerprint}")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from pithbench.report.model import Figure, Row
 from pithbench.report.table import Cell
+from pithbench.runs.columns import Column
 
 DEVELOPED_MARK = "†"
 
@@ -12,7 +13,11 @@ def label(row: Row) -> str:
     return row.label + DEVELOPED_MARK * row.developed_here
 
 
-def developed_note(rows: Sequence[Row]) -> list[str]:
+def label_of(column: Column) -> str:
+    return column.extractor.spec + DEVELOPED_MARK * column.developed_here
+
+
+def developed_note(rows: Sequence[Row] | Sequence[Column]) -> list[str]:
     if not any(row.developed_here for row in rows):
         return []
     return [f"{DEVELOPED_MARK} Developed on this corpus: expect less on other pages."]

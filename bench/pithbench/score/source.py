@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
 from pithbench.score.places import BODY, place_of
+from pithbench_readability import LimitError
+from pithbench_readability.source import parse_document
 
 _BLOCK_TAGS = frozenset(
     """address article aside blockquote body caption center dd details dialog dir div dl dt
@@ -33,7 +35,10 @@ class _Element:
 
 def source_blocks(html: str) -> list[SourceBlock]:
     """The page's text blocks in source order, hidden ones included: extractors see those too."""
-    tree = LexborHTMLParser(html)
+    try:
+        tree = parse_document(html)
+    except LimitError:  # Parsing takes time in the square of the depth.
+        return []
     tree.strip_tags(_UNREAD_TAGS)
     if tree.body is None:
         return []

@@ -22,7 +22,7 @@ def table(section: Section) -> Table:
     if repeats != [repeats[-1]] or repeats == [1]:
         note = "Determinism: pages with byte-identical output in every repeat; it needs two."
     title = f"{section.title}: determinism and cost on {cells.plural(len(section.pages), 'page')}"
-    return Table(title, columns, rows, [note])
+    return Table(title, columns, rows, [note, *cells.developed_note(section.rows)])
 
 
 def failure_tables(section: Section) -> Iterator[Table]:
