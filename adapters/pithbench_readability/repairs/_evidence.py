@@ -59,7 +59,9 @@ def surviving(attempt: Attempt) -> list[Element]:
 
 @once_per_attempt
 def _page_length(attempt: Attempt) -> int:
-    return plain_length(attempt.body)
+    """Asks lexbor, because measuring the body would copy the parts that are then pruned."""
+    links = "".join(link.text() for link in attempt.source.css("a"))
+    return len(" ".join(attempt.source.text().split())) - len(" ".join(links.split()))
 
 
 @once_per_attempt

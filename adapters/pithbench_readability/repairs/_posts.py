@@ -5,8 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import dropwhile
 
-from ..measure import text_length
-from ..tree import BREAKING_TAGS, Element
+from ..tree import BREAKING_TAGS, Element, holders
 from ..visibility import hiding_attribute
 from ._prose import plain_length
 from ._words import dialog_word, word_finder
@@ -18,7 +17,7 @@ _MIN_POSTS = 2
 _MIN_OPENING_WORTH = 100
 
 _post_word = word_finder("post[a-z]*|message[a-z]*|comm[a-z]*|answer|reply|body|content|text|prose")
-_no_post_word = word_finder("signature|related|similar")
+_no_post_word = word_finder("signature|related|similar|breadcrumbs?")
 _NO_POST_TAGS = frozenset({"aside", "nav", "footer", "head", "select"})
 _DIGITS = re.compile(r"\d+")
 
@@ -42,12 +41,14 @@ def find_posts(body: Element) -> list[Element]:
 
 def _eligible(body: Element) -> list[Element]:
     """The elements with text, in document order, less what is hidden or furniture."""
+    headlines = {one for one in body.descendants() if one.tag == "h1"}
+    headlines |= holders(headlines).keys()
     found = []
     pending = body.elements()[::-1]
     while pending:
         element = pending.pop()
         if (
-            text_length(element)
+            (plain_length(element) or element in headlines)
             and element.tag not in _NO_POST_TAGS
             and element.classes != "hidden"
             and not hiding_attribute(element.attrs, element.classes)

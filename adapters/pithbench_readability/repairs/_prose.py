@@ -11,7 +11,8 @@ MAX_PROSE_LINK_DENSITY = 0.4
 
 # Full-width commas mark a script that says as much in far fewer characters.
 _MIN_DENSE_PROSE_LENGTH = 30
-_NOT_PROSE_TAGS = HEADING_TAGS | {"a", "aside", "button", "figure", "footer", "li", "nav"}
+_MAX_TEASER_LENGTH = 500
+_NOT_PROSE_TAGS = HEADING_TAGS | {"a", "aside", "button", "figure", "footer", "nav"}
 # Enough to reach past whitespace, a comment and a picture to the next paragraph.
 _NEIGHBOURING_NODES = 6
 _SENTENCE_END = re.compile(r"""[.!?。！？:]["'”’»)]?\Z""")
@@ -28,6 +29,8 @@ def prose_length(element: Element) -> int:
     pending = [element]
     for one in pending:
         if one.tag in _NOT_PROSE_TAGS or text_length(one) < _MIN_DENSE_PROSE_LENGTH:
+            continue
+        if one.tag == "li" and one.link_length and one.length < _MAX_TEASER_LENGTH:
             continue
         shortest = _MIN_DENSE_PROSE_LENGTH if one.other_commas else MIN_PROSE_LENGTH
         if one.tag in ("p", "pre"):

@@ -8,8 +8,10 @@ from ..measure import text_length
 from ..tree import HEADING_TAGS, Element
 
 _CACHE_SIZE = 2048
+_MIN_WORD_LENGTH = 3
 _MAX_HEADING_LENGTH = 200
 
+_CHUNK = re.compile("[A-Za-z]+")
 _WORD = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 
@@ -17,7 +19,13 @@ _NOT_LETTERS = re.compile(r"[\W\d_]+")
 @lru_cache(_CACHE_SIZE)
 def spaced_words(names: str) -> str:
     """For "postBody has-ads", " post body has ads "."""
-    return f" {' '.join(_WORD.findall(names)).lower()} "
+    words = []
+    for chunk in _CHUNK.findall(names):
+        parts = _WORD.findall(chunk)
+        # A generated name such as "kAdXq" falls into scraps, which only look like words.
+        if len(parts) < _MIN_WORD_LENGTH or len(chunk) >= _MIN_WORD_LENGTH * len(parts):
+            words += parts
+    return f" {' '.join(words).lower()} "
 
 
 def word_finder(alternatives: str) -> Callable[[str], str | None]:

@@ -9,7 +9,7 @@ from ..hooks import Hooks
 from ..names import furniture_word, name_weight
 from ..tree import Element
 from ..verdict import Verdict
-from ._evidence import once_per_attempt
+from ._evidence import holds_headline, once_per_attempt
 from ._prose import MIN_PROSE_LENGTH
 from ._words import word_finder
 
@@ -60,7 +60,17 @@ def _is_common(element: Element, attempt: Attempt) -> bool:
 
 
 def _spare(element: Element, verdict: Verdict, attempt: Attempt) -> Verdict | None:
-    return _COMMON if verdict.rule == "unlikely-name" and _is_common(element, attempt) else None
+    if verdict.rule != "unlikely-name" or not _is_common(element, attempt):
+        return None
+    # A sidebar can outweigh a short story, but the story is what follows the headline.
+    is_beside_story = _prose_follows_headline(attempt) and not holds_headline(element, attempt)
+    return None if is_beside_story else _COMMON
+
+
+@once_per_attempt
+def _prose_follows_headline(attempt: Attempt) -> bool:
+    paragraph = attempt.source.css_first("h1 + p + p")
+    return paragraph is not None and len(paragraph.text(strip=True)) >= MIN_PROSE_LENGTH
 
 
 HOOKS = Hooks(spare=(_spare,), excuse=(_is_common,))

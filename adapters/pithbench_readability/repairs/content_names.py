@@ -56,6 +56,8 @@ def _is_part_of_the_story(element: Element) -> str | None:
         return "its id is made from its heading"
     if _intruder_word(element.names):
         return None
+    if element.tag == "table" and element.source and element.source.css_first("th"):
+        return "it is a table of data"
     before, after = neighbours(element)
     if _is_subheading(element) and any(map(reads_as_text, after)):
         return "it is a heading before a paragraph"

@@ -17,10 +17,11 @@ _MIN_SENTENCE_LENGTH = 20
 _CODE_LEVELS = 8
 
 _furniture_word = word_finder(
-    "related|recommended|recommendations?|popular|trending|read ?more|comments"
-    "|newsletter|subscribe|signup|sign up|share|sharing|advert|advertisement|ads?|promo"
-    "|author (?:bio|box|info)|about author|bio|(?:post|entry|article) (?:meta|footer)|copyright"
-    "|nav|navigation|navbar|breadcrumbs?|toc|tags"
+    "related|recommended|recommendations?|popular|trending|more ?(?:stories|articles|posts|news)"
+    "|comments|respond|newsletter|subscribe|signup|sign up|share|sharing"
+    "|advert|advertisement|ads?|promo"
+    "|author (?:bio|box|info)|about author|bio|(?:post|entry|article) (?:meta|footer)"
+    "|copyright|disclaimer|nav|navigation|navbar|breadcrumbs?|toc|tags"
 )
 _label_word = word_finder("date|dateline|timestamp|published|updated|byline|credits?")
 _unseen_word = word_finder("sr only|visually ?hidden|screen reader")

@@ -1,5 +1,7 @@
 """Headings, steps and paragraphs inside the article are removed for holding a link."""
 
+from itertools import islice
+
 from ..attempt import Attempt
 from ..hooks import Hooks
 from ..measure import text_length
@@ -11,6 +13,8 @@ from ._words import word_finder
 _MAX_LENGTH = 600
 _MAX_CONTROL_LENGTH = 20
 _MIN_PROSE_SHARE = 0.5
+_MAX_WRAPPERS = 3
+_LIST_LEVELS = 3
 
 _step_word = word_finder("steps?|instructions?|directions?")
 
@@ -46,7 +50,7 @@ def _is_step(element: Element, inside: list[Element]) -> bool:
     items = [one for one in inside if one.tag == "li"]
     if items:
         return all(one.is_within("ol", 1) and plain_length(one) for one in items)
-    return element.is_within("ol", 3) or _step_word(element.classes) is not None
+    return element.is_within("ol", _LIST_LEVELS) or _step_word(element.classes) is not None
 
 
 def _is_paragraphs(element: Element, inside: list[Element]) -> bool:
@@ -60,10 +64,12 @@ def _is_paragraphs(element: Element, inside: list[Element]) -> bool:
 
 
 def _is_among_prose(element: Element) -> bool:
-    while element.parent is not None and text_length(element.parent) == text_length(element):
-        element = element.parent
-    before, after = neighbours(element)
-    return any(map(reads_as_text, before + after))
+    """Looks past the wrappers that hold nothing else."""
+    for one in (element, *islice(element.ancestors(), _MAX_WRAPPERS)):
+        before, after = neighbours(one)
+        if before or after:
+            return any(map(reads_as_text, before + after))
+    return False
 
 
 HOOKS = Hooks(spare=(_spare,))

@@ -10,6 +10,8 @@ _MIN_LINKS = 3
 
 
 def _trim(attempt: Attempt) -> None:
+    if not attempt.is_story:
+        return
     length = plain_length(attempt.article)
     if length < _MIN_PLAIN_LENGTH and len(attempt.source.css("a[href]")) >= _MIN_LINKS:
         reason = "only {length} characters outside links, on a page of navigation"

@@ -11,7 +11,9 @@ from ._prose import plain_length, prose_length
 _MIN_MAIN_SHARE = 0.25
 _MIN_REGION_LENGTH = 500
 _MIN_PLAIN_LENGTH = 200
+_MIN_HEADLINES = 5
 _MAX_PROSE_SHARE = 0.15
+_MAX_BODY_PROSE = 600
 _NEARLY_ALL = 0.9
 _MIN_UNMARKED_LENGTH = 2000
 _FRAGMENT_SHARE = 0.7
@@ -39,7 +41,10 @@ def _select(selection: Selection, attempt: Attempt) -> Selection:
     if not attempt.is_story:
         return selection
     region = _main_region(attempt)
-    if text_length(region) < _MIN_REGION_LENGTH or plain_length(region) < _MIN_PLAIN_LENGTH:
+    if text_length(region) < _MIN_REGION_LENGTH:
+        return selection
+    # Links alone are navigation, unless they are headlines.
+    if plain_length(region) < _MIN_PLAIN_LENGTH and _count_sections(region) < _MIN_HEADLINES:
         return selection
     prose = sum(map(prose_length, selection))
     if not (
@@ -65,7 +70,7 @@ def _lacks_prose(selection: Selection, prose: int, region: Element, attempt: Att
         return not attempt.page.metadata.published_time
     # A whole body holds much furniture, so it takes stronger signs.
     if sum(map(text_length, selection)) >= _NEARLY_ALL * region.length:
-        return True
+        return prose < _MAX_BODY_PROSE
     return not prose and region.length >= _MIN_UNMARKED_LENGTH
 
 

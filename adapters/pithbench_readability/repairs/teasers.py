@@ -11,7 +11,7 @@ from ._evidence import surviving
 
 _MIN_CARDS = 3
 _MAX_CARD_LENGTH = 500
-_MAX_ARTICLE_SHARE = 0.5
+_MAX_ARTICLE_SHARE = 0.3
 
 _TEASER = Verdict("teasers", "one of a row of short cards whose headings lead to other pages")
 
@@ -21,9 +21,10 @@ def _trim(attempt: Attempt) -> None:
         return
     elements = surviving(attempt)
     titled = holders(filter(_is_linked_heading, elements))
+    linked = holders(element for element in elements if element.tag == "a")
     rows: defaultdict[tuple[Element | None, str], list[Element]] = defaultdict(list)
     for element in elements:
-        is_card = element in titled or element.tag == "article"
+        is_card = element in titled or (element.tag == "article" and element in linked)
         if is_card and 0 < text_length(element) <= _MAX_CARD_LENGTH:
             rows[element.parent, element.tag].append(element)
     longest = _MAX_ARTICLE_SHARE * text_length(attempt.article)
