@@ -1,5 +1,7 @@
 """First phase of an attempt: drop what cannot be the article, and list the text to score."""
 
+from itertools import islice
+
 from .attempt import Attempt
 from .jstext import length, trim
 from .measure import is_blank, text_length
@@ -45,7 +47,7 @@ def prune(attempt: Attempt) -> list[Element]:
                 verdict = _TITLE if title_seen else None
             if not verdict and element.attrs and attempt.strictness.strip_unlikely:
                 verdict = _unlikely(element)
-            if not verdict and tag in _REMOVED_IF_EMPTY and is_empty(element):
+            if not verdict and tag in _REMOVED_IF_EMPTY and _is_empty(element):
                 verdict = EMPTY
             if verdict and attempt.remove(element, verdict):
                 continue
@@ -64,14 +66,15 @@ def prune(attempt: Attempt) -> list[Element]:
     return to_score
 
 
-def is_empty(element: Element) -> bool:
+def _is_empty(element: Element) -> bool:
     """Whether it has no text, and as many child elements as it holds breaks and rules."""
     if not is_blank(element):
         return False
-    children = len(element.elements())
-    if not children or element.source is None:
+    children, source = len(element.elements()), element.source
+    if not children or source is None or source.css_first("br, hr") is None:
         return not children
-    return children == len(element.source.css("br, hr"))
+    breaks = (node for node in source.traverse() if node.tag in ("br", "hr"))
+    return children == len(list(islice(breaks, children + 1)))
 
 
 def _is_rejected(element: Element, attempt: Attempt) -> bool:

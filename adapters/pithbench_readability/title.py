@@ -1,6 +1,7 @@
 """The article's title, taken from <title> without the name of the site."""
 
 import re
+from functools import lru_cache
 
 from selectolax.lexbor import LexborHTMLParser
 
@@ -34,12 +35,17 @@ def page_title(document: LexborHTMLParser) -> str:
 
 def repeats(text: str, known: str) -> bool:
     """Whether most of `text`, by length, is made of words of `known`."""
-    known_words = set(_WORD.findall(known.lower()))
+    known_words = _word_set(known)
     words = _WORD.findall(text.lower())
     if not known_words or not words:
         return False
     new = [word for word in words if word not in known_words]
     return 1 - len(" ".join(new)) / len(" ".join(words)) > _MIN_SIMILARITY
+
+
+@lru_cache(1)  # Every heading of a page is compared with the same title.
+def _word_set(text: str) -> frozenset[str]:
+    return frozenset(_WORD.findall(text.lower()))
 
 
 def _title_text(document: LexborHTMLParser) -> str:

@@ -6,9 +6,7 @@ import random
 import pytest
 
 from pithbench_adapters import Worker, prepare
-from pithbench_readability import is_probably_readerable, parse
-
-pytestmark = pytest.mark.node
+from pithbench_readability import explain, is_probably_readerable, parse
 
 PAGES = 150
 WORDS = (
@@ -77,6 +75,7 @@ def generated_page(seed):
     return f"{head}<body {attributes(rng)}>{fragment(rng, 5)}{fragment(rng, 3)}"
 
 
+@pytest.mark.node
 @pytest.mark.parametrize(
     ("options", "seeds"),
     [
@@ -103,3 +102,9 @@ def test_generated_pages_agree(options, seeds):
                 assert (ours.byline or None) == (theirs.author or None), seed
                 with_text += 1
     assert with_text > 0.9 * len(seeds)
+
+
+@pytest.mark.parametrize("repairs", [(), "all"])
+def test_explaining_a_generated_page_does_not_change_its_result(repairs):
+    for html in map(generated_page, range(PAGES)):
+        assert explain(html, repairs=repairs).article == parse(html, repairs=repairs)

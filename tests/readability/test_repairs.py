@@ -11,6 +11,7 @@ NAVIGATION = "".join(f'<a href="/{number}">Section {number}</a> ' for number in 
 SHORT_STORY = f"<div><h1>Lock news</h1>{prose('First', 2)}{prose('Second', 2)}</div>"
 NOTICE = prose("Junk") * 3
 LONG_STORY = STORY * 2
+TABLE = f"<table><tr><th>Rule{f'<tr><td>{SENTENCE}<td>{SENTENCE}' * 12}</table>"
 THREAD = '<link rel="canonical" href="https://boats.example/threads/7">'
 
 
@@ -59,6 +60,13 @@ LOSSES = [
             + f'<div class="text-widget-box scroll" id="media">{prose("Wanted") * 2}</div>' * 3
         ),
     ),
+    ("content-names", amid_story('<div class="overflow-hidden"><pre>Wanted</pre></div>')),
+    (
+        "content-names",
+        page(f'<article><div class="header"><h1>Lock</h1>{prose("Wanted", 1)}</div>{STORY}'),
+    ),
+    ("split-body", page(f"<h1>Lock</h1>{nested(prose('Wanted'), 'a')}{nested(LONG_STORY, 'b')}")),
+    ("split-body", page(f"<article>{nested(TABLE, 'a')}{nested(prose('Wanted'), 'b')}</article>")),
     ("linked-prose", amid_story('<div><h2>Wanted</h2><a href="/edit">edit</a></div>')),
     ("linked-prose", amid_story('<div><h2><a href="#part">Wanted</a></h2><p>¶</p></div>')),
     ("linked-prose", amid_story('<div><p><a href="/x">Wanted for the whole line.</a></p></div>')),
@@ -84,6 +92,7 @@ LEAKS = [
         amid_story(f'<p>A <span>weir<span class="tip">Junk. {SENTENCE}</span></span> is low.</p>'),
     ),
     ("promo-siblings", page(f'<article>{STORY}</article><p class="box">Junk. {SENTENCE}</p>')),
+    ("tooltips", amid_story(f'<p>A weir <i class="tooltip-text">Junk. {SENTENCE}</i> is low.</p>')),
     ("promo-siblings", page(f"<div><h1>Lock news</h1>{STORY}</div><p>Junk for sale.</p>")),
     ("teasers", amid_story(f"<section>{card('Junk') * 3}</section>")),
     ("link-lists", amid_story('<ul><li><a href="/a">Junk</a><li><a href="/b">Other</a></ul>')),

@@ -40,7 +40,9 @@ def word_finder(alternatives: str) -> Callable[[str], str | None]:
     return find
 
 
-dialog_word = word_finder("cookie[a-z]*|consent|gdpr|ccpa|modal|dialog|popup")
+dialog_word = word_finder(
+    "cookie[a-z]*|consent|gdpr|ccpa|privacy (?:notice|banner|wall)|modal|dialog|popup"
+)
 
 
 def leading_heading(element: Element) -> Element | None:

@@ -22,11 +22,14 @@ _WHOLE_PAGE_SHARE = 0.9
 _ARTICLE_LEVELS = 8
 
 _CONTAINER_TAGS = frozenset({"div", "section", "aside", "form", "p"})
-_CONTROLS = "dialog, button, [role=button], input[type=submit], input[type=button]"
+_CONTROLS = (
+    "dialog, button, [role=button], input[type=submit], input[type=button], a[href='#'], "
+    "a:not([href]), a[href^=javascript], a[class*=accept]"
+)
 _ACCEPT = re.compile(
     r"(i |yes,? (i )?|alle[sn]? |tout |j['’])?"
-    r"(accept|agree|allow|consent|got it|akzeptier|zustimm|einverstanden|acept|accett|aceit"
-    r"|akkoord|akceptuj|zgadzam|принять|соглас|同意|接受)",
+    r"(accept|agree|allow|consent|got it|understand|ok\b|akzeptier|zustimm|einverstanden|acept"
+    r"|accett|aceit|akkoord|akceptuj|zgadzam|принять|соглас|同意|接受)",
     re.IGNORECASE,
 )
 

@@ -1,26 +1,33 @@
 """Content is removed because its class or id happens to contain a furniture word."""
 
+import re
 from itertools import accumulate
 
 from ..attempt import Attempt
 from ..hooks import Hooks
 from ..measure import link_density, text_length
+from ..names import name_weight
 from ..tree import HEADING_TAGS, Element
 from ..verdict import Verdict
 from ._evidence import holds_headline, holds_main
-from ._prose import MAX_PROSE_LINK_DENSITY, neighbours, reads_as_text
+from ._prose import neighbours, prose_length, reads_as_text
 from ._words import is_named_after_heading, leading_heading, word_finder
 
 _MIN_STORY_LENGTH = 500
 _MAX_CONTROL_LENGTH = 20
+_MAX_PHRASE_LENGTH = 40
+_MAX_SECTION_LINK_DENSITY = 0.2
 _CODE_LEVELS = 8
+_HEADER_LEVELS = 2
 
 # Furniture of these kinds stands among an article's paragraphs too.
 _intruder_word = word_finder(
     "comments?|replies|related|share|footer|sidebar|sponsor(?:ed)?|ads?|promo|banner|gdpr|popup"
     "|hidden|outbrain|widget|contact"
 )
+_highlighter_word = word_finder("(?:hljs|token|cm|ace) comment")
 _readers_word = word_finder("comments|replies")
+_STYLE_CLASS = re.compile(r"overflow-(?:[xy]-)?(?:hidden|scroll)|\bscroll-(?:m|p|smooth)")
 
 _STORY_IN_ASIDE = Verdict("content-names", "an <aside>, but it holds the best candidate")
 
@@ -44,11 +51,14 @@ def _wraps_the_story(element: Element, attempt: Attempt) -> str | None:
         lengths = (len(paragraph.text()) for paragraph in element.source.css("p"))
         if any(total >= _MIN_STORY_LENGTH for total in accumulate(lengths)):
             return "it holds the headline and prose"
+        if element.is_within("article", _HEADER_LEVELS) and prose_length(element):
+            return "it holds the headline and the lead"
     return None
 
 
 def _is_part_of_the_story(element: Element) -> str | None:
-    if element.is_within("pre", _CODE_LEVELS):
+    in_code = element.is_within("pre", _CODE_LEVELS) or element.is_within("code", _CODE_LEVELS)
+    if in_code or _highlighter_word(element.classes):
         return "it is part of a code listing"
     if _intruder_word(element.classes):
         return None
@@ -77,7 +87,7 @@ def _is_titled_section(element: Element) -> bool:
     if _readers_word(element.names):
         before, after = neighbours(element)
         return any(map(is_named_after_heading, before + after))
-    return link_density(element) < MAX_PROSE_LINK_DENSITY / 2
+    return link_density(element) < _MAX_SECTION_LINK_DENSITY
 
 
 def _is_subheading(element: Element) -> bool:
@@ -97,8 +107,14 @@ def _is_mid_sentence(element: Element) -> bool:
     return (
         len(around) == 2
         and all(isinstance(node, str) and node.strip() for node in around)
-        and text_length(element) <= 2 * _MAX_CONTROL_LENGTH
+        and text_length(element) <= _MAX_PHRASE_LENGTH
     )
 
 
-HOOKS = Hooks(spare=(_spare,))
+def _is_only_styled(element: Element, attempt: Attempt) -> bool:
+    """Whether the negative weight comes from classes such as "overflow-hidden" alone."""
+    rest, count = _STYLE_CLASS.subn("", element.names)
+    return count > 0 and name_weight(rest) >= 0
+
+
+HOOKS = Hooks(spare=(_spare,), excuse=(_is_only_styled,))
