@@ -156,6 +156,11 @@ def test_a_thread_is_its_posts_without_names_signatures_or_repeats():
     assert [text.count(word) for word in ("Question", "Answer", "Junk")] == [1, 1, 0]
 
 
+def test_a_retry_on_a_plain_page_takes_each_paragraph_once():
+    html = page(f'<h1>Lock</h1><div class="menu">{prose("Only", 2)}{prose("Next", 2)}</div>')
+    assert text_of(html, repairs="split-body").count("Only") == 1
+
+
 def test_blocks_are_parted_and_words_are_not():
     html = "<h2>One</h2><p>t<b>w</b>o<br>three</p><table><tr><td>four<td><i>five</i></table>six"
     assert text_of(html) == "Onetwothreefourfivesix"

@@ -21,7 +21,7 @@ _SEQUEL = Verdict("split-body", "prose in a wrapper like the winner's")
 
 
 def _select(selection: Selection, attempt: Attempt) -> Selection:
-    if not attempt.is_story or _encloses_story(attempt.winner, attempt, strictly=True):
+    if not attempt.is_story or _is_whole_story(attempt.winner, attempt):
         return selection
     way = list(_way_up(attempt))
     has_start = bool(way) and _encloses_story(way[-1][1], attempt)
@@ -47,9 +47,13 @@ def _select(selection: Selection, attempt: Attempt) -> Selection:
     return selection
 
 
-def _encloses_story(element: Element, attempt: Attempt, *, strictly: bool = False) -> bool:
-    signs = (element.tag in ("article", "main"), holds_headline(element, attempt))
-    return all(signs) if strictly else any(signs)
+def _is_whole_story(element: Element, attempt: Attempt) -> bool:
+    return element.tag in ("article", "main") and holds_headline(element, attempt)
+
+
+def _encloses_story(element: Element, attempt: Attempt) -> bool:
+    is_marked = element is attempt.body or element.tag in ("article", "main")
+    return is_marked or holds_headline(element, attempt)
 
 
 def _way_up(attempt: Attempt) -> Iterator[tuple[Element, Element]]:
