@@ -1,6 +1,8 @@
 """Show that the port's time and memory grow in step with the page.
 
-Each shape is parsed at one size and at ten times that size, so linear growth is a ratio near 10.
+Each shape is parsed at one size and at ten times that size, so linear growth is a ratio of 10 and
+quadratic growth one of 100. The ratio of times can reach about 20 where the larger page outgrows
+the processor's caches and first meets Python's full garbage collections.
 Memory is the peak of Python's allocations, which include lexbor's.
 """
 
