@@ -9,7 +9,10 @@ Memory is the peak of Python's allocations, which include lexbor's.
 import sys
 import time
 import tracemalloc
+from collections.abc import Callable
 
+from pithbench.report.render import render
+from pithbench.report.table import Cell, Table
 from pithbench_readability import LimitError, parse
 
 PARAGRAPH = f"<p>{'The keeper opens the lock at dawn, and the barges wait their turn. ' * 4}</p>"
@@ -17,7 +20,7 @@ LINKS = '<ul class="links">' + '<li><a href="/page">Another page of the site</a>
 SECTION = f"<div><h2>A heading</h2>{PARAGRAPH * 3}{LINKS}</div>"
 
 # Each shape's page for a size, and its smaller size.
-SHAPES = {
+SHAPES: dict[str, tuple[Callable[[int], str], int]] = {
     "usual page": (lambda n: f"<article>{SECTION * n}</article>", 100),
     "5 MB page": (lambda n: f"<article>{SECTION * n}</article>", 440),
     "table rows": (lambda n: f"<table>{'<tr><td>Lock</td><td>12</td><td>open' * n}</table>", 2000),
@@ -29,7 +32,7 @@ SHAPES = {
 }
 
 
-def seconds(html, repairs):
+def seconds(html: str, repairs: list[str]) -> float:
     times = []
     for _ in range(3):
         start = time.process_time()
@@ -38,7 +41,7 @@ def seconds(html, repairs):
     return min(times)
 
 
-def megabytes(html, repairs):
+def megabytes(html: str, repairs: list[str]) -> float:
     tracemalloc.start()
     parse(html, repairs=repairs)
     peak = tracemalloc.get_traced_memory()[1]
@@ -46,23 +49,22 @@ def megabytes(html, repairs):
     return peak / 1e6
 
 
-def main(repairs):
-    print(
-        f"{'shape':20}{'size':>7}{'page MB':>9}{'CPU s':>8}{'ratio':>7}{'peak MB':>9}{'ratio':>7}"
-    )
+def main(repairs: list[str]) -> None:
+    rows: list[list[Cell]] = []
     for name, (make, size) in SHAPES.items():
         small, large = make(size), make(10 * size)
         cpu, peak = seconds(large, repairs), megabytes(large, repairs)
-        print(
-            f"{name:20}{10 * size:7}{len(large) / 1e6:9.2f}"
-            f"{cpu:8.3f}{cpu / seconds(small, repairs):7.1f}"
-            f"{peak:9.1f}{peak / megabytes(small, repairs):7.1f}"
-        )
+        growth = cpu / seconds(small, repairs), peak / megabytes(small, repairs)
+        amounts = [f"{len(large) / 1e6:.2f}", cpu, f"{peak:.1f}"]
+        rows.append([name, 10 * size, *amounts, *(f"{ratio:.1f}" for ratio in growth)])
+    notes = ["Growth is from a tenth of that size."]
     start = time.process_time()
     try:
         parse("<div>" * 1_000_000, repairs=repairs)
     except LimitError:
-        print(f"a million nested divs are refused in {time.process_time() - start:.2f} s")
+        notes.append(f"A million nested divs are refused in {time.process_time() - start:.2f} s.")
+    columns = ["shape", "size", "page MB", "CPU s", "peak MB", "time growth", "memory growth"]
+    print(render([Table("The port on large pages", columns, rows, notes)], "markdown"))
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@ PARTS = {
     "probes": pages.probes,
     "block-labels": pages.block_labels,
     "cost": pages.cost,
+    "port-scaling": pages.port_scaling,
     "baseline": pages.baseline,
 }
 

@@ -1,15 +1,20 @@
 """What each repair of readability-plus adds on each corpus."""
 
+import hashlib
 from pathlib import Path
+
+import numpy as np
 
 import pithbench
 from benchmarks.leaderboard.measure import LARGE_CORPORA, SMALL_CORPORA, measure
 from benchmarks.leaderboard.pages import write_page
-from pithbench.comparison.model import Change
+from pithbench import stats
+from pithbench.comparison.model import Change, Pair
 from pithbench.report import cells
 from pithbench.report.model import Figure
 from pithbench.report.render import render
 from pithbench.report.table import Cell, Table
+from pithbench.score import METRICS
 from pithbench_readability import REPAIRS
 
 PLUS = "readability-plus"
@@ -19,13 +24,14 @@ WITHOUT = {"all repairs": "readability"} | {
 
 
 def publish(runs: Path) -> None:
-    headings, columns = [], []
+    headings, columns, all_repairs = [], [], {}
     for corpus in (*SMALL_CORPORA, *LARGE_CORPORA):
         run = measure(runs / f"ablation-{corpus}", [corpus], [PLUS, *WITHOUT.values()], repeat=1)
         pairs = [
             pithbench.compare(f"{run.path}:{spec}", f"{run.path}:{PLUS}").pairs[0]
             for spec in WITHOUT.values()
         ]
+        all_repairs[corpus] = pairs[0]
         metric = pairs[0].metric or ""
         headings.append(f"{corpus}{cells.DEVELOPED_MARK} {metric}")
         columns.append([_gain(pair.changes[metric]) for pair in pairs])
@@ -39,9 +45,23 @@ def publish(runs: Path) -> None:
     ]
     tables = [
         Table("What each repair adds", ["repair", *headings], rows, notes),
+        _held_out(all_repairs["wcxb"]),
         Table("The repairs", ["repair", "reason"], list(REPAIRS.items())),
     ]
     write_page("ablation", "Ablation of readability-plus", render(tables, "markdown"))
+
+
+def _held_out(pair: Pair) -> Table:
+    ids = [page["id"] for page in pair.base.run.pages(pair.base.corpus)]
+    aside = np.array([hashlib.sha256(page.encode()).digest()[0] % 4 == 0 for page in ids])
+    rows: list[list[Cell]] = []
+    for part, chosen in (("held out", aside), ("tuned on", ~aside)):
+        sides = (side.terms["wcxb-f1"][chosen] for side in (pair.base, pair.new))
+        found = (stats.estimate(METRICS["wcxb-f1"], terms) for terms in sides)
+        figures = (cells.measure(Figure(each.value, each.low, each.high)) for each in found)
+        rows.append([part, int(chosen.sum()), *figures])
+    columns = ["part", "pages", "readability", PLUS + cells.DEVELOPED_MARK]
+    return Table("wcxb-f1 on the pages that tuning did and did not see", columns, rows)
 
 
 def _gain(change: Change) -> Cell:

@@ -37,6 +37,7 @@ versions, options, signatures, credits, and the commands that reproduce it. Ever
 | [probes](probes.md) | Which shapes of page trip which extractor |
 | [history](history.md) | trafilatura from release to release |
 | [ablation](ablation.md) | What each repair of `readability-plus` adds |
+| [port-scaling](port-scaling.md) | The port on very large and deep pages |
 | [block-labels](block-labels.md), [cost](cost.md) | Checks of the suite itself |
 """
 

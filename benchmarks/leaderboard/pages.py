@@ -85,6 +85,10 @@ def cost(runs: Path) -> None:
     _from_script("cost", "What a run costs", "run_cost.py")
 
 
+def port_scaling(runs: Path) -> None:
+    _from_script("port-scaling", "How the port's cost grows", "port_scaling.py")
+
+
 def baseline(runs: Path) -> None:
     """What `.ci/run` gates the port against."""
     run = measure(runs / "gate", SMALL_CORPORA, OURS, repeat=2)

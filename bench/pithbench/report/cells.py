@@ -42,7 +42,7 @@ def share(figure: Figure | None) -> Cell:
 
 def change(figure: Figure, digits: int = 3) -> str:
     """A signed difference and its interval."""
-    form = f"+.{digits}f"
+    form = f"+z.{digits}f"
     interval = "" if figure.low is None else f" ({figure.low:{form}} to {figure.high:{form}})"
     return f"{figure.value:{form}}{interval}"
 

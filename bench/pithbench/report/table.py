@@ -33,4 +33,4 @@ class Table:
 def cell_text(cell: Cell) -> str:
     if cell is None or cell != cell:
         return MISSING
-    return f"{cell:.3f}" if isinstance(cell, float) else str(cell)
+    return f"{cell:z.3f}" if isinstance(cell, float) else str(cell)

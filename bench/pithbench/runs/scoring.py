@@ -1,9 +1,9 @@
 """Turn stored replies into per-page counts. No extractor runs here."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from itertools import combinations
 
 from pithbench.errors import InputError
@@ -14,7 +14,15 @@ from pithbench.runs.outputs import Log
 from pithbench.runs.processes import ordered_map
 from pithbench.runs.selection import Selection, read_unchanged
 from pithbench.runs.store import SUCCESSES, Run
-from pithbench.score import METRICS, Labels, label_page, score_output, text_digest, word_f1
+from pithbench.score import (
+    METRICS,
+    Labels,
+    PageScore,
+    label_page,
+    score_output,
+    text_digest,
+    word_f1,
+)
 from pithbench_corpora import Page
 
 DIGEST_LENGTH = 12
@@ -99,12 +107,14 @@ def _score_page(job: _PageReplies, optional: Collection[str]) -> list[str]:
         "without": gold.without_snippets,
         "blocks": [[block.id, block.label, block.place, block.text] for block in labels.blocks],
     }
+    # Versions of one extractor mostly give the same text, which is then scored once.
+    score, alike = cache(partial(score_output, labels, optional=optional)), cache(word_f1)
     overlap = [
-        round(word_f1(a["text"], b["text"]), 4) if _succeeded(a) and _succeeded(b) else None
+        round(alike(a["text"], b["text"]), 4) if _succeeded(a) and _succeeded(b) else None
         for a, b in combinations((repeats[0] for repeats in job.replies), 2)
     ]
     records: list[Json] = [labelled, {"overlap": overlap}]
-    records += [_scores(labels, repeats, optional) for repeats in job.replies]
+    records += [_scores(labels, repeats, score) for repeats in job.replies]
     records += [_timings(repeats) for repeats in job.replies]
     return [json_line({"id": page.id} | record) for record in records]
 
@@ -113,12 +123,12 @@ def _succeeded(reply: Json) -> bool:
     return reply["status"] in SUCCESSES
 
 
-def _scores(labels: Labels, repeats: Sequence[Json], optional: Collection[str]) -> Json:
+def _scores(labels: Labels, repeats: Sequence[Json], scorer: Callable[..., PageScore]) -> Json:
     """The first repeat is scored; a failure counts as empty output."""
     first = repeats[0]
     text = first["text"] if _succeeded(first) else ""
     title, author = first.get("title"), first.get("author")
-    score = score_output(labels, text, title=title, author=author, optional=optional)
+    score = scorer(text, title=title, author=author)
     places = {block.id: block.place for block in labels.blocks}
     record: Json = {
         "status": first["status"],
