@@ -55,7 +55,7 @@ def main(repairs: list[str]) -> None:
         small, large = make(size), make(10 * size)
         cpu, peak = seconds(large, repairs), megabytes(large, repairs)
         growth = cpu / seconds(small, repairs), peak / megabytes(small, repairs)
-        amounts = [f"{len(large) / 1e6:.2f}", cpu, f"{peak:.1f}"]
+        amounts: list[Cell] = [f"{len(large) / 1e6:.2f}", cpu, f"{peak:.1f}"]
         rows.append([name, 10 * size, *amounts, *(f"{ratio:.1f}" for ratio in growth)])
     notes = ["Growth is from a tenth of that size."]
     start = time.process_time()
