@@ -28,6 +28,8 @@ INTRODUCTION = """\
 `python -m benchmarks.leaderboard` rebuilds this folder. Each corpus's page has all metrics, plots,
 versions, options, signatures, credits, and the commands that reproduce it. Every extractor runs on
 [its own defaults](../docs/extractors.md); the small corpora have three repeats, the large ones one.
+On the large corpora the extractors run in three separate groups, and their CPU times move with the
+machine's load: take speed from `aeb`, where all run side by side.
 
 | Page | Holds |
 |---|---|
