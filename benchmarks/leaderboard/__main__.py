@@ -2,7 +2,7 @@
 
 python -m benchmarks.leaderboard [PART...] [--runs DIR]
 
-The whole takes about two hours on two idle cores. It continues where it stopped, and measures
+The whole takes under two hours on two idle cores. It continues where it stopped, and measures
 again only what has changed.
 """
 

@@ -18,6 +18,7 @@ from pithbench.report import cells
 from pithbench.report.model import Row, Section
 from pithbench.report.render import render
 from pithbench.report.table import Cell, Table
+from pithbench.report.views.provenance import command_table
 from pithbench.report.views.quality import TIED_MARK
 
 SLICED_BY = {"fixtures": "dressing", "wcxb": "type", "daniel": "language"}
@@ -57,7 +58,8 @@ def publish(runs: Path) -> None:
         sections[corpus] = report.sections[0]
     real = {corpus: sections[corpus] for corpus in REAL_CORPORA}
     tables = [_leaderboard(real, intervals=True), _speed(real["aeb"]), _likeness(real)]
-    pages.write_page("README", "Results", INTRODUCTION, render(tables, "markdown"))
+    machine = command_table(report).notes[0]
+    pages.write_page("README", "Results", INTRODUCTION, machine, render(tables, "markdown"))
 
     readme = pages.CHECKOUT / "README.md"
     short = render([_leaderboard(real, intervals=False)], "markdown").partition("\n\n")[2]
