@@ -30,7 +30,8 @@ INTRODUCTION = """\
 versions, options, signatures, credits, and the commands that reproduce it. Every extractor runs on
 [its own defaults](../docs/extractors.md); the small corpora have three repeats, the large ones one.
 On the large corpora the extractors run in three separate groups, and their CPU times move with the
-machine's load: take speed from `aeb`, where all run side by side.
+machine's load: take speed from `aeb`, where all run side by side. Much of `daniel` and
+`trafilatura-eval` is not in English, and goose3 and newspaper4k are not told a page's language.
 
 | Page | Holds |
 |---|---|
@@ -51,7 +52,6 @@ def publish(runs: Path) -> None:
         baselines = [pages.without_page_text(run) for run in corpus_runs(runs, corpus)]
         report = pithbench.summarize(*baselines, by=SLICED_BY.get(corpus))
         plots = report.write("svg", pages.plot_folder(corpus))
-        report.write("csv", pages.RESULTS / f"{corpus}.csv")
         pages.write_page(
             corpus, corpus, report.render("markdown"), "## Plots", pages.pictures(plots)
         )
