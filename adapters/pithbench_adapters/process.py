@@ -6,6 +6,7 @@ import os
 import selectors
 import signal
 import subprocess
+import threading
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -45,9 +46,15 @@ class Process:
     """
 
     def __init__(
-        self, command: Sequence[str], variables: Mapping[str, str], folder: Path, limits: Limits
+        self,
+        command: Sequence[str],
+        variables: Mapping[str, str],
+        folder: Path,
+        limits: Limits,
+        cancel: threading.Event,
     ) -> None:
         self._limits = limits
+        self._cancel = cancel
         self._log = b""
         self._next_check = 0.0
         with contextlib.ExitStack() as ours, contextlib.ExitStack() as theirs:
@@ -92,6 +99,8 @@ class Process:
             selector.register(self._replies, selectors.EVENT_READ)
             selector.register(self._logs, selectors.EVENT_READ)
             while not answer.endswith(b"\n"):
+                if self._cancel.is_set():
+                    raise ProcessFailure("crash", "the worker was cancelled")
                 wait_s = min(CHECK_INTERVAL_S, deadline - time.monotonic())
                 had_ended = self.has_ended()  # Asked first, so that a last answer is not missed.
                 ready = {key.fd for key, _ in selector.select(wait_s)}
@@ -114,8 +123,13 @@ class Process:
     def has_ended(self) -> bool:
         return self._child.poll() is not None
 
-    def kill(self) -> None:
-        """End the child and all that it started. Another thread may be in `ask`."""
+    def close(self) -> None:
+        self._kill()
+        self._child.wait()
+        self._resources.close()
+
+    def _kill(self) -> None:
+        """End the child and all that it started."""
         family = self._family()
         # macOS refuses to signal a group of zombies.
         with contextlib.suppress(ProcessLookupError, PermissionError):
@@ -123,11 +137,6 @@ class Process:
         for process in family:  # Some may have left the group.
             with contextlib.suppress(psutil.Error):
                 process.kill()
-
-    def close(self) -> None:
-        self.kill()
-        self._child.wait()
-        self._resources.close()
 
     def _send(self, unsent: memoryview) -> memoryview:
         try:
@@ -172,7 +181,7 @@ class Process:
         # A process closes its pipes a moment before it has an exit status.
         with contextlib.suppress(subprocess.TimeoutExpired):
             self._child.wait(1)
-        self.kill()
+        self._kill()
         with contextlib.suppress(BlockingIOError):
             self._read_log()
         return ProcessFailure("crash", f"the worker {describe_exit(self._child.wait(), self._log)}")

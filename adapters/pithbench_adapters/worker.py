@@ -24,6 +24,9 @@ class Worker:
 
     Making one starts it, and raises `AdapterError` if the extractor or an option is at fault.
     `startup_ms` is the wall time of that start, warm-up included.
+
+    A worker serves one thread at a time. Any other may set `cancel`: a start then raises, and a
+    page returns `crash`.
     """
 
     def __init__(
@@ -31,15 +34,15 @@ class Worker:
         extractor: Extractor,
         limits: Limits = Limits(),  # noqa: B008 (it is frozen)
         hash_seed: int = 0,
+        cancel: threading.Event | None = None,
     ) -> None:
         self._extractor = extractor
         self._limits = limits
         self._hash_seed = hash_seed
+        self._cancel = cancel or threading.Event()
         self._process: Process | None = None
         self._closed = False
         self._survives_warm_up = True
-        self._busy = threading.Lock()  # Held for a whole page.
-        self._swapping = threading.Lock()  # Held only while `_process` changes or is killed.
         started = time.perf_counter()
         self.handshake = self._start()
         self.startup_ms = (time.perf_counter() - started) * 1000
@@ -54,28 +57,22 @@ class Worker:
         self, html: str, url: str | None = None, page_id: str = "", extras: Collection[str] = ()
     ) -> Reply:
         """`extras` may hold `metadata` and `readerable`, which are computed off the clock."""
-        with self._busy:
-            try:
-                if self._process and self._process.has_ended():
-                    self._stop()  # It died between pages, which is no fault of this one.
-                process = self._process or self._restart()
-                answer = process.ask(_request(url, page_id, extras), self._limits.timeout_s, html)
-            except ProcessFailure as failure:
-                self._stop()
-                return Reply(failure.status, error=str(failure))
-            except BaseException:
-                self._stop()  # Or the next page would get this page's answer.
-                raise
+        try:
+            if self._process and self._process.has_ended():
+                self._stop()  # It died between pages, which is no fault of this one.
+            process = self._process or self._restart()
+            answer = process.ask(_request(url, page_id, extras), self._limits.timeout_s, html)
+        except ProcessFailure as failure:
+            self._stop()
+            return Reply(failure.status, error=str(failure))
+        except BaseException:
+            self._stop()  # Or the next page would get this page's answer.
+            raise
         return _reply(answer, self._limits)
 
     def close(self) -> None:
-        """End the child. From another thread, this makes a running `extract` return `crash`."""
-        with self._swapping:
-            self._closed = True
-            if self._process:
-                self._process.kill()
-        with self._busy:
-            self._stop()
+        self._closed = True
+        self._stop()
 
     def _start(self) -> Handshake:
         try:
@@ -117,6 +114,8 @@ class Worker:
         return self._process
 
     def _spawn(self) -> Process:
+        if self._closed:
+            raise ProcessFailure("crash", "the worker is closed")
         environment = self._extractor.environment
         variables = os.environ | {"PYTHONHASHSEED": str(self._hash_seed)}
         if environment.folder:
@@ -128,15 +127,12 @@ class Worker:
         else:
             arguments = ["-P", str(_CHILD / "start.py")]
         command = [environment.executable, *arguments]
-        with self._swapping:
-            if self._closed:
-                raise ProcessFailure("crash", "the worker is closed")
-            self._process = Process(command, variables, self._extractor.directory, self._limits)
-            return self._process
+        folder = self._extractor.directory
+        self._process = Process(command, variables, folder, self._limits, self._cancel)
+        return self._process
 
     def _stop(self) -> None:
-        with self._swapping:
-            process, self._process = self._process, None
+        process, self._process = self._process, None
         if process:
             process.close()
 

@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -88,11 +89,12 @@ def test_a_worker_that_is_killed_between_pages_costs_none():
         assert worker.extract("next").text == "next"
 
 
-def test_closing_from_another_thread_ends_the_page_and_every_process(tmp_path):
-    with ThreadPoolExecutor(1) as thread, Worker(prepare(UNRULY)) as worker:
+def test_cancelling_from_another_thread_ends_the_page_and_every_process(tmp_path):
+    cancel = threading.Event()
+    with ThreadPoolExecutor(1) as thread, Worker(prepare(UNRULY), cancel=cancel) as worker:
         running = thread.submit(worker.extract, f"stick {tmp_path / 'pids'}")
         stuck = stuck_processes(tmp_path / "pids")
-        worker.close()
+        cancel.set()
         assert running.result(timeout=30).status == "crash"
     wait_until(lambda: all(map(is_gone, stuck)))
     assert "closed" in worker.extract("page").error

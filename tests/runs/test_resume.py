@@ -7,6 +7,7 @@ import pytest
 
 import pithbench
 from pithbench import InputError
+from pithbench_adapters.worker import START_TIMEOUT_S
 from tests import pages
 from tests.pages import spec
 
@@ -59,6 +60,27 @@ def test_a_stopped_run_continues(stop, command, corpus, tmp_path, hold, start, c
     assert cli(*command).returncode == 0
     assert [page for page, _, _ in hold.calls()][:10] == [0, 1, 2, 3, 4, 5, 4, 5, 6, 7]
     assert scores(tmp_path / "run") == unbroken(corpus, tmp_path)
+
+
+@pytest.mark.parametrize("hangs_at_start", [1, 2], ids=["handshake", "extraction"])
+def test_ctrl_c_does_not_wait_for_a_worker_that_hangs_as_it_starts(
+    hangs_at_start, corpus, tmp_path, start
+):
+    starts = tmp_path / "starts"
+    starts.touch()
+    (tmp_path / "slow.py").write_text(
+        "import pathlib, time\n"
+        "starts = pathlib.Path('starts')\n"
+        "starts.write_text(starts.read_text() + '.')\n"
+        f"time.sleep(1000 * (len(starts.read_text()) == {hangs_at_start}))\n"
+        "def extract(html): return html\n"
+    )
+    arguments = ["run", corpus, "-e", "python:slow:extract", "--jobs", 1, "--out", "run"]
+    running = start("pithbench", *arguments, cwd=tmp_path)
+    pages.wait_for(lambda: len(starts.read_text()) == hangs_at_start)
+    os.killpg(running.pid, signal.SIGINT)
+    assert "Traceback" not in running.communicate(timeout=START_TIMEOUT_S / 2)[1]
+    assert running.returncode == 130
 
 
 def test_a_run_continues_after_a_failed_write(command, corpus, tmp_path, hold, cli):

@@ -3,10 +3,22 @@
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import contextmanager
 from itertools import groupby
 
 from pithbench.runs.tasks import Recorder, Task
 from pithbench_adapters import Extractor, Limits, Worker
+
+
+@contextmanager
+def worker_threads(jobs: int) -> Iterator[tuple[ThreadPoolExecutor, threading.Event]]:
+    """Threads, and the event that cancels their workers when the block ends, as on Ctrl-C."""
+    cancel = threading.Event()
+    with ThreadPoolExecutor(jobs) as threads:
+        try:
+            yield threads, cancel
+        finally:
+            cancel.set()
 
 
 def extract_locally(
@@ -18,30 +30,20 @@ def extract_locally(
     jobs: int,
 ) -> None:
     turn = threading.Lock()
-    stopping = threading.Event()
-    workers: dict[int, Worker] = {}
 
     def next_task() -> Task | None:
         with turn:
-            return None if stopping.is_set() else next(tasks, None)
+            return None if cancel.is_set() else next(tasks, None)
 
-    def job(number: int) -> None:
+    def job() -> None:
         for of, share in groupby(iter(next_task, None), key=lambda task: task.of):
-            with Worker(extractors[of.spec], limits, of.hash_seed) as worker:
-                workers[number] = worker
+            with Worker(extractors[of.spec], limits, of.hash_seed, cancel) as worker:
                 for task in share:
-                    if stopping.is_set():
-                        return
                     reply = worker.extract(task.html(), task.page.url, task.page.id, extras)
                     # A worker that we ended ourselves says nothing about its page.
-                    if not stopping.is_set():
+                    if not cancel.is_set():
                         recorder.record(task, reply)
 
-    with ThreadPoolExecutor(jobs) as threads:
-        try:
-            for finished in as_completed([threads.submit(job, n) for n in range(jobs)]):
-                finished.result()
-        finally:
-            stopping.set()
-            for worker in list(workers.values()):
-                worker.close()
+    with worker_threads(jobs) as (threads, cancel):
+        for finished in as_completed([threads.submit(job) for _ in range(jobs)]):
+            finished.result()

@@ -3,8 +3,8 @@
 import os
 import platform
 import shlex
+import threading
 from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
@@ -15,7 +15,7 @@ from pithbench import tags
 from pithbench.errors import InputError
 from pithbench.runs import folder
 from pithbench.runs.differences import page_differences
-from pithbench.runs.local import extract_locally
+from pithbench.runs.local import extract_locally, worker_threads
 from pithbench.runs.manifest import ExtractorRecord, Manifest, Settings
 from pithbench.runs.observer import SILENT, Observer
 from pithbench.runs.outputs import drop_torn_line
@@ -70,11 +70,14 @@ def run(
         folder.stored_manifest(Path(out))  # Refuse a foreign folder before any slow step.
 
     prepared = {spec: prepare(spec, observer.notify) for spec in specs}
-    with ThreadPoolExecutor(jobs) as threads:
+    with worker_threads(jobs) as (threads, cancel):
         taken: set[str] = set()
-        starting = threads.map(_start, prepared.items(), [slug(spec, taken) for spec in specs])
+        starting = [
+            threads.submit(_start, spec, extractor, slug(spec, taken), cancel)
+            for spec, extractor in prepared.items()
+        ]
         selections = _select_all(sources, settings, observer)
-        records = list(starting)
+        records = [start.result() for start in starting]
     for extractor in prepared.values():
         if extractor.spec.kind == "saved":
             _require_a_prediction(extractor, selections)
@@ -136,9 +139,10 @@ def _check_counts(**counts: int | None) -> None:
             raise InputError(f"{name} is {count}; give 1 or more")
 
 
-def _start(named: tuple[str, Extractor], extractor_slug: str) -> ExtractorRecord:
-    spec, extractor = named
-    with Worker(extractor) as worker:
+def _start(
+    spec: str, extractor: Extractor, extractor_slug: str, cancel: threading.Event
+) -> ExtractorRecord:
+    with Worker(extractor, cancel=cancel) as worker:
         startup_ms = round(worker.startup_ms)
         return ExtractorRecord(
             spec, extractor.spec.name, extractor_slug, worker.handshake, startup_ms
