@@ -21,7 +21,8 @@ BAR_HEIGHT = 0.42
 # Flips nearer to each other than this share of the axis get one label.
 LABEL_ROOM = 0.07
 # The right outcome is solid. Each other one has a pattern, since colour names the extractor.
-_HATCHES = ("////", "....", "xxxx", "", "||||", "oo", "----", "++")
+# Dots and circles would add megabytes to an SVG.
+_HATCHES = ("////", "||||", "xxxx", "", "\\" * 4, "----", "++", "xx")
 
 
 def draw_sweep(sweep: Sweep, lanes: Mapping[str, Sequence[Span]], path: Path) -> None:
