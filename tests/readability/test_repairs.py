@@ -4,7 +4,7 @@ import pytest
 
 from pithbench.score import label_page, score_output
 from pithbench_corpora import open_corpus
-from pithbench_readability import REPAIRS, OptionError, is_probably_readerable, parse
+from pithbench_readability import REPAIRS, OptionError, explain, is_probably_readerable, parse
 from tests.readability.pages import SENTENCE, STORY, page, prose, story_with, text_of
 
 NAVIGATION = "".join(f'<a href="/{number}">Section {number}</a> ' for number in range(6))
@@ -12,6 +12,8 @@ SHORT_STORY = f"<div><h1>Lock news</h1>{prose('First', 2)}{prose('Second', 2)}</
 NOTICE = prose("Junk") * 3
 LONG_STORY = STORY * 2
 TABLE = f"<table><tr><th>Rule{f'<tr><td>{SENTENCE}<td>{SENTENCE}' * 12}</table>"
+COOKIES = "<p>Junk. We and our partners put cookies on your device, with your consent.</p>" * 20
+LEGAL = "<p>Junk. Our terms of use give no warranty, and we accept no liability, ever.</p>" * 20
 THREAD = '<link rel="canonical" href="https://boats.example/threads/7">'
 
 
@@ -21,6 +23,11 @@ def amid_story(extra):
 
 def nested(content, name=""):
     return f'<div class="{name}"><div><div>{content}<hr></div><hr></div><hr></div>'
+
+
+def split_by(extra):
+    parts = f"{nested(LONG_STORY, 'text')}{extra}{nested(prose('Last'), 'text')}"
+    return page(f"<article><h1>Lock</h1>{parts}</article>")
 
 
 def post(text):
@@ -67,6 +74,24 @@ LOSSES = [
     ),
     ("split-body", page(f"<h1>Lock</h1>{nested(prose('Wanted'), 'a')}{nested(LONG_STORY, 'b')}")),
     ("split-body", page(f"<article>{nested(TABLE, 'a')}{nested(prose('Wanted'), 'b')}</article>")),
+    ("split-body", split_by("<h2>Wanted</h2>")),
+    ("split-body", split_by(nested("<h2>Wanted</h2>", "heading"))),
+    ("split-body", split_by("<ul><li>Wanted<li>Rope</ul>")),
+    ("split-body", split_by("<blockquote>Wanted</blockquote>")),
+    ("split-body", split_by(nested("<pre>Wanted</pre>", "code"))),
+    ("split-body", split_by(nested("<p>Wanted at noon.</p>", "text"))),
+    ("split-body", page(f"<main>{nested(LONG_STORY, 'b1')}{nested(prose('Wanted'), 'b2 wide')}")),
+    ("split-body", page(f"<article>{nested('<p>Wanted now.</p>', 'a')}{nested(LONG_STORY, 'b')}")),
+    ("content-names", amid_story('<h2><span id="Related_Wanted">Related Wanted</span></h2>')),
+    ("content-names", amid_story('<h2><span class="header-text">Wanted</span></h2>')),
+    ("content-names", amid_story('<div class="code-scroll"><pre>Wanted</pre></div>')),
+    ("content-names", amid_story(f'<aside role="doc-footnote">{prose("Wanted")}</aside>')),
+    ("content-names", amid_story(f"<blockquote>{SENTENCE}<footer>Wanted</footer></blockquote>")),
+    ("content-names", amid_story(f'<p>{SENTENCE}Ask <i class="author">Wanted</i> why.</p>')),
+    ("content-names", amid_story(f"<p>{SENTENCE}Press <button>Wanted</button> to go on.</p>")),
+    ("content-names", amid_story('<ul><li class="extra">Wanted<li>Salt</ul>')),
+    ("linked-prose", amid_story('<div><pre><a href="/x">Wanted</a>()</pre></div>')),
+    ("linked-prose", amid_story('<div><dl><dt><a href="/x">Wanted</a><dd>A gate.</dl></div>')),
     ("linked-prose", amid_story('<div><h2>Wanted</h2><a href="/edit">edit</a></div>')),
     ("linked-prose", amid_story('<div><h2><a href="#part">Wanted</a></h2><p>¶</p></div>')),
     ("linked-prose", amid_story('<div><p><a href="/x">Wanted for the whole line.</a></p></div>')),
@@ -84,6 +109,8 @@ LEAKS = [
     ("consent", page(f'<div class="cookie-bar">{NOTICE}</div>{SHORT_STORY}')),
     ("consent", page(f"<div>{NOTICE}<button>Alle akzeptieren</button></div>{SHORT_STORY}")),
     ("consent", page(f"<dialog open>{NOTICE}</dialog>{SHORT_STORY}")),
+    ("consent", page(f"<div>{COOKIES}</div>{SHORT_STORY}")),
+    ("consent", page(f"{SHORT_STORY}<div><div>{LEGAL}</div><hr></div>")),
     ("furniture", story_with(f'<div class="newsletterBox">{prose("Junk", 1)}</div>')),
     ("furniture", page(f"{SHORT_STORY}<footer>{NOTICE}</footer>")),
     ("captions", amid_story("<figure><figcaption>Junk. Photo: A. Lens</figcaption></figure>")),
@@ -112,6 +139,9 @@ LOOK_ALIKES = [
     page(f'<div class="modal-ready">{prose("Wanted") * 3}</div>'),
     page(f"<div>{STORY}</div>{prose('Wanted')}"),
     page("<p>Wanted</p>"),
+    page(f"<nav>{NAVIGATION}</nav><main><h1>Lock</h1><p>Wanted: we are shut today.</p></main>"),
+    page(f"<div><h1>Our cookies</h1>{prose('Lead')}</div><div>{COOKIES}Wanted</div>"),
+    page(f"<div><h1>Small print</h1>{prose('Lead')}<div>{LEGAL}Wanted</div></div>"),
 ]
 
 
@@ -159,6 +189,19 @@ def test_a_thread_is_its_posts_without_names_signatures_or_repeats():
 def test_a_retry_on_a_plain_page_takes_each_paragraph_once():
     html = page(f'<h1>Lock</h1><div class="menu">{prose("Only", 2)}{prose("Next", 2)}</div>')
     assert text_of(html, repairs="split-body").count("Only") == 1
+
+
+def test_blocks_between_the_parts_of_a_body_keep_their_tags_and_order():
+    html = split_by('<h3>Head</h3><pre>Code</pre><ul><li><a href="/x">Junk</a></ul>')
+    content = parse(html, repairs="split-body").content
+    places = [content.index(part) for part in ("Fourth", "<h3>Head", "<pre>Code", "Last")]
+    assert places == sorted(places)
+    assert "Junk" not in content
+
+
+@pytest.mark.parametrize(("repair", "html"), cases(LOSSES + LEAKS))
+def test_explaining_a_repair_gives_the_same_article(repair, html):
+    assert explain(html, repairs=repair).article == parse(html, repairs=repair)
 
 
 def test_blocks_are_parted_and_words_are_not():

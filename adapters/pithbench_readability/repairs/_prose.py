@@ -12,6 +12,7 @@ MAX_PROSE_LINK_DENSITY = 0.4
 # Full-width commas mark a script that says as much in far fewer characters.
 _MIN_DENSE_PROSE_LENGTH = 30
 _MAX_TEASER_LENGTH = 500
+_MAX_LABEL_LENGTH = 40
 _NOT_PROSE_TAGS = HEADING_TAGS | {"a", "aside", "button", "figure", "footer", "nav"}
 # Enough to reach past whitespace, a comment and a picture to the next paragraph.
 _NEIGHBOURING_NODES = 6
@@ -43,6 +44,12 @@ def prose_length(element: Element) -> int:
             elif len(child) >= shortest and (length := len(normalize(child))) >= shortest:
                 total += length
     return total
+
+
+def is_code_listing(element: Element) -> bool:
+    """Whether it holds preformatted text, and at most a label besides."""
+    listing = element.source.css_first("pre") if element.source else None
+    return listing is not None and text_length(element) <= len(listing.text()) + _MAX_LABEL_LENGTH
 
 
 def ends_as_sentence(element: Element) -> bool:

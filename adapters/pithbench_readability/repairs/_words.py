@@ -4,12 +4,15 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 
-from ..measure import text_length
+from ..measure import link_density, text_length
 from ..tree import HEADING_TAGS, Element
+from ._prose import plain_length
 
 _CACHE_SIZE = 2048
 _MIN_WORD_LENGTH = 3
 _MAX_HEADING_LENGTH = 200
+# Such as "[edit]", beside a heading's words.
+_MAX_MARK_LENGTH = 6
 
 _CHUNK = re.compile("[A-Za-z]+")
 _WORD = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
@@ -51,10 +54,18 @@ def leading_heading(element: Element) -> Element | None:
     return first if first.tag in HEADING_TAGS else None
 
 
+def heading_around(element: Element) -> Element | None:
+    """The heading whose words the element holds, as a wiki's <span> does."""
+    parent = element.parent
+    if parent is None or parent.tag not in HEADING_TAGS or link_density(element):
+        return None
+    return parent if element.length >= plain_length(parent) - _MAX_MARK_LENGTH else None
+
+
 def is_named_after_heading(element: Element) -> bool:
     """Whether its id was made from the words of its heading, and so says nothing of its role."""
     identifier = _NOT_LETTERS.sub("", element.attrs.get("id") or "").lower()
-    heading = leading_heading(element) if identifier else None
+    heading = (leading_heading(element) or heading_around(element)) if identifier else None
     if heading is None or text_length(heading) > _MAX_HEADING_LENGTH:
         return False
     words = _NOT_LETTERS.sub("", heading.text()).lower()

@@ -11,6 +11,7 @@ from ..measure import text_length
 from ..tree import Element
 from ..verdict import Verdict
 from ._evidence import find_all, holds_landmark, page_share
+from ._notices import prefer_the_story
 from ._prose import plain_length
 from ._words import dialog_word, is_named_after_heading
 
@@ -84,4 +85,4 @@ def _may_be_the_story(element: Element, attempt: Attempt) -> bool:
     )
 
 
-HOOKS = Hooks(begin=(_remove_unnamed,), reject=(_reject_named,))
+HOOKS = Hooks(begin=(_remove_unnamed,), reject=(_reject_named,), select=(prefer_the_story,))

@@ -10,8 +10,8 @@ from ..names import name_weight
 from ..tree import HEADING_TAGS, Element
 from ..verdict import Verdict
 from ._evidence import holds_headline, holds_main
-from ._prose import neighbours, prose_length, reads_as_text
-from ._words import is_named_after_heading, leading_heading, word_finder
+from ._prose import is_code_listing, neighbours, prose_length, reads_as_text
+from ._words import heading_around, is_named_after_heading, leading_heading, word_finder
 
 _MIN_STORY_LENGTH = 500
 _MAX_CONTROL_LENGTH = 20
@@ -26,22 +26,37 @@ _intruder_word = word_finder(
     "|hidden|outbrain|widget|contact"
 )
 _highlighter_word = word_finder("(?:hljs|token|cm|ace) comment")
+_note_word = word_finder("note|footnotes?|admonition|callout|warning|caution|tip")
 _readers_word = word_finder("comments|replies")
 _STYLE_CLASS = re.compile(r"overflow-(?:[xy]-)?(?:hidden|scroll)|\bscroll-(?:m|p|smooth)")
 
 _STORY_IN_ASIDE = Verdict("content-names", "an <aside>, but it holds the best candidate")
+_NOTE_IN_ASIDE = Verdict("content-names", "an <aside>, but marked as a note to the text")
+_ATTRIBUTION = Verdict("content-names", "a <footer>, but it says who is quoted")
+_IN_SENTENCE = Verdict("content-names", "a button or named like a byline, but part of a sentence")
 
 
 def _spare(element: Element, verdict: Verdict, attempt: Attempt) -> Verdict | None:
-    if element.tag == "aside" and verdict.rule == "tag":
-        holds_best = any(element in best.ancestors() for best in attempt.candidates[:1])
-        return _STORY_IN_ASIDE if holds_best else None
+    if verdict.rule == "tag" and element.tag == "aside":
+        return _spare_aside(element, attempt)
+    if verdict.rule == "tag" and element.tag == "footer":
+        return _ATTRIBUTION if element.is_within("blockquote", 1) else None
+    if verdict.rule == "byline" or (verdict.rule == "tag" and element.tag == "button"):
+        in_prose = element.parent and element.parent.tag == "p" and reads_as_text(element.parent)
+        return _IN_SENTENCE if in_prose and _is_mid_sentence(element) else None
     if verdict.rule not in ("unlikely-name", "negative-name", "share"):
         return None
     reason = _wraps_the_story(element, attempt) or _is_part_of_the_story(element)
     if reason is None:
         return None
     return Verdict("content-names", "kept in spite of its class or id: {why}", why=reason)
+
+
+def _spare_aside(aside: Element, attempt: Attempt) -> Verdict | None:
+    if any(aside in best.ancestors() for best in attempt.candidates[:1]):
+        return _STORY_IN_ASIDE
+    names = f"{aside.classes} {aside.attrs.get('role') or ''}"
+    return _NOTE_IN_ASIDE if _note_word(names) and not _intruder_word(names) else None
 
 
 def _wraps_the_story(element: Element, attempt: Attempt) -> str | None:
@@ -64,13 +79,18 @@ def _is_part_of_the_story(element: Element) -> str | None:
         return None
     if _is_titled_section(element):
         return "its id is made from its heading"
+    if is_code_listing(element):
+        return "it holds a code listing"
     if _intruder_word(element.names):
         return None
     if element.tag == "table" and element.source and element.source.css_first("th"):
         return "it is a table of data"
-    before, after = neighbours(element)
-    if _is_subheading(element) and any(map(reads_as_text, after)):
+    heading = heading_around(element) or element
+    if _is_subheading(heading) and any(map(reads_as_text, neighbours(heading)[1])):
         return "it is a heading before a paragraph"
+    before, after = neighbours(element)
+    if element.tag == "li" and _is_plain_item(element, before + after):
+        return "it is one of a list's items"
     if _has_paragraph(before) and _has_paragraph(after) and reads_as_text(element):
         return "it is prose between paragraphs"
     if element.tag in ("span", "em", "strong", "b", "i") and element.is_within("p", 1):
@@ -81,8 +101,9 @@ def _is_part_of_the_story(element: Element) -> str | None:
 def _is_titled_section(element: Element) -> bool:
     if not is_named_after_heading(element):
         return False
-    if element.tag in HEADING_TAGS:
-        return any(map(reads_as_text, neighbours(element)[1]))
+    heading = heading_around(element) or element
+    if heading.tag in HEADING_TAGS:
+        return any(map(reads_as_text, neighbours(heading)[1]))
     # Readers' comments have a matching heading too, but the section is not one of a series.
     if _readers_word(element.names):
         before, after = neighbours(element)
@@ -95,6 +116,13 @@ def _is_subheading(element: Element) -> bool:
     if heading is None or heading.tag == "h1":
         return False
     return text_length(element) - text_length(heading) <= _MAX_CONTROL_LENGTH
+
+
+def _is_plain_item(item: Element, others: list[Element]) -> bool:
+    """Whether it has no link, in a list of text that stands beside a paragraph."""
+    if item.parent is None or not others or link_density(item) or not item.length:
+        return False
+    return any(map(_has_paragraph, neighbours(item.parent)))
 
 
 def _has_paragraph(elements: list[Element]) -> bool:

@@ -32,7 +32,8 @@ _LANDMARK = Verdict("furniture", "navigation or a footer")
 def _remove_landmarks(attempt: Attempt) -> None:
     """Readability scores a footer's text, and removes a footer only from inside the article."""
     for element in find_all(attempt.source.css("nav, footer, [role=contentinfo]"), attempt):
-        if element.parent is None or holds_landmark(element, attempt):
+        is_attribution = element.is_within("blockquote", 1)
+        if element.parent is None or is_attribution or holds_landmark(element, attempt):
             continue
         # A long one may be an unclosed tag around the story, so the later retries keep it.
         if attempt.strictness.weigh_names or plain_length(element) < _MAX_LENGTH:

@@ -7,7 +7,14 @@ from ..hooks import Hooks
 from ..measure import text_length
 from ..tree import HEADING_TAGS, Element
 from ..verdict import Verdict
-from ._prose import ends_as_sentence, neighbours, plain_length, prose_length, reads_as_text
+from ._prose import (
+    ends_as_sentence,
+    is_code_listing,
+    neighbours,
+    plain_length,
+    prose_length,
+    reads_as_text,
+)
 from ._words import word_finder
 
 _MAX_LENGTH = 600
@@ -26,6 +33,8 @@ def _spare(element: Element, verdict: Verdict, attempt: Attempt) -> Verdict | No
 
 
 def _sign_of_content(element: Element) -> str | None:
+    if is_code_listing(element):
+        return "it is a code listing"
     if text_length(element) > _MAX_LENGTH:
         is_prose = prose_length(element) >= _MIN_PROSE_SHARE * element.length
         return "it is mostly paragraphs" if is_prose else None
@@ -59,7 +68,7 @@ def _is_paragraphs(element: Element, inside: list[Element]) -> bool:
     # A picture with a link is a teaser, even if its title ends like a sentence.
     if any(one.tag == "img" for one in inside):
         return False
-    blocks = [one for one in inside if one.tag in ("p", "li")]
+    blocks = [one for one in inside if one.tag in ("p", "li", "dd")]
     return bool(blocks) and all(map(ends_as_sentence, blocks)) and _is_among_prose(element)
 
 

@@ -2,21 +2,32 @@
 
 from ..attempt import Attempt
 from ..hooks import Hooks
+from ..measure import link_density
 from ..verdict import Verdict
+from ._evidence import holds_headline
 from ._prose import plain_length
 
 _MIN_PLAIN_LENGTH = 80
 _MIN_LINKS = 3
+_STORY_TAGS = ("article", "main")
 
 
 def _trim(attempt: Attempt) -> None:
-    if not attempt.is_story:
+    if not attempt.is_story or _is_brief_story(attempt):
         return
     length = plain_length(attempt.article)
     if length < _MIN_PLAIN_LENGTH and len(attempt.source.css("a[href]")) >= _MIN_LINKS:
         reason = "only {length} characters outside links, on a page of navigation"
         for part in attempt.article.elements():
             attempt.discard(part, Verdict("no-article", reason, length=length))
+
+
+def _is_brief_story(attempt: Attempt) -> bool:
+    """A short poem or announcement: marked as the content, under a headline, with no link."""
+    return not link_density(attempt.article) and any(
+        one.source is not None and one.source.tag in _STORY_TAGS and holds_headline(one, attempt)
+        for one in (attempt.winner, attempt.winner_parent)
+    )
 
 
 HOOKS = Hooks(trim=(_trim,))
