@@ -78,13 +78,16 @@ def _leaderboard(sections: Mapping[str, Section], intervals: bool) -> Table:
         leak = row.figures["block-leak"]
         cost = cells.milliseconds(row.cpu.mean if row.cpu else None)
         shown_leak = cells.measure(leak) if intervals else leak.value
-        rows.append([f"{row.spec} {row.handshake.version}", *scores, shown_leak, cost])
+        failed = sum(_row(section, row.spec).failed for section in sections.values())
+        rows.append([f"{row.spec} {row.handshake.version}", *scores, failed, shown_leak, cost])
     headings = [f"{name} {section.headline}" for name, section in sections.items()]
+    pages_in_all = sum(len(section.pages) for section in sections.values())
     note = (
         f"{TIED_MARK} The best, or not told from it (paired test, Holm-corrected). "
-        f"{cells.DEVELOPED_MARK} Developed on this corpus: expect less on other pages."
+        f"{cells.DEVELOPED_MARK} Developed on this corpus: expect less on other pages. "
+        f"A failed page, of {pages_in_all:,} in all, is scored as empty."
     )
-    columns = ["extractor", *headings, "aeb block-leak", "aeb cpu-ms"]
+    columns = ["extractor", *headings, "failed", "aeb block-leak", "aeb cpu-ms"]
     return Table("Leaderboard", columns, rows, [note])
 
 
