@@ -4,7 +4,14 @@ import pytest
 
 from pithbench.score import label_page, score_output
 from pithbench_corpora import open_corpus
-from pithbench_readability import REPAIRS, OptionError, explain, is_probably_readerable, parse
+from pithbench_readability import (
+    REPAIRS,
+    OptionError,
+    explain,
+    is_probably_readerable,
+    measure,
+    parse,
+)
 from tests.readability.pages import SENTENCE, STORY, page, prose, story_with, text_of
 
 NAVIGATION = "".join(f'<a href="/{number}">Section {number}</a> ' for number in range(6))
@@ -202,6 +209,23 @@ def test_blocks_between_the_parts_of_a_body_keep_their_tags_and_order():
 @pytest.mark.parametrize(("repair", "html"), cases(LOSSES + LEAKS))
 def test_explaining_a_repair_gives_the_same_article(repair, html):
     assert explain(html, repairs=repair).article == parse(html, repairs=repair)
+
+
+@pytest.mark.parametrize(
+    ("parent", "child"),
+    [
+        ("h2", '<span id="social">Share</span>'),
+        ("p", "<button>Go</button><b>on</b>"),
+        ("ul", '<li class="extra"><a href="/x">More</a><li class="extra">Salt'),
+    ],
+)
+def test_a_parent_is_not_measured_again_for_each_child_removed(parent, child, monkeypatch):
+    summed, sum_children = [], measure._sum_children
+    monkeypatch.setattr(
+        measure, "_sum_children", lambda one: summed.append(len(one.children)) or sum_children(one)
+    )
+    parse(amid_story(f"<{parent}>{child * 500}</{parent}>"), repairs="all")
+    assert 500 < sum(summed) < 50 * 500
 
 
 def test_blocks_are_parted_and_words_are_not():

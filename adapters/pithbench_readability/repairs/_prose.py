@@ -13,6 +13,7 @@ MAX_PROSE_LINK_DENSITY = 0.4
 _MIN_DENSE_PROSE_LENGTH = 30
 _MAX_TEASER_LENGTH = 500
 _MAX_LABEL_LENGTH = 40
+_MAX_LISTING_WRAPPERS = 6
 _NOT_PROSE_TAGS = HEADING_TAGS | {"a", "aside", "button", "figure", "footer", "nav"}
 # Enough to reach past whitespace, a comment and a picture to the next paragraph.
 _NEIGHBOURING_NODES = 6
@@ -47,9 +48,15 @@ def prose_length(element: Element) -> int:
 
 
 def is_code_listing(element: Element) -> bool:
-    """Whether it holds preformatted text, and at most a label besides."""
-    listing = element.source.css_first("pre") if element.source else None
-    return listing is not None and text_length(element) <= len(listing.text()) + _MAX_LABEL_LENGTH
+    """Whether it wraps preformatted text, and at most a label besides."""
+    if element.source is None or element.source.css_first("pre") is None:
+        return False
+    inner = element
+    for _ in range(_MAX_LISTING_WRAPPERS):
+        inner = max(inner.elements(), key=text_length, default=inner)
+        if inner.tag == "pre":
+            return text_length(element) <= inner.length + _MAX_LABEL_LENGTH
+    return False
 
 
 def ends_as_sentence(element: Element) -> bool:

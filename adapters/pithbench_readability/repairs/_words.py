@@ -11,6 +11,7 @@ from ._prose import plain_length
 _CACHE_SIZE = 2048
 _MIN_WORD_LENGTH = 3
 _MAX_HEADING_LENGTH = 200
+_MAX_HEADING_NODES = 12
 # Such as "[edit]", beside a heading's words.
 _MAX_MARK_LENGTH = 6
 
@@ -58,6 +59,9 @@ def heading_around(element: Element) -> Element | None:
     """The heading whose words the element holds, as a wiki's <span> does."""
     parent = element.parent
     if parent is None or parent.tag not in HEADING_TAGS or link_density(element):
+        return None
+    # Each removal from a heading would have it measured again.
+    if len(parent.children) > _MAX_HEADING_NODES:
         return None
     return parent if element.length >= plain_length(parent) - _MAX_MARK_LENGTH else None
 

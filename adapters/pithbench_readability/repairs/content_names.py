@@ -16,6 +16,8 @@ from ._words import heading_around, is_named_after_heading, leading_heading, wor
 _MIN_STORY_LENGTH = 500
 _MAX_CONTROL_LENGTH = 20
 _MAX_PHRASE_LENGTH = 40
+# More than a true byline has: "Posted by ... on 3 May".
+_MIN_TEXT_AROUND_NAME = 60
 _MAX_SECTION_LINK_DENSITY = 0.2
 _CODE_LEVELS = 8
 _HEADER_LEVELS = 2
@@ -42,8 +44,7 @@ def _spare(element: Element, verdict: Verdict, attempt: Attempt) -> Verdict | No
     if verdict.rule == "tag" and element.tag == "footer":
         return _ATTRIBUTION if element.is_within("blockquote", 1) else None
     if verdict.rule == "byline" or (verdict.rule == "tag" and element.tag == "button"):
-        in_prose = element.parent and element.parent.tag == "p" and reads_as_text(element.parent)
-        return _IN_SENTENCE if in_prose and _is_mid_sentence(element) else None
+        return _IN_SENTENCE if _is_mid_sentence(element, _MIN_TEXT_AROUND_NAME) else None
     if verdict.rule not in ("unlikely-name", "negative-name", "share"):
         return None
     reason = _wraps_the_story(element, attempt) or _is_part_of_the_story(element)
@@ -93,8 +94,8 @@ def _is_part_of_the_story(element: Element) -> str | None:
         return "it is one of a list's items"
     if _has_paragraph(before) and _has_paragraph(after) and reads_as_text(element):
         return "it is prose between paragraphs"
-    if element.tag in ("span", "em", "strong", "b", "i") and element.is_within("p", 1):
-        return "it is part of a sentence" if _is_mid_sentence(element) else None
+    if element.tag in ("span", "em", "strong", "b", "i") and _is_mid_sentence(element):
+        return "it is part of a sentence"
     return None
 
 
@@ -129,12 +130,14 @@ def _has_paragraph(elements: list[Element]) -> bool:
     return any(element.tag == "p" and reads_as_text(element) for element in elements)
 
 
-def _is_mid_sentence(element: Element) -> bool:
-    nodes = element.parent.children if element.parent else []
+def _is_mid_sentence(element: Element, min_text_around: int = 0) -> bool:
+    nodes = element.parent.children if element.parent and element.parent.tag == "p" else []
     around = nodes[max(0, element.index - 1) : element.index + 2 : 2]
+    lengths = [len(node.strip()) for node in around if isinstance(node, str)]
     return (
-        len(around) == 2
-        and all(isinstance(node, str) and node.strip() for node in around)
+        len(lengths) == 2
+        and all(lengths)
+        and sum(lengths) >= min_text_around
         and text_length(element) <= _MAX_PHRASE_LENGTH
     )
 
