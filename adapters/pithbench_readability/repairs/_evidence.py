@@ -10,6 +10,8 @@ from ..attempt import Attempt
 from ..tree import Element
 from ._prose import plain_length
 
+STORY_TAGS = ("article", "main")
+
 _T = TypeVar("_T")
 
 

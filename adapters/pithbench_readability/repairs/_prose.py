@@ -74,6 +74,13 @@ def neighbours(element: Element) -> tuple[list[Element], list[Element]]:
     )
 
 
+def loose_text_beside(element: Element) -> list[int]:
+    """The lengths of the runs of text that touch the element: at most one on each side."""
+    nodes, index = element.parent.children if element.parent else [], element.index
+    around = nodes[max(0, index - 1) : index + 2]
+    return [len(node.strip()) for node in around if isinstance(node, str)]
+
+
 def reads_as_text(element: Element) -> bool:
     """A cheap test that also holds before pruning has made paragraphs of loose text."""
     return (

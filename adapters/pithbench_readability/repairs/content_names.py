@@ -10,7 +10,7 @@ from ..names import name_weight
 from ..tree import HEADING_TAGS, Element
 from ..verdict import Verdict
 from ._evidence import holds_headline, holds_main
-from ._prose import is_code_listing, neighbours, prose_length, reads_as_text
+from ._prose import is_code_listing, loose_text_beside, neighbours, prose_length, reads_as_text
 from ._words import heading_around, is_named_after_heading, leading_heading, word_finder
 
 _MIN_STORY_LENGTH = 500
@@ -131,9 +131,7 @@ def _has_paragraph(elements: list[Element]) -> bool:
 
 
 def _is_mid_sentence(element: Element, min_text_around: int = 0) -> bool:
-    nodes = element.parent.children if element.parent and element.parent.tag == "p" else []
-    around = nodes[max(0, element.index - 1) : element.index + 2 : 2]
-    lengths = [len(node.strip()) for node in around if isinstance(node, str)]
+    lengths = loose_text_beside(element) if element.is_within("p", 1) else []
     return (
         len(lengths) == 2
         and all(lengths)

@@ -7,7 +7,7 @@ from ..source import PHRASING_TAGS
 from ..tree import HEADING_TAGS, Element
 from ..verdict import Verdict
 from ._evidence import find_all, holds_landmark, page_share
-from ._prose import plain_length
+from ._prose import loose_text_beside, plain_length
 from ._words import is_named_after_heading, word_finder
 
 _MAX_LENGTH = 1500
@@ -65,11 +65,7 @@ def _may_be_content(element: Element, attempt: Attempt) -> bool:
 
 
 def _is_inside_sentence(element: Element) -> bool:
-    if element.tag not in PHRASING_TAGS or element.parent is None:
-        return False
-    around = element.parent.children[max(0, element.index - 1) : element.index + 2]
-    length = sum(len(node.strip()) for node in around if isinstance(node, str))
-    return length >= _MIN_SENTENCE_LENGTH
+    return element.tag in PHRASING_TAGS and sum(loose_text_beside(element)) >= _MIN_SENTENCE_LENGTH
 
 
 HOOKS = Hooks(begin=(_remove_landmarks,), reject=(_reject,))

@@ -4,12 +4,11 @@ from ..attempt import Attempt
 from ..hooks import Hooks
 from ..measure import link_density
 from ..verdict import Verdict
-from ._evidence import holds_headline
+from ._evidence import STORY_TAGS, holds_headline
 from ._prose import plain_length
 
 _MIN_PLAIN_LENGTH = 80
 _MIN_LINKS = 3
-_STORY_TAGS = ("article", "main")
 
 
 def _trim(attempt: Attempt) -> None:
@@ -25,7 +24,7 @@ def _trim(attempt: Attempt) -> None:
 def _is_brief_story(attempt: Attempt) -> bool:
     """A short poem or announcement: marked as the content, under a headline, with no link."""
     return not link_density(attempt.article) and any(
-        one.source is not None and one.source.tag in _STORY_TAGS and holds_headline(one, attempt)
+        one.source is not None and one.source.tag in STORY_TAGS and holds_headline(one, attempt)
         for one in (attempt.winner, attempt.winner_parent)
     )
 

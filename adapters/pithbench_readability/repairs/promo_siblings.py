@@ -4,7 +4,7 @@ from ..attempt import Attempt
 from ..hooks import Hooks, Selection
 from ..tree import Element
 from ..verdict import Verdict
-from ._evidence import holds_headline
+from ._evidence import STORY_TAGS, holds_headline
 from ._words import word_finder
 
 _lead_word = word_finder("lead|lede|intro[a-z]*|standfirst|summary|abstract|dek|deck")
@@ -28,10 +28,7 @@ def _is_promo(sibling: Element, verdict: Verdict, attempt: Attempt) -> bool:
     winner = attempt.winner
     if (sibling.tag, sibling.classes) == (winner.tag, winner.classes):
         return False
-    is_marked = (winner.only_child() or winner).tag == "article" or winner.tag in (
-        "article",
-        "main",
-    )
+    is_marked = (winner.only_child() or winner).tag == "article" or winner.tag in STORY_TAGS
     follows = sibling.index > winner.index
     if verdict.rule == "sibling-score":
         return is_marked and follows

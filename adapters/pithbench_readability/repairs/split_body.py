@@ -9,7 +9,7 @@ from ..hooks import Hooks, Selection
 from ..measure import link_density, text_length
 from ..tree import HEADING_TAGS, Element
 from ..verdict import Verdict
-from ._evidence import holds_headline
+from ._evidence import STORY_TAGS, holds_headline
 from ._prose import ends_as_sentence, prose_length
 
 _MAX_LEVELS = 6
@@ -54,9 +54,10 @@ def _other_parts(inner: Element, outer: Element, has_start: bool, attempt: Attem
     is_exhibit = has_start and any(best.tag in _EXHIBIT_TAGS for best in attempt.candidates[:1])
     siblings = [child for child in outer.elements() if child is not inner]
     start = next((one.index for one in siblings if holds_headline(one, attempt)), 0)
+    family = _first_class(inner) if _encloses_story(outer, attempt) else ""
     parts = {}
     for one in siblings:
-        if _is_like(one, inner, attempt):
+        if _is_like(one, inner, family):
             if _is_prose(one, attempt) or _is_text_block(one, attempt):
                 parts[one] = _SEQUEL
         elif has_lead and start <= one.index < inner.index:
@@ -78,11 +79,11 @@ def _keeping_tag(element: Element) -> Element:
 
 
 def _is_whole_story(element: Element, attempt: Attempt) -> bool:
-    return element.tag in ("article", "main") and holds_headline(element, attempt)
+    return element.tag in STORY_TAGS and holds_headline(element, attempt)
 
 
 def _encloses_story(element: Element, attempt: Attempt) -> bool:
-    is_marked = element is attempt.body or element.tag in ("article", "main")
+    is_marked = element is attempt.body or element.tag in STORY_TAGS
     return is_marked or holds_headline(element, attempt)
 
 
@@ -124,14 +125,14 @@ def _is_unit_of_text(element: Element) -> bool:
     return element.tag in _TEXT_BLOCK_TAGS or (element.tag == "p" and ends_as_sentence(element))
 
 
-def _is_like(element: Element, part: Element, attempt: Attempt) -> bool:
+def _is_like(element: Element, part: Element, family: str) -> bool:
+    """`family` is a first class that is likeness enough, or empty if none is."""
     # A second <article> is a second story.
     if element.tag == "article":
         return False
     if element.classes == part.classes:
         return bool(part.classes) or part.is_within("article", 1)
-    is_in_story = part.parent is not None and _encloses_story(part.parent, attempt)
-    return is_in_story and _first_class(element) == _first_class(part) != ""
+    return bool(family) and _first_class(element) == family
 
 
 def _first_class(element: Element) -> str:
