@@ -8,9 +8,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
 
-from pithbench.report.render import render
-from pithbench.report.table import Cell, Table
 from pithbench.score import Labels, label_page, score_output, tokens
+from pithbench.tables.render import render
+from pithbench.tables.table import Cell, Table
 from pithbench_corpora import Page, open_corpus
 
 REAL_CORPORA = ["aeb", "wcxb", "daniel"]

@@ -11,8 +11,8 @@ import time
 import tracemalloc
 from collections.abc import Callable
 
-from pithbench.report.render import render
-from pithbench.report.table import Cell, Table
+from pithbench.tables.render import render
+from pithbench.tables.table import Cell, Table
 from pithbench_readability import LimitError, parse
 
 PARAGRAPH = f"<p>{'The keeper opens the lock at dawn, and the barges wait their turn. ' * 4}</p>"

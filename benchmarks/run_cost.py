@@ -15,8 +15,8 @@ from pathlib import Path
 from time import perf_counter, process_time
 
 import pithbench
-from pithbench.report.render import render
-from pithbench.report.table import Cell, Table
+from pithbench.tables.render import render
+from pithbench.tables.table import Cell, Table
 from pithbench_corpora import open_corpus
 
 SCORED = ["trafilatura", "readability", "readability-lxml", "all-text"]

@@ -5,7 +5,7 @@ import pytest
 from scipy import stats as reference
 
 from pithbench.score import METRICS
-from pithbench.stats import MAX_UNITS, Difference, estimate, holm, paired
+from pithbench.stats import MAX_UNITS, estimate, holm, paired
 
 MEAN, RATIO = METRICS["word-f1"], METRICS["block-leak"]
 
@@ -68,7 +68,8 @@ def test_equal_extractors_are_told_apart_5_times_in_100():
 @pytest.mark.parametrize("pages", [1, 2, 500])
 def test_identical_results_do_not_differ(pages):
     data = terms(np.random.default_rng(5).random(pages))
-    assert paired(MEAN, data, data) == Difference(0, 0, 0, 1)
+    found = paired(MEAN, data, data)
+    assert (found.value, found.low, found.high, found.p) == (0, 0, 0, 1)
 
 
 def test_one_page_proves_nothing():
@@ -83,7 +84,9 @@ def test_a_clear_difference_survives_correction_for_66_pairs(pages):
 
 @pytest.mark.parametrize("data", [np.zeros((0, 2)), np.zeros((3, 2))])
 def test_undefined_metric(data):
-    assert all(map(math.isnan, vars(estimate(RATIO, data)).values()))
+    found = estimate(RATIO, data)
+    assert math.isnan(found.value)
+    assert found.low is found.high is None
     assert paired(RATIO, data, data).p == 1
 
 

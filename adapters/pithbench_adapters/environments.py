@@ -1,6 +1,5 @@
 """Where an extractor runs: in this environment, or in one of its own in the cache."""
 
-import os
 import shutil
 import sys
 import tempfile
@@ -12,13 +11,13 @@ from pathlib import Path
 from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
-from platformdirs import user_cache_path
 
 from pithbench_adapters import installers
 from pithbench_adapters.catalog import Adapter
 from pithbench_adapters.child.digest import digest_files, digest_text
 from pithbench_adapters.errors import AdapterError
 from pithbench_adapters.sources import Source, find_source
+from pithbench_corpora.cache import cache_dir
 
 #: Raise this when the way of building changes, so that older environments are not used.
 FORMAT_VERSION = 1
@@ -90,11 +89,10 @@ def _companions(adapter: Adapter, source: Source) -> list[str]:
 
 
 def _folder(adapter: Adapter, source: Source) -> Path:
-    cache = Path(os.environ.get("PITHBENCH_CACHE") or user_cache_path("pithbench"))
     python = (sys.base_prefix, sys.version) if adapter.runtime == "python" else None
     recipe = (FORMAT_VERSION, adapter.package, source.key, _companions(adapter, source), python)
     name = f"{adapter.name}-{source.release or 'source'}-{digest_text(repr(recipe))}"
-    return cache.expanduser().absolute() / "environments" / name
+    return cache_dir() / "environments" / name
 
 
 def _build_once(

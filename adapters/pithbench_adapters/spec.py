@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from pithbench_adapters.errors import AdapterError
@@ -15,6 +15,7 @@ USAGE = {
 # A comma starts an option only before `name=`, so a value may hold commas.
 _OPTION_START = re.compile(r",\s*(?=[A-Za-z_][\w-]*\s*=)")
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,2})?", re.IGNORECASE)
+_PLAIN = re.compile(r'(?![\s\["{])[^=]*[^\s,=]')
 _WORDS = {"true": True, "false": False, "none": None, "null": None}
 
 
@@ -32,6 +33,23 @@ class Spec:
     options: dict[str, Any] = field(default_factory=dict, hash=False)
     kind: str | None = None
     target: str = ""
+
+    @property
+    def head(self) -> str:
+        return f"{self.name}@{self.version}" if self.version else self.name
+
+    @property
+    def canonical(self) -> str:
+        """One spelling for all SPECs that mean the same. It parses back to this one."""
+        options = (f"{name}={_written(value)}" for name, value in sorted(self.options.items()))
+        return ",".join([self.head, *options])
+
+    @property
+    def unversioned(self) -> str:
+        return replace(self, version=None).canonical
+
+    def with_options(self, options: dict[str, Any]) -> "Spec":
+        return parse_spec(replace(self, options=self.options | options).canonical)
 
 
 def parse_spec(text: str) -> Spec:
@@ -78,3 +96,10 @@ def _typed(value: str) -> Any:
         return json.loads(value)
     except (ValueError, RecursionError):
         raise AdapterError(f'cannot read option value {value}: write JSON, as in ["a"]') from None
+
+
+def _written(value: Any) -> str:
+    if isinstance(value, str) and _PLAIN.fullmatch(value) and _typed(value) == value:
+        return value
+    written = json.dumps(value, ensure_ascii=False, sort_keys=True, separators=(",", ":"))
+    return _OPTION_START.sub(lambda comma: r"\u002c" + comma[0][1:], written)

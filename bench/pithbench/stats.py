@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pithbench.figure import Change, Figure
 from pithbench.score.metrics import Floats, Metric
 
 CONFIDENCE = 0.95
@@ -23,41 +23,23 @@ _DIGITS = 12
 _TIE = 1e-12
 
 
-@dataclass(frozen=True)
-class Estimate:
-    """A metric's value and its interval. All are NaN where the metric is undefined."""
-
-    value: float
-    low: float
-    high: float
-
-
-@dataclass(frozen=True)
-class Difference:
-    """New minus base, its interval, and the two-sided p of there being no difference."""
-
-    value: float
-    low: float
-    high: float
-    p: float
-
-
-def estimate(metric: Metric, terms: Floats) -> Estimate:
+def estimate(metric: Metric, terms: Floats) -> Figure:
     """The metric over pages, one row of `terms` each, with a percentile bootstrap interval."""
     if not len(terms):
-        return Estimate(math.nan, math.nan, math.nan)
+        return Figure(math.nan)
     value = float(metric.value(terms.sum(axis=0)))
-    return Estimate(value, *_interval(value, _resampled(metric, terms)))
+    return Figure(value, *_interval(value, _resampled(metric, terms)))
 
 
-def paired(metric: Metric, base_terms: Floats, new_terms: Floats) -> Difference:
+def paired(metric: Metric, base_terms: Floats, new_terms: Floats) -> Change:
     """Compare two extractors on the same pages, in the same order."""
     if base_terms.shape != new_terms.shape:
         raise ValueError("a paired test needs the same pages on both sides")
     if not len(base_terms):
-        return Difference(math.nan, math.nan, math.nan, 1.0)
+        return Change(math.nan, base=math.nan, new=math.nan, p=1.0)
     base, new = base_terms.sum(axis=0), new_terms.sum(axis=0)
-    value = float(metric.value(new) - metric.value(base))
+    was, now = float(metric.value(base)), float(metric.value(new))
+    value = now - was
     low, high = _interval(value, _resampled(metric, new_terms) - _resampled(metric, base_terms))
 
     # If the two were alike, swapping their results on any pages would change nothing.
@@ -65,7 +47,7 @@ def paired(metric: Metric, base_terms: Floats, new_terms: Floats) -> Difference:
     moved = _swapped_sums(_units(changes[changes.any(axis=1)]))
     chance = metric.value(new - moved) - metric.value(base + moved)
     smaller = np.abs(chance) < abs(value) - _TIE
-    return Difference(value, low, high, float(np.mean(~smaller)))
+    return Change(value, low, high, base=was, new=now, p=float(np.mean(~smaller)))
 
 
 def holm(ps: Sequence[float]) -> list[float]:
@@ -78,10 +60,10 @@ def holm(ps: Sequence[float]) -> list[float]:
     return adjusted
 
 
-def _interval(value: float, resampled: Floats) -> tuple[float, float]:
+def _interval(value: float, resampled: Floats) -> tuple[float | None, float | None]:
     defined = resampled[~np.isnan(resampled)]
     if not len(defined):
-        return math.nan, math.nan
+        return None, None
     tail = (1 - CONFIDENCE) / 2
     low, high = np.quantile(defined, [tail, 1 - tail]).round(_DIGITS).tolist()
     return min(low, value), max(high, value)

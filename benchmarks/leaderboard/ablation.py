@@ -9,12 +9,13 @@ import pithbench
 from benchmarks.leaderboard.measure import LARGE_CORPORA, SMALL_CORPORA, measure
 from benchmarks.leaderboard.pages import write_page
 from pithbench import stats
-from pithbench.comparison.model import Change, Pair
-from pithbench.report import cells
-from pithbench.report.model import Figure
-from pithbench.report.render import render
-from pithbench.report.table import Cell, Table
+from pithbench.comparison.model import Pair
+from pithbench.figure import Change
+from pithbench.report.views.names import DEVELOPED_MARK
 from pithbench.score import METRICS
+from pithbench.tables import cells
+from pithbench.tables.render import render
+from pithbench.tables.table import Cell, Table
 from pithbench_readability import REPAIRS
 
 PLUS = "readability-plus"
@@ -33,14 +34,14 @@ def publish(runs: Path) -> None:
         ]
         all_repairs[corpus] = pairs[0]
         metric = pairs[0].metric or ""
-        headings.append(f"{corpus}{cells.DEVELOPED_MARK} {metric}")
+        headings.append(f"{corpus}{DEVELOPED_MARK} {metric}")
         columns.append([_gain(pair.changes[metric]) for pair in pairs])
     rows = [[name, *gains] for name, *gains in zip(WITHOUT, *columns, strict=True)]
     notes = [
         f"Each cell is {PLUS} minus {PLUS} without that repair, with the 95% bootstrap interval of "
         "the paired difference, not corrected for the number of cells. Repairs overlap, so they do "
         "not add up to the first row. A dash: no difference.",
-        f"{cells.DEVELOPED_MARK} The repairs were developed on this corpus: expect less elsewhere.",
+        f"{DEVELOPED_MARK} The repairs were developed on this corpus: expect less elsewhere.",
         "The repair predictor changes no text; the probes measure it.",
     ]
     tables = [
@@ -57,14 +58,13 @@ def _held_out(pair: Pair) -> Table:
     rows: list[list[Cell]] = []
     for part, chosen in (("held out", aside), ("tuned on", ~aside)):
         sides = (side.terms["wcxb-f1"][chosen] for side in (pair.base, pair.new))
-        found = (stats.estimate(METRICS["wcxb-f1"], terms) for terms in sides)
-        figures = (cells.measure(Figure(each.value, each.low, each.high)) for each in found)
+        figures = (cells.measure(stats.estimate(METRICS["wcxb-f1"], terms)) for terms in sides)
         rows.append([part, int(chosen.sum()), *figures])
-    columns = ["part", "pages", "readability", PLUS + cells.DEVELOPED_MARK]
+    columns = ["part", "pages", "readability", PLUS + DEVELOPED_MARK]
     return Table("wcxb-f1 on the pages that tuning did and did not see", columns, rows)
 
 
 def _gain(change: Change) -> Cell:
     if change.difference == change.low == change.high == 0:
         return None
-    return cells.change(Figure(change.difference, change.low, change.high), digits=4)
+    return cells.change(change, digits=4)

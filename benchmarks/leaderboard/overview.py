@@ -14,12 +14,13 @@ from benchmarks.leaderboard.measure import (
     SMALL_CORPORA,
     corpus_runs,
 )
-from pithbench.report import cells
-from pithbench.report.model import Row, Section
-from pithbench.report.render import render
-from pithbench.report.table import Cell, Table
+from pithbench.report.compute.model import Row, Section
+from pithbench.report.views.names import DEVELOPED_MARK
 from pithbench.report.views.provenance import command_table
 from pithbench.report.views.quality import TIED_MARK
+from pithbench.tables import cells
+from pithbench.tables.render import render
+from pithbench.tables.table import Cell, Table
 
 SLICED_BY = {"fixtures": "dressing", "wcxb": "type", "daniel": "language"}
 PORT = "readability"
@@ -84,7 +85,7 @@ def _leaderboard(sections: Mapping[str, Section], intervals: bool) -> Table:
     pages_in_all = sum(len(section.pages) for section in sections.values())
     note = (
         f"{TIED_MARK} The best, or not told from it (paired test, Holm-corrected). "
-        f"{cells.DEVELOPED_MARK} Developed on this corpus: expect less on other pages. "
+        f"{DEVELOPED_MARK} Developed on this corpus: expect less on other pages. "
         f"A failed page, of {pages_in_all:,} in all, is scored as empty."
     )
     columns = ["extractor", *headings, "failed", "aeb block-leak", "aeb cpu-ms"]
@@ -94,7 +95,7 @@ def _leaderboard(sections: Mapping[str, Section], intervals: bool) -> Table:
 def _score(section: Section, spec: str, intervals: bool) -> str:
     row = _row(section, spec)
     figure = row.figures[section.headline or ""]
-    marks = TIED_MARK * row.tied_with_best + cells.DEVELOPED_MARK * row.developed_here
+    marks = TIED_MARK * row.tied_with_best + DEVELOPED_MARK * row.developed_here
     value, space, interval = str(cells.measure(figure)).partition(" ")
     return value + marks + (space + interval) * intervals
 

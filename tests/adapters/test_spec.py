@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from pithbench_adapters import AdapterError, parse_spec, prepare
 
@@ -50,3 +52,15 @@ def test_paths_and_commands_keep_their_case_and_commas(text, name, version, opti
 def test_a_bad_spec_is_told_its_remedy(text, message):
     with pytest.raises(AdapterError, match=message):
         prepare(text)
+
+
+def test_specs_that_mean_the_same_have_one_canonical_form():
+    spellings = ["Readability_JS@0.5.0, b-c=TRUE,a=de", 'readability-js@0.5.0,a="de",b_c=true']
+    assert {parse_spec(text).canonical for text in spellings} == {
+        "readability-js@0.5.0,a=de,b_c=true"
+    }
+
+
+@given(st.text() | st.integers() | st.booleans() | st.lists(st.text("a,= "), max_size=3))
+def test_any_option_survives_the_canonical_form(value):
+    assert parse_spec("x@1,z=1").with_options({"a": value}).options == {"a": value, "z": 1}

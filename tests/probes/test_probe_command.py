@@ -6,7 +6,7 @@ import pytest
 from pithbench import InputError
 from pithbench.probes import load_probes, run_probes
 from pithbench.probes.catalog import PROBES
-from pithbench.probes.results import FORMATS
+from pithbench.tables.formats import FORMATS
 from pithbench_corpora import open_corpus
 from tests.corpora.helpers import lines, write
 
@@ -71,7 +71,7 @@ def test_an_unfinished_run_continues_and_another_is_refused(tmp_path):
         ({"names": ["nope"]}, "unknown probe 'nope'; choose from furniture"),
         ({"names": ["nesting"], "corpora": ["reported"]}, "only the probes robustness and"),
         ({"timeout": 0}, "timeout is 0"),
-        ({"limit": 0}, "cannot be under 1"),
+        ({"limit": 0}, "limit is 0; give 1 or more"),
         ({"dressing": "plain"}, "unknown dressing"),
         ({"extractors": ["saved:predictions.json"]}, "cannot answer for new pages"),
     ],

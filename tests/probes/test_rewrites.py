@@ -3,7 +3,7 @@ from itertools import islice
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from pithbench.probes import markup, rewrites
+from pithbench.probes import rewrites
 from pithbench.probes.promo import PROMO, with_promo
 from pithbench.probes.robustness import REWRITES
 from pithbench.score import source_blocks
@@ -22,7 +22,7 @@ def words(html):
 
 def test_semantic_tags_become_divs_but_not_in_scripts_attributes_or_comments():
     html = '<p title="<nav>">a</p><NAV class=nav>b</NAV><script>"<nav>"</script><!-- <nav> -->'
-    assert body(rewrites.semantic_tags_to_divs(html)) == body(markup.reparsed(html)).replace(
+    assert body(rewrites.semantic_tags_to_divs(html)) == body(rewrites.reparsed(html)).replace(
         '<nav class="nav">b</nav>', '<div class="nav">b</div>'
     )
 

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import pithbench
-from pithbench.report.html import write_html
+from pithbench.report.export.html import write_html
 
 LEAD = "The ferry leaves the harbour at dawn, whatever the weather may bring."
 CLOSE = "Tickets are sold on board, and bicycles travel free of charge."

@@ -6,10 +6,10 @@ from xml.etree import ElementTree
 import pytest
 
 import pithbench
-from pithbench.report.plots import section_plots, write_plots
-from pithbench.report.plots.labels import label_points
-from pithbench.report.plots.scatter import pareto_front
-from pithbench.report.plots.style import looks, new_figure, save, styled
+from pithbench.report.export.plots import section_plots, write_plots
+from pithbench.report.export.plots.labels import label_points
+from pithbench.report.export.plots.scatter import pareto_front
+from pithbench.report.export.plots.style import looks, new_figure, save, styled
 from pithbench_adapters.catalog import adapters
 
 STORY = "The ferry leaves the harbour at dawn, whatever the weather may bring. " * 9
@@ -86,7 +86,7 @@ def test_the_same_plot_gives_the_same_bytes(format, tmp_path, monkeypatch):
 
 
 def test_unknown_format(report, tmp_path):
-    with pytest.raises(pithbench.InputError, match="use svg, png, pdf"):
+    with pytest.raises(pithbench.InputError, match="use one of svg, png, pdf"):
         write_plots(report, tmp_path, "gif")
 
 

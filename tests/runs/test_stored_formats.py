@@ -8,11 +8,11 @@ import pytest
 
 import pithbench
 from pithbench.probes import load_probes
-from pithbench.runs.manifest import FORMAT_VERSION
+from pithbench.runs.manifest import RUN
 from pithbench_corpora import open_corpus
 
 
-@pytest.fixture(params=range(1, FORMAT_VERSION + 1))
+@pytest.fixture(params=range(1, RUN.version + 1))
 def stored(request, tmp_path):
     return shutil.copytree(Path(__file__).parent / "data" / f"v{request.param}", tmp_path / "copy")
 

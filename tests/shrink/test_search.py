@@ -3,7 +3,7 @@ import math
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pithbench.shrink.markup import parse
+from pithbench.markup.spans import parse
 from pithbench.shrink.search import Search
 
 FRAGMENTS = ["<p>", "</p>", "<div a='>'>", "</div>", "<script>", "</script>", "<!--", "-->", "<br>"]

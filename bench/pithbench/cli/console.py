@@ -2,7 +2,7 @@
 
 import sys
 
-from pithbench.report import escape
+from pithbench.tables import escape
 
 
 def emit(text: str) -> None:

@@ -13,8 +13,8 @@ app = typer.Typer(help="List, fetch and check corpora.", no_args_is_help=True)
 @app.command("list")
 def list_corpora() -> None:
     """Show the named corpora, with their licences and credits."""
-    from pithbench.report.render import render
-    from pithbench.report.table import Cell, Table
+    from pithbench.tables.render import render
+    from pithbench.tables.table import Cell, Table
     from pithbench_corpora import CATALOG, is_fetched
 
     contents: list[list[Cell]] = []
@@ -40,7 +40,7 @@ def fetch_corpus(
     ] = None,
 ) -> None:
     """Put a public corpus into the cache, checked by its fingerprint."""
-    from pithbench.report.escape import terminal
+    from pithbench.tables.escape import terminal
     from pithbench_corpora import CATALOG, fetch
 
     folder = fetch(name, source, notify)

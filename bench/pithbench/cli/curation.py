@@ -1,6 +1,5 @@
 """`pithbench corpus check`, `draft` and `accept`."""
 
-import json
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -25,9 +24,9 @@ def check(
     """Find what makes a corpus mislead. Exit 1 if it has faults."""
     from pithbench.cli.progress import progress_bar
     from pithbench.curation.audit import audit, sibling_splits
-    from pithbench.report.cells import some
-    from pithbench.report.render import render
-    from pithbench.report.table import Table
+    from pithbench.tables.cells import some
+    from pithbench.tables.render import render_result
+    from pithbench.tables.table import Table
     from pithbench_corpora import open_corpus
 
     others = dict.fromkeys(against or (), True)
@@ -39,21 +38,20 @@ def check(
     with progress_bar() as observer:
         findings = audit(corpus, opened, observer)
     faults = sum(finding.fault for finding in findings)
-    if format == "json":
-        document = {"corpus": corpus.name, "findings": list(map(asdict, findings))}
-        console.emit(json.dumps(document, indent=1))
-    else:
-        rows = [
-            [
-                "fault" if found.fault else "note",
-                found.kind,
-                f"{found.count}/{found.total}" if found.total else str(found.count),
-                some(found.cases, SHOWN_CASES if format == "text" else None),
-            ]
-            for found in findings
+    most = SHOWN_CASES if format == "text" else None
+    rows = [
+        [
+            "fault" if found.fault else "note",
+            found.kind,
+            f"{found.count}/{found.total}" if found.total else str(found.count),
+            some(found.cases, most),
         ]
-        title = f"{corpus.name}: {faults or 'no'} kind{'s' * (faults != 1)} of fault"
-        console.emit(render([Table(title, ["", "finding", "count", "where"], rows)], format))
+        for found in findings
+    ]
+    title = f"{corpus.name}: {faults or 'no'} kind{'s' * (faults != 1)} of fault"
+    table = Table(title, ["", "finding", "count", "where"], rows)
+    document = {"corpus": corpus.name, "findings": list(map(asdict, findings))}
+    console.emit(render_result(format, lambda: [table], lambda: document))
     if faults:
         raise typer.Exit(1)
 

@@ -5,49 +5,39 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 from dataclasses import asdict
-from enum import StrEnum
 from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+from rich.console import Console
+from rich.text import Text
 
+from pithbench.cli import options
 from pithbench.cli.console import emit
 from pithbench.errors import InputError
-from pithbench.report import escape
+from pithbench.tables import escape
 
 if TYPE_CHECKING:
     from pithbench_readability import Explanation
 
 FORMAT_VERSION = 1
 WIDTH = 80
-_PORTS: dict[str, dict[str, Any]] = {"readability": {}, "readability-plus": {"repairs": "all"}}
-
-
-class Format(StrEnum):
-    TEXT = "text"
-    JSON = "json"
+_CONSOLE = Console()
 
 
 def explain(
     file: Annotated[Path, typer.Argument(help="An HTML file.")],
-    spec: Annotated[
-        str,
-        typer.Option(
-            "--extractor", "-e", help="readability or readability-plus, with any ,option=value."
-        ),
-    ] = "readability",
+    spec: options.Spec = "readability",
     url: Annotated[str | None, typer.Option(help="The page's address.")] = None,
-    output: Annotated[
-        Format, typer.Option("--format", case_sensitive=False, help="json has each whole text.")
-    ] = Format.TEXT,
+    format: options.TextOrJson = "text",
 ) -> None:
     """Show the rule by which the port keeps or removes each block of a page."""
     import pithbench_readability
     from pithbench_corpora import read_html
 
     explanation = pithbench_readability.explain(read_html(file), url, **_options(spec))
-    if output is Format.JSON:
+    if format == "json":
         emit(json.dumps({"format": FORMAT_VERSION, **asdict(explanation)}, indent=2))
     else:
         emit("\n".join([*_summary(explanation), *_blocks(explanation)]))
@@ -55,13 +45,15 @@ def explain(
 
 def _options(text: str) -> dict[str, Any]:
     from pithbench_adapters import parse_spec
+    from pithbench_adapters.catalog import adapters
 
     spec = parse_spec(text)
-    if spec.name not in _PORTS or spec.version:
-        raise InputError(f"cannot explain {text!r}; use -e {' or -e '.join(_PORTS)}")
+    ports = {name: adapter for name, adapter in adapters().items() if adapter.driver == "port"}
+    if spec.name not in ports or spec.version:
+        raise InputError(f"cannot explain {text!r}; use -e {' or -e '.join(ports)}")
     if taken := {"html", "url"} & spec.options.keys():
         raise InputError(f"{min(taken)} is no option of the port; see FILE and --url")
-    return _PORTS[spec.name] | spec.options
+    return {**ports[spec.name].options, **spec.options}
 
 
 def _summary(explanation: Explanation) -> Iterator[str]:
@@ -87,8 +79,6 @@ def _summary(explanation: Explanation) -> Iterator[str]:
 
 def _blocks(explanation: Explanation) -> Iterator[str]:
     """Neighbours that share one decision stand under one heading."""
-    from rich.text import Text
-
     kept = sum(block.kept for block in explanation.blocks)
     yield f"\nBlocks in source order: {kept} kept, {len(explanation.blocks) - kept} removed"
     for (is_kept, rule, reason), blocks in groupby(
@@ -105,14 +95,6 @@ def _blocks(explanation: Explanation) -> Iterator[str]:
 
 def _wrap(lead: str, text: str) -> Iterator[str]:
     """Lines that fit the terminal, wide characters included, indented below the lead."""
-    from rich.cells import cell_len, chop_cells
-
-    room = WIDTH - len(lead)
-    line = ""
-    for word in escape.terminal(text).split(" "):
-        for piece in chop_cells(word, room) if cell_len(word) > room else [word]:
-            if line and cell_len(f"{line} {piece}") > room:
-                yield lead + line
-                lead, line = " " * len(lead), ""
-            line = f"{line} {piece}" if line else piece
-    yield lead + line
+    lines = Text(escape.terminal(text)).wrap(_CONSOLE, WIDTH - len(lead), overflow="fold")
+    for number, line in enumerate(lines):
+        yield (" " * len(lead) if number else lead) + line.plain.rstrip()

@@ -3,23 +3,19 @@
 import json
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
+from pithbench.cli import options
 from pithbench.cli.console import emit, notify
-from pithbench.report import escape
+from pithbench.tables import escape
 
 
 def extract(
     file: Annotated[Path, typer.Argument(help="An HTML file, which may be gzipped.")],
-    spec: Annotated[
-        str, typer.Option("--extractor", "-e", metavar="SPEC", help="See `pithbench extractors`.")
-    ] = "readability",
-    format: Annotated[
-        Literal["text", "json"],
-        typer.Option(case_sensitive=False, help="JSON adds metadata, times and versions."),
-    ] = "text",
+    spec: options.Spec = "readability",
+    format: options.TextOrJson = "text",
     url: Annotated[str | None, typer.Option(help="The page's address.")] = None,
     timeout: Annotated[float, typer.Option(min=0.001, help="Seconds to allow.")] = 60.0,
 ) -> None:

@@ -5,8 +5,8 @@ from pithbench.cli.console import emit
 
 def extractors() -> None:
     """List the extractors, and the ways to name your own."""
-    from pithbench.report.render import render
-    from pithbench.report.table import Table
+    from pithbench.tables.render import render
+    from pithbench.tables.table import Table
     from pithbench_adapters import DEFAULT_SPECS, list_extractors
 
     named = Table(

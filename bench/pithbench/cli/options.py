@@ -4,10 +4,9 @@ from typing import Annotated, Literal
 
 import typer
 
-Format = Annotated[
-    Literal["text", "markdown", "csv", "json", "latex"],
-    typer.Option(case_sensitive=False, help="How to print the result."),
-]
+from pithbench.tables.formats import TableFormat
+
+Format = Annotated[TableFormat, typer.Option(case_sensitive=False, help="How to print the result.")]
 Jobs = Annotated[
     int | None, typer.Option(metavar="N", help="Pages at a time.  [default: all cores]")
 ]
@@ -29,4 +28,13 @@ Metrics = Annotated[
         metavar="NAME",
         help="Also score rouge-lsum, edit-similarity, title-accuracy or author-accuracy.",
     ),
+]
+TextOrJson = Annotated[
+    Literal["text", "json"], typer.Option(case_sensitive=False, help="JSON has every detail.")
+]
+_EXTRACTOR = typer.Option("--extractor", "-e", metavar="SPEC", help="See `pithbench extractors`.")
+Spec = Annotated[str, _EXTRACTOR]
+Specs = Annotated[list[str] | None, _EXTRACTOR]
+Limit = Annotated[
+    int | None, typer.Option(metavar="N", help="Only the first N pages of each corpus.")
 ]

@@ -6,16 +6,14 @@ from typing import Annotated, Literal
 import typer
 
 from pithbench.cli import console, options
+from pithbench.tables.formats import PictureFormat
 
 
 def probe(
     names: Annotated[
         list[str] | None, typer.Argument(metavar="[NAME]...", help="See --list.  [default: all]")
     ] = None,
-    specs: Annotated[
-        list[str] | None,
-        typer.Option("--extractor", "-e", metavar="SPEC", help="Repeatable, as for `run`."),
-    ] = None,
+    specs: options.Specs = None,
     out: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="For raw outputs and plots.  [default: in the cache]"),
@@ -28,9 +26,7 @@ def probe(
             help="For robustness and predictor. Repeatable.  [default: fixtures]",
         ),
     ] = None,
-    limit: Annotated[
-        int | None, typer.Option(metavar="N", help="Only the first N pages of each corpus.")
-    ] = None,
+    limit: options.Limit = None,
     dressing: Annotated[
         Literal["stopwords", "prefixed"],
         typer.Option(case_sensitive=False, help="Leave stop words bare, or prefix every word."),
@@ -41,7 +37,7 @@ def probe(
     jobs: options.Jobs = None,
     format: options.Format = "text",
     plot_format: Annotated[
-        Literal["svg", "png", "pdf"], typer.Option(case_sensitive=False, help="For the sweeps.")
+        PictureFormat, typer.Option(case_sensitive=False, help="For the sweeps.")
     ] = "svg",
     show_list: Annotated[bool, typer.Option("--list", help="List the probes.")] = False,
 ) -> None:
@@ -49,8 +45,8 @@ def probe(
     from pithbench.cli.progress import progress_bar
     from pithbench.probes import run_probes
     from pithbench.probes.catalog import PROBES
-    from pithbench.report.render import render
-    from pithbench.report.table import Table
+    from pithbench.tables.render import render
+    from pithbench.tables.table import Table
     from pithbench_adapters import DEFAULT_SPECS
 
     if show_list:

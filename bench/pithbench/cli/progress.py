@@ -7,8 +7,8 @@ from rich import progress
 from rich.console import Console
 
 from pithbench.cli import console
-from pithbench.report import escape
 from pithbench.runs.observer import Observer
+from pithbench.tables import escape
 
 
 class _Bar(Observer):

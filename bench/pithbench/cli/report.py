@@ -9,10 +9,9 @@ import pithbench
 from pithbench import tags
 from pithbench.cli import console, options
 from pithbench.errors import InputError
+from pithbench.tables.formats import PICTURES, PictureFormat, TableFormat
 
-ReportFormat = Literal[
-    "text", "markdown", "csv", "json", "latex", "pages", "html", "svg", "png", "pdf", "aeb", "wcxb"
-]
+ReportFormat = Literal[TableFormat, "pages", "html", PictureFormat, "aeb", "wcxb"]
 
 _BY_SUFFIX = {".md": "markdown", ".csv": "csv", ".json": "json", ".tex": "latex", ".html": "html"}
 
@@ -36,12 +35,12 @@ def report(
         typer.Option(metavar="PATH", help="A file; for plots and predictions, a folder."),
     ] = None,
     plots: Annotated[
-        Literal["svg", "png", "pdf"] | None,
+        PictureFormat | None,
         typer.Option(case_sensitive=False, help="Also draw the plots, beside --out."),
     ] = None,
 ) -> None:
     """Print or export the figures of stored runs."""
-    from pithbench.report.writing import PICTURES, PREDICTIONS, write_report
+    from pithbench.report.export.files import PREDICTIONS, write_report
 
     suffix = out.suffix.lower() if out else ""
     if format is None and suffix[1:] in PICTURES:
@@ -54,7 +53,7 @@ def report(
     if out is not None:
         written += write_report(summary, kind, out)
     elif kind == "pages":
-        from pithbench.report.per_page import page_scores_csv
+        from pithbench.report.export.per_page import page_scores_csv
 
         for lines in page_scores_csv(summary):
             console.emit(lines)

@@ -15,12 +15,7 @@ def run(
         list[str] | None,
         typer.Argument(metavar="[CORPUS]...", help="Names or paths.  [default: fixtures]"),
     ] = None,
-    specs: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--extractor", "-e", metavar="SPEC", help="Repeatable. See `pithbench extractors`."
-        ),
-    ] = None,
+    specs: options.Specs = None,
     out: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="Where the run is stored.  [default: in the cache]"),
@@ -28,9 +23,7 @@ def run(
     repeat: Annotated[int, typer.Option(metavar="N", help="Passes over each page.")] = 3,
     jobs: options.Jobs = None,
     timeout: Annotated[float, typer.Option(metavar="S", help="Seconds for one page.")] = 60,
-    limit: Annotated[
-        int | None, typer.Option(metavar="N", help="Only the first N pages of each corpus.")
-    ] = None,
+    limit: options.Limit = None,
     where: options.Where = None,
     metrics: options.Metrics = None,
     metadata: Annotated[

@@ -8,7 +8,7 @@ import typer
 
 from pithbench.cli.console import notify
 from pithbench.errors import InputError
-from pithbench.report import escape
+from pithbench.tables import escape
 
 
 def shrink(

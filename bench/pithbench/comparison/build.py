@@ -9,10 +9,12 @@ import numpy as np
 from pithbench import stats
 from pithbench.comparison import pairing
 from pithbench.comparison.diff import word_diff
+from pithbench.comparison.export import render_comparison
 from pithbench.comparison.gate import Gate, violations
-from pithbench.comparison.model import BlockChange, Change, Comparison, PageChange, Pair
+from pithbench.comparison.model import BlockChange, Outcome, PageChange, Pair
 from pithbench.errors import InputError
-from pithbench.report.figures import defined, headline_metric, metric_of, metric_pages
+from pithbench.figure import Change
+from pithbench.report.compute.rows import headline_metric, metric_of, metric_pages
 from pithbench.runs.columns import Column, Mask, block_ids, load_column, page_kinds
 from pithbench.runs.differences import handshake_differences
 from pithbench.runs.files import Json
@@ -21,6 +23,18 @@ from pithbench.score import METRICS
 
 UNASKED_DIFF_LINES = 20
 QUOTED_CHARS = 70
+
+
+class Comparison(Outcome):
+    def render(self, format: str = "text") -> str:
+        """The comparison as text, markdown, csv, json or latex."""
+        return render_comparison(self, format)
+
+    def __str__(self) -> str:
+        return self.render()
+
+    def _repr_markdown_(self) -> str:
+        return self.render("markdown")
 
 
 def compare(
@@ -110,9 +124,7 @@ def _changes(base: Column, new: Column, pages: Sequence[Json]) -> Iterator[tuple
         terms = [side.terms[metric.name][mask] for side in (base, new)]
         found = stats.paired(metric, *terms)
         if not np.isnan(found.value):
-            was, now = (float(metric.value(side.sum(axis=0))) for side in terms)
-            interval = defined(found.low), defined(found.high)
-            yield key, Change(was, now, found.value, *interval, found.p)
+            yield key, found
 
 
 def _page_metric(base: Column, changes: Collection[str], wanted: str | None) -> str | None:

@@ -1,38 +1,37 @@
 """A comparison as tables short enough for a pull-request comment, or whole as data."""
 
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from functools import partial
 
-from pithbench.comparison.model import BlockChange, Comparison, PageChange, Pair
-from pithbench.report import cells
-from pithbench.report.export import check_format
-from pithbench.report.figures import metric_of
-from pithbench.report.model import Figure
-from pithbench.report.render import csv_lines, render
-from pithbench.report.table import Cell, Table
+from pithbench.comparison.model import BlockChange, Outcome, PageChange, Pair
+from pithbench.report.compute.rows import metric_of
 from pithbench.runs.columns import Column
 from pithbench.runs.files import Json
+from pithbench.tables import cells
+from pithbench.tables.render import render_result
+from pithbench.tables.table import Cell, Table
 
 SHOWN_PAGES = 5
 SHOWN_BLOCKS = 10
 SHOWN_PACKAGES = 20
 NOTABLE_CHANGE = 0.01
+_CHANGE_FIELDS = ("base", "new", "difference", "low", "high", "p")
 
 
-def render_comparison(comparison: Comparison, format: str) -> str:
-    check_format(format)
-    if format == "json":
-        return json.dumps(_document(comparison), indent=1, allow_nan=False) + "\n"
-    if format == "csv":
-        return csv_lines(_figure_lines(comparison))
+def render_comparison(comparison: Outcome, format: str) -> str:
+    tables, document = partial(_tables, comparison, format), partial(_document, comparison)
+    return render_result(format, tables, document, partial(_figure_lines, comparison))
+
+
+def _tables(comparison: Outcome, format: str) -> list[Table]:
     tables = [table for pair in comparison.pairs for table in _pair_tables(pair)]
     # A comment is read from its top, a terminal from its end.
     tables.insert(len(tables) if format == "text" else 0, _gate_table(comparison))
-    return render(tables, format)
+    return tables
 
 
-def _gate_table(comparison: Comparison) -> Table:
+def _gate_table(comparison: Outcome) -> Table:
     notes = [f"{v.pair.title}: {v.rule}: {v.detail}." for v in comparison.violations]
     notes += [f"Not compared: {remark}." for remark in comparison.unpaired]
     return Table(f"Gate: {'passed' if comparison.passed else 'FAILED'}", [], [], notes)
@@ -40,7 +39,7 @@ def _gate_table(comparison: Comparison) -> Table:
 
 def _pair_tables(pair: Pair) -> Iterator[Table]:
     rows: list[list[Cell]] = [
-        [name, c.base, c.new, cells.change(Figure(c.difference, c.low, c.high)), cells.p_value(c.p)]
+        [name, c.base, c.new, cells.change(c), cells.p_value(c.p)]
         for name, c in pair.changes.items()
         if pair.changed_pages or name == pair.metric
     ]
@@ -107,7 +106,7 @@ def _blocks_table(title: str, blocks: Sequence[BlockChange]) -> Table:
     return Table(f"{cells.plural(len(blocks), 'block')} {title}", columns, rows, notes)
 
 
-def _document(comparison: Comparison) -> Json:
+def _document(comparison: Outcome) -> Json:
     return {
         "passed": comparison.passed,
         "violations": [
@@ -126,10 +125,7 @@ def _pair_record(pair: Pair) -> Json:
         "base": _side_record(pair.base),
         "new": _side_record(pair.new),
         "metric": pair.metric,
-        "metrics": {
-            name: asdict(change) | {"signature": _signature(pair, name)}
-            for name, change in pair.changes.items()
-        },
+        "metrics": {name: _change_record(pair, name) for name in pair.changes},
         "changed": len(pair.changed_pages),
         "wins": len(pair.wins),
         "ties": pair.ties,
@@ -158,16 +154,17 @@ def _side_record(side: Column) -> Json:
     }
 
 
-def _signature(pair: Pair, key: str) -> str:
-    return f"{pair.base.run.manifest.metrics[metric_of(key)]}|corpus:{pair.base.corpus.fingerprint}"
+def _change_record(pair: Pair, key: str) -> Json:
+    record = {field: getattr(pair.changes[key], field) for field in _CHANGE_FIELDS}
+    metric = pair.base.run.manifest.metrics[metric_of(key)]
+    return record | {"signature": f"{metric}|corpus:{pair.base.corpus.fingerprint}"}
 
 
-def _figure_lines(comparison: Comparison) -> Iterator[list[Cell]]:
+def _figure_lines(comparison: Outcome) -> Iterator[list[Cell]]:
     sides = ["base extractor", "base version", "new extractor", "new version"]
-    yield ["corpus", *sides, "metric", "base", "new", "difference", "low", "high", "p", "signature"]
+    yield ["corpus", *sides, "metric", *_CHANGE_FIELDS, "signature"]
     for pair in comparison.pairs:
         head: list[Cell] = [pair.base.corpus.name]
         for side in (pair.base, pair.new):
             head += [side.extractor.spec, side.extractor.handshake.version]
-        for name, change in pair.changes.items():
-            yield [*head, name, *asdict(change).values(), _signature(pair, name)]
+        yield from ([*head, name, *_change_record(pair, name).values()] for name in pair.changes)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 from pithbench import stats
 from pithbench.comparison.model import Pair, Violation
 from pithbench.errors import InputError
-from pithbench.report.cells import plural, some
+from pithbench.tables.cells import plural, some
 
 NAMED = 10
 # A drop of exactly the allowed size must not fail on the last digit of a float.

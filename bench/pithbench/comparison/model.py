@@ -3,19 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from pithbench.figure import Change
 from pithbench.runs.columns import Column
-
-
-@dataclass(frozen=True)
-class Change:
-    """A metric before and after. `difference`, with its interval and p, is new minus base."""
-
-    base: float
-    new: float
-    difference: float
-    low: float | None
-    high: float | None
-    p: float
 
 
 @dataclass(frozen=True)
@@ -88,7 +77,7 @@ class Violation:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Outcome:
     pairs: Sequence[Pair]
     unpaired: Sequence[str]
     violations: Sequence[Violation]
@@ -96,15 +85,3 @@ class Comparison:
     @property
     def passed(self) -> bool:
         return not self.violations
-
-    def render(self, format: str = "text") -> str:
-        """The comparison as text, markdown, csv, json or latex."""
-        from pithbench.comparison.export import render_comparison
-
-        return render_comparison(self, format)
-
-    def __str__(self) -> str:
-        return self.render()
-
-    def _repr_markdown_(self) -> str:
-        return self.render("markdown")

@@ -8,13 +8,14 @@ from pithbench.errors import InputError
 from pithbench.runs.differences import require_comparable
 from pithbench.runs.manifest import CorpusRecord, ExtractorRecord
 from pithbench.runs.store import Run, load
+from pithbench_adapters import parse_spec
 
 ExtractorPair = tuple[ExtractorRecord, ExtractorRecord]
 
 # From the surest likeness to the loosest.
 _LIKENESSES: tuple[Callable[[ExtractorRecord], Hashable], ...] = (
     lambda record: record.spec,
-    lambda record: (record.name, record.spec.partition(",")[2]),
+    lambda record: parse_spec(record.spec).unversioned,
     lambda record: record.name,
 )
 
@@ -37,7 +38,7 @@ def open_side(side: Run | str | Path) -> Side:
     if not wanted:
         return Side(run, records)
     chosen = [r for r in records if r.spec == wanted] or [
-        r for r in records if wanted.lower() in (r.name, r.spec.partition(",")[0].lower())
+        r for r in records if wanted.lower() in (r.name, parse_spec(r.spec).head.lower())
     ]
     if len(chosen) != 1:
         raise InputError(f"{run.path} has no one extractor {wanted}; name one of {_specs(records)}")

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pithbench.errors import InputError
-from pithbench.report.build import summarize
-from pithbench.report.model import FLOOR, Section
+from pithbench.report.compute.model import FLOOR, Section
+from pithbench.report.summary import summarize
 from pithbench.report.views.agreement import most_disputed
 from pithbench.runs.observer import SILENT, Observer
 from pithbench.runs.selection import changed_page, read_unchanged, slug

@@ -36,7 +36,7 @@ def _thresholds(name: str, title: str, furniture: bool) -> Grid:
         f"body-{length}": partial(stress.one_paragraph, length=length, furniture=furniture)
         for length in (120, 300, 450, 700, 1100, 1500)
     }
-    settings = [Setting(f"char_threshold={threshold}") for threshold in (200, 500, 1000)]
+    settings = [Setting("char_threshold", threshold) for threshold in (200, 500, 1000)]
     return Grid(name, title, pages, sameness_table, settings, focus="p")
 
 
@@ -160,7 +160,7 @@ PROBES: Mapping[str, Probe] = {
                 "Articles that a predictor may refuse",
                 _from_pack("list-only", "short-paragraphs", "body-408"),
                 blocks_table,
-                [Setting(), Setting("min_content_length=40"), Setting("min_score=1")],
+                [Setting(), Setting("min_content_length", 40), Setting("min_score", 1)],
             ),
             Sweep(
                 "predictor-one",

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from pithbench.probes.trial import Trial
-from pithbench.report.table import Table
 from pithbench.runs.store import Run
+from pithbench.tables.table import Table
 from pithbench_corpora import Corpus
 from pithbench_corpora.sentinel.writer import Shape
 
@@ -15,10 +15,16 @@ Trials = Mapping[str, Sequence[Trial]]
 
 @dataclass(frozen=True)
 class Setting:
-    """How a worker is started. `options` are added to the extractor's SPEC."""
+    """How a worker is started. `option` is set to `value` in the extractor's SPEC."""
 
-    options: str = ""
+    option: str = ""
+    value: int = 0
     hash_seed: int = 0
+
+    @property
+    def record(self) -> dict[str, object]:
+        options = self.option and f"{self.option}={self.value}"
+        return {"options": options, "hash_seed": self.hash_seed}
 
 
 @dataclass(frozen=True)

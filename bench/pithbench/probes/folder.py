@@ -1,17 +1,34 @@
 """The folder of a probe run. docs/probes.md describes its files."""
 
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
-from pithbench.errors import DifferentRun, InputError
-from pithbench.runs.files import Json, replacing
-from pithbench.runs.folder import locked
+from pithbench.errors import DifferentRun
+from pithbench.runs.stored import FolderFormat, locked
+from pithbench_adapters import Handshake
 
-MANIFEST = "probes.json"
-FORMAT = "pithbench-probes"
-FORMAT_VERSION = 1
+
+@dataclass(frozen=True)
+class Participant:
+    spec: str
+    slug: str
+    handshake: Handshake
+
+
+@dataclass(frozen=True)
+class Request:
+    pithbench: str
+    probes: list[str]
+    extractors: list[Participant]
+    corpora: list[str]
+    limit: int | None
+    dressing: str
+    timeout: float
+
+
+PROBE_RUN = FolderFormat(Request, "probe run", "probes.json", "pithbench-probes", version=1)
 
 
 def trials_file(folder: Path, experiment: str, extractor_slug: str) -> Path:
@@ -22,32 +39,15 @@ def run_folder(folder: Path, experiment: str) -> Path:
     return folder / "runs" / experiment
 
 
-def read_manifest(folder: Path) -> Json:
-    try:
-        manifest: Json = json.loads((folder / MANIFEST).read_bytes())
-        version = manifest["format_version"] if manifest["format"] == FORMAT else None
-    except (OSError, ValueError, KeyError, TypeError):
-        version = None
-    if version is None:
-        raise InputError(f"{folder} holds no probe run; name the --out folder of one")
-    if version != FORMAT_VERSION:
-        raise InputError(f"{folder} has probe format {version}; upgrade pithbench to read it")
-    return manifest
-
-
 @contextmanager
-def claim(folder: Path, request: Json) -> Iterator[None]:
+def claim(folder: Path, request: Request) -> Iterator[None]:
     """Hold a folder that is new, or that an earlier try at the same request left."""
-    manifest = {"format": FORMAT, "format_version": FORMAT_VERSION} | request
     with locked(folder):
-        if (folder / MANIFEST).is_file():
-            stored = read_manifest(folder)
-            if changed := [key for key, value in manifest.items() if stored.get(key) != value]:
-                raise DifferentRun(
-                    f"{folder} holds a probe run that differs in {', '.join(changed)}; "
-                    "use another --out, or delete that folder"
-                )
-        else:
-            with replacing(folder / MANIFEST) as stream:
-                stream.write(json.dumps(manifest, indent=1) + "\n")
+        if (stored := PROBE_RUN.find(folder)) is None:
+            PROBE_RUN.write(folder, request)
+        elif changed := [key for key, was in vars(stored).items() if was != getattr(request, key)]:
+            raise DifferentRun(
+                f"{folder} holds a probe run that differs in {', '.join(changed)}; "
+                "use another --out, or delete that folder"
+            )
         yield

@@ -1,7 +1,7 @@
 """Give an experiment's pages to one extractor, and keep a record of each."""
 
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from functools import partial
 
 from pithbench.probes.bisection import explore
@@ -34,7 +34,7 @@ class Lab:
             with self._worker_for(setting) as worker:
                 if worker:
                     records += (
-                        self._try(worker, name, shape, grid.focus) | asdict(setting)
+                        self._try(worker, name, shape, grid.focus) | setting.record
                         for name, shape in grid.pages.items()
                     )
         return records
@@ -60,14 +60,15 @@ class Lab:
         """None where the extractor does not take the setting's option."""
         if setting == Setting():
             return nullcontext(self.worker)
-        if not setting.options:
+        if not setting.option:
             return Worker(self.extractor, self.limits, setting.hash_seed)
-        spec, option = self.extractor.spec, setting.options.partition("=")[0]
+        spec = self.extractor.spec
         # A user's function or command might swallow the option, or misread it.
-        if spec.kind or option in self._refused:
+        if spec.kind or setting.option in self._refused:
             return nullcontext()
         try:
-            return Worker(prepare(f"{spec.text},{setting.options}"), self.limits, setting.hash_seed)
+            changed = spec.with_options({setting.option: setting.value})
+            return Worker(prepare(changed.text), self.limits, setting.hash_seed)
         except AdapterError:
-            self._refused.add(option)
+            self._refused.add(setting.option)
             return nullcontext()

@@ -11,8 +11,8 @@ from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from pithbench.probes.bisection import TIMEOUT, Span
 from pithbench.probes.experiments import Sweep
-from pithbench.report.plots import style
-from pithbench.report.table import cell_text
+from pithbench.report.export.plots import style
+from pithbench.tables.table import cell_text
 
 WIDTH_IN = 7.5
 LANE_IN = 0.42

@@ -3,11 +3,12 @@
 import numpy as np
 
 from pithbench.probes.robustness import QUALITY_METRICS
-from pithbench.report.cells import developed_note, label_of, plural
-from pithbench.report.table import Cell, Table
+from pithbench.report.views.names import developed_note, label_of
 from pithbench.runs.columns import Column, Mask, load_column
 from pithbench.runs.manifest import CorpusRecord
 from pithbench.runs.store import Run
+from pithbench.tables.cells import plural
+from pithbench.tables.table import Cell, Table
 
 USABLE_SCORE = 0.5
 

@@ -3,7 +3,9 @@
 import re
 import zlib
 
-from pithbench.probes.markup import Token, tokenize
+from selectolax.lexbor import LexborHTMLParser
+
+from pithbench.markup.tokens import Token, tokenize
 
 SEMANTIC = frozenset(["article", "aside", "footer", "header", "main", "nav", "section"])
 # These start a new line, and end an open <p>.
@@ -30,14 +32,24 @@ _OPTIONAL_END = {
     "head": ({"body"}, set()),
     "body": (set(), {"html"}),
 }
+_RAW = ("script", "style", "textarea", "xmp", "iframe", "noembed", "noframes")
 _ATTRIBUTE = re.compile(r' ([^\s="]+)="([^"]*)"')
 _SPACE = re.compile("[ \t\n\r\f]+")
+
+
+def reparsed(html: str) -> str:
+    """The page as a browser would save it: lower-case names, double quotes, every end tag."""
+    return LexborHTMLParser(html).html or ""
+
+
+def _tokens(html: str) -> list[Token]:
+    return list(tokenize(reparsed(html), _RAW))
 
 
 def semantic_tags_to_divs(html: str) -> str:
     return "".join(
         token.markup.replace(token.name, "div", 1) if token.name in SEMANTIC else token.markup
-        for token in tokenize(html)
+        for token in _tokens(html)
     )
 
 
@@ -51,14 +63,14 @@ def neutral_names(html: str) -> str:
         return f' {attribute[1]}="{" ".join(names)}"'
 
     return "".join(
-        _ATTRIBUTE.sub(renamed, token.markup) if token.kind == "start" else token.markup
-        for token in tokenize(html)
+        _ATTRIBUTE.sub(renamed, markup) if kind == "start" and name not in _RAW else markup
+        for kind, name, markup, _ in _tokens(html)
     )
 
 
 def minified(html: str) -> str:
     """Without comments, and without the white space that a browser would not show."""
-    tokens = [token for token in tokenize(html) if token.kind != "comment"]
+    tokens = [token for token in _tokens(html) if token.kind != "comment"]
     parts = []
     open_pres = 0
     for index, token in enumerate(tokens):
@@ -79,10 +91,10 @@ def without_optional_end_tags(html: str) -> str:
     """Without the end tags that the HTML standard lets an author leave out."""
     parts = []
     following = None
-    for token in reversed(tokenize(html)):
+    for token in reversed(_tokens(html)):
         if not (token.kind == "end" and _is_optional(token.name, following)):
             parts.append(token.markup)
-        if not token.is_space:
+        if token.kind != "text" or _SPACE.sub("", token.markup):
             following = token
     return "".join(reversed(parts))
 

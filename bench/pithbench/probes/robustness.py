@@ -5,22 +5,22 @@ from dataclasses import replace
 from functools import partial
 
 from pithbench import stats
-from pithbench.probes import markup, promo, rewrites
-from pithbench.report.cells import developed_note, label_of, plural
-from pithbench.report.table import Cell, Table
+from pithbench.markup.document import parse_page
+from pithbench.probes import promo, rewrites
+from pithbench.report.views.names import developed_note, label_of
 from pithbench.runs.columns import Column, load_column
 from pithbench.runs.manifest import CorpusRecord
 from pithbench.runs.store import Run
 from pithbench.score import METRICS
-from pithbench_corpora import Corpus, Gold, Page, Skipped, UnreadablePage
-from pithbench_readability import LimitError
-from pithbench_readability.source import parse_document
+from pithbench.tables.cells import plural
+from pithbench.tables.table import Cell, Table
+from pithbench_corpora import Corpus, Gold, Page, Skipped
 
 Rewrite = Callable[[str, Gold], str]
 
 # All rewrites start by parsing the page, so the first shows what that alone does.
 REWRITES: dict[str, Rewrite] = {
-    "reparsed": lambda html, _: markup.reparsed(html),
+    "reparsed": lambda html, _: rewrites.reparsed(html),
     "divs": lambda html, _: rewrites.semantic_tags_to_divs(html),
     "names": lambda html, _: rewrites.neutral_names(html),
     "minified": lambda html, _: rewrites.minified(html),
@@ -51,10 +51,7 @@ def _rewritten(corpus: Corpus, rewrite: str) -> Iterator[Page]:
 
 def _read(page: Page, rewrite: str) -> str:
     html = page.read()
-    try:
-        parse_document(html)
-    except LimitError as error:
-        raise UnreadablePage(str(error)) from None
+    parse_page(html)  # Refuses what a rewrite could not parse in time.
     return REWRITES[rewrite](html, page.gold)
 
 
@@ -70,13 +67,15 @@ def _table(run: Run, original: CorpusRecord, *rewritten: CorpusRecord) -> Table:
     for base in bases:
         extractor = base.extractor
         metric = next((name for name in QUALITY_METRICS if name in base.terms), None)
-        rows.append([label_of(base), "none", _value(base, metric), *[None] * 4, _failed(base)])
+        rows.append(
+            [label_of(base), "none", _value(base, metric), *[None] * 4, int(base.failed.sum())]
+        )
         for name, corpus in zip(REWRITES, rewritten, strict=True):
             new = load_column(run, corpus, extractor, pages)
             changed = base.text_digest != new.text_digest
             figures = [_value(new, metric), *_change(base, new, metric)]
             share = f"{changed.sum()}/{len(pages)}"
-            rows.append([label_of(base), name, *figures, share, _failed(new)])
+            rows.append([label_of(base), name, *figures, share, int(new.failed.sum())])
     notes = [
         "low and high: the 95% interval of the paired change. changed: outputs that differ in "
         "more than white space.",
@@ -104,7 +103,3 @@ def _change(base: Column, new: Column, metric: str | None) -> list[Cell]:
     judged = base.judged(metric) & new.judged(metric)
     change = stats.paired(METRICS[metric], base.terms[metric][judged], new.terms[metric][judged])
     return [change.value, change.low, change.high]
-
-
-def _failed(column: Column) -> int:
-    return int(column.failed.sum())

@@ -2,7 +2,6 @@
 
 import tempfile
 from collections.abc import Sequence
-from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
 
@@ -10,12 +9,12 @@ from pithbench.errors import InputError
 from pithbench.probes import folder
 from pithbench.probes.catalog import PROBES
 from pithbench.probes.experiments import CorpusExperiment, Grid, Sweep
+from pithbench.probes.findings import participants
 from pithbench.probes.lab import PREDICTOR, Lab
-from pithbench.probes.results import ProbeRun, load_probes, participants
-from pithbench.runs.files import Json, json_line, replacing
-from pithbench.runs.folder import refuse_foreign
+from pithbench.probes.results import ProbeRun, load_probes
+from pithbench.runs.files import json_line, replacing
 from pithbench.runs.observer import SILENT, Observer
-from pithbench.runs.runner import DEFAULT_CORPUS, LONGEST_TIMEOUT_S, run
+from pithbench.runs.runner import DEFAULT_CORPUS, check_numbers, run
 from pithbench.runs.selection import slug
 from pithbench_adapters import DEFAULT_SPECS, Extractor, Limits, Worker, prepare
 from pithbench_corpora import cache_dir, open_corpus
@@ -47,23 +46,19 @@ def run_probes(
     generated = [e for e in experiments if not isinstance(e, CorpusExperiment)]
     if (corpora or limit) and not on_corpora:
         raise InputError("only the probes robustness and predictor read a corpus; name one of them")
-    _check_settings(dressing, timeout, limit, jobs)
+    if dressing not in DRESSINGS:
+        raise InputError(f"unknown dressing {dressing!r}; choose from {', '.join(DRESSINGS)}")
+    check_numbers(timeout, limit=limit, jobs=jobs)
     if out is not None:
-        refuse_foreign(Path(out), folder.MANIFEST)
+        folder.PROBE_RUN.find(Path(out))
     sources = list(corpora or [DEFAULT_CORPUS])
     opened = [open_corpus(source, observer.notify) for source in sources]
     prepared = [prepare(spec, observer.notify) for spec in dict.fromkeys(extractors)]
     taken: set[str] = set()
     records = [_describe(extractor, slug(extractor.spec.text, taken)) for extractor in prepared]
-    request = {
-        "pithbench": version("pithbench"),
-        "probes": names,
-        "extractors": records,
-        "corpora": sources,
-        "limit": limit,
-        "dressing": dressing,
-        "timeout": timeout,
-    }
+    request = folder.Request(
+        version("pithbench"), names, records, sources, limit, dressing, timeout
+    )
     path = _new_folder() if out is None else Path(out)
     with folder.claim(path, request):
         for experiment in on_corpora:
@@ -79,7 +74,7 @@ def run_probes(
                     observer=observer,
                 )
         for extractor, record in zip(prepared, records, strict=True):
-            files = {folder.trials_file(path, e.name, record["slug"]): e for e in generated}
+            files = {folder.trials_file(path, e.name, record.slug): e for e in generated}
             if missing := {file: e for file, e in files.items() if not file.exists()}:
                 _measure(extractor, missing, Limits(timeout_s=timeout), dressing, observer)
     return load_probes(path)
@@ -93,21 +88,12 @@ def _known(names: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(wanted or PROBES))
 
 
-def _check_settings(dressing: str, timeout: float, *counts: int | None) -> None:
-    if dressing not in DRESSINGS:
-        raise InputError(f"unknown dressing {dressing!r}; choose from {', '.join(DRESSINGS)}")
-    if not 0 < timeout <= LONGEST_TIMEOUT_S:
-        raise InputError(f"timeout is {timeout}; give seconds above 0, up to {LONGEST_TIMEOUT_S}")
-    if any(count is not None and count < 1 for count in counts):
-        raise InputError("limit and jobs cannot be under 1; give 1 or more")
-
-
-def _describe(extractor: Extractor, file_name: str) -> Json:
+def _describe(extractor: Extractor, file_name: str) -> folder.Participant:
     spec = extractor.spec
     if spec.kind == "saved":
         raise InputError(f"{spec.text} cannot answer for new pages; probe the extractor itself")
     with Worker(extractor) as worker:
-        return {"spec": spec.text, "slug": file_name, "handshake": asdict(worker.handshake)}
+        return folder.Participant(spec.text, file_name, worker.handshake)
 
 
 def _new_folder() -> Path:

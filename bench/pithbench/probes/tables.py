@@ -7,8 +7,8 @@ from itertools import pairwise
 from pithbench.probes.bisection import TIMEOUT, Span, spans
 from pithbench.probes.experiments import Sweep, Trials
 from pithbench.probes.trial import Trial
-from pithbench.report.cells import some
-from pithbench.report.table import Cell, Table, cell_text
+from pithbench.tables.cells import some
+from pithbench.tables.table import Cell, Table, cell_text
 
 MOST_NAMES = 4
 _VERDICTS = {True: "yes", False: "no", None: None}

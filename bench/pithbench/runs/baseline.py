@@ -5,15 +5,14 @@ import tempfile
 from pathlib import Path
 
 from pithbench.errors import InputError
-from pithbench.runs.folder import stored_manifest
-from pithbench.runs.manifest import FILE_NAME
+from pithbench.runs.manifest import RUN
 from pithbench.runs.store import FOLDERS, OUTPUTS, Run, load
 
 
 def save_baseline(run: Run, path: str | Path, *, replace: bool = False) -> Run:
     """Copy `run` to `path` without its outputs. Only another baseline is ever replaced."""
     target = Path(path)
-    if stored_manifest(target) is not None:
+    if RUN.find(target) is not None:
         if (target / OUTPUTS).exists():
             raise InputError(f"{target} holds a run with its outputs; name another folder")
         if not replace:
@@ -23,8 +22,8 @@ def save_baseline(run: Run, path: str | Path, *, replace: bool = False) -> Run:
     with tempfile.TemporaryDirectory(dir=target.parent) as staging:
         for name in FOLDERS:
             shutil.copytree(run.path / name, Path(staging, name))
-        shutil.copy(run.path / FILE_NAME, staging)
-        for name in (*FOLDERS, FILE_NAME):
+        shutil.copy(run.path / RUN.file, staging)
+        for name in (*FOLDERS, RUN.file):
             if (target / name).exists():
                 (target / name).rename(Path(staging, f"old-{name}"))
             Path(staging, name).rename(target / name)

@@ -6,44 +6,14 @@ from dataclasses import asdict
 from itertools import count
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from pithbench.errors import DifferentRun, InputError
 from pithbench.runs.differences import changed_values, handshake_differences, page_differences
-from pithbench.runs.files import PARTIAL_SUFFIX, Json, fingerprint, json_line, replacing
-from pithbench.runs.manifest import FILE_NAME, Manifest, read_manifest, write_manifest
+from pithbench.runs.files import Json, fingerprint, json_line, replacing
+from pithbench.runs.manifest import RUN, Manifest
 from pithbench.runs.selection import Selection
 from pithbench.runs.store import Run
+from pithbench.runs.stored import locked
 from pithbench_corpora import cache_dir
-
-LOCK_NAME = ".lock"
-
-
-def refuse_foreign(folder: Path, manifest_name: str) -> None:
-    """A folder is ours to write if it is new, empty, or has that manifest."""
-    not_content = {LOCK_NAME, manifest_name + PARTIAL_SUFFIX, ".DS_Store"}
-    has_content = folder.is_file() or any(e.name not in not_content for e in folder.glob("*"))
-    if has_content and not (folder / manifest_name).is_file():
-        raise InputError(f"{folder} holds something else; name a new or empty folder")
-
-
-def stored_manifest(folder: Path) -> Manifest | None:
-    """The run that `folder` holds, or None if it is free. Anything else is refused."""
-    refuse_foreign(folder, FILE_NAME)
-    return read_manifest(folder) if (folder / FILE_NAME).is_file() else None
-
-
-@contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    folder.mkdir(parents=True, exist_ok=True)
-    try:
-        lock = FileLock(folder / LOCK_NAME).acquire(blocking=False)
-    except Timeout:
-        raise InputError(
-            f"another run is writing {folder}; wait for it to end, or use another --out"
-        ) from None
-    with lock:
-        yield
 
 
 def default_folder(manifest: Manifest) -> Path:
@@ -62,7 +32,7 @@ def default_folder(manifest: Manifest) -> Path:
 
 def _is_open(folder: Path) -> bool:
     try:
-        stored = stored_manifest(folder)
+        stored = RUN.find(folder)
         if stored and stored.complete:
             return False
         with locked(folder):
@@ -75,10 +45,10 @@ def _is_open(folder: Path) -> bool:
 def claim(folder: Path, manifest: Manifest, selections: list[Selection]) -> Iterator[Run]:
     """Hold `folder` for this run alone. Yields the stored run if it is the same one."""
     with locked(folder):
-        stored = stored_manifest(folder)
+        stored = RUN.find(folder)
         run = Run(folder, stored or manifest)
         if stored is None:
-            write_manifest(folder, manifest)
+            RUN.write(folder, manifest)
         elif cause := next(_differences(run, manifest, selections), None):
             raise DifferentRun(
                 f"{folder} holds a different run: {cause}; use another --out, or delete that folder"

@@ -1,18 +1,9 @@
 """`manifest.json`: what was run on what, and whether it finished."""
 
-import json
-from dataclasses import asdict, dataclass
-from pathlib import Path
+from dataclasses import dataclass
 
-from pithbench.errors import InputError
-from pithbench.runs.files import replacing
+from pithbench.runs.stored import FolderFormat
 from pithbench_adapters import Handshake
-
-FILE_NAME = "manifest.json"
-FORMAT = "pithbench-run"
-# Raise this with any change to a run's files, migrate in `read_manifest`, and store a small
-# run of the new version under tests/runs/data.
-FORMAT_VERSION = 1
 
 
 @dataclass(frozen=True)
@@ -51,7 +42,7 @@ class ExtractorRecord:
     name: str
     slug: str
     handshake: Handshake
-    startup_ms: float
+    startup_ms: int
 
 
 @dataclass(frozen=True)
@@ -67,33 +58,6 @@ class Manifest:
     extractors: list[ExtractorRecord]
 
 
-def write_manifest(folder: Path, manifest: Manifest) -> None:
-    with replacing(folder / FILE_NAME) as stream:
-        head = {"format": FORMAT, "format_version": FORMAT_VERSION}
-        stream.write(json.dumps(head | asdict(manifest), indent=1) + "\n")
-
-
-def read_manifest(folder: Path) -> Manifest:
-    path = folder / FILE_NAME
-    if not path.is_file():
-        raise InputError(f"{folder} is not a run: it has no {FILE_NAME}; name a run's --out folder")
-    try:
-        stored = json.loads(path.read_bytes())
-        if stored.pop("format") != FORMAT:
-            raise KeyError("format")
-        if (version := stored.pop("format_version")) > FORMAT_VERSION:
-            raise InputError(
-                f"{folder} has run format {version}, and this pithbench reads up to "
-                f"{FORMAT_VERSION}; upgrade pithbench"
-            )
-        stored["settings"] = Settings(**stored["settings"])
-        stored["corpora"] = [CorpusRecord(**corpus) for corpus in stored["corpora"]]
-        stored["extractors"] = [
-            ExtractorRecord(**record | {"handshake": Handshake(**record["handshake"])})
-            for record in stored["extractors"]
-        ]
-        return Manifest(**stored)
-    except (ValueError, KeyError, TypeError, AttributeError):
-        raise InputError(
-            f"{path} is damaged or is not a pithbench manifest; restore it or name another folder"
-        ) from None
+# Raise the version with any change to a run's files, give new fields a default that is true of
+# older runs, and store a small run of the new version under tests/runs/data.
+RUN = FolderFormat(Manifest, "run", "manifest.json", "pithbench-run", version=1)

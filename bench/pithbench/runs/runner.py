@@ -16,12 +16,13 @@ from pithbench.errors import InputError
 from pithbench.runs import folder
 from pithbench.runs.differences import page_differences
 from pithbench.runs.local import extract_locally, worker_threads
-from pithbench.runs.manifest import ExtractorRecord, Manifest, Settings
+from pithbench.runs.manifest import RUN, ExtractorRecord, Manifest, Settings
 from pithbench.runs.observer import SILENT, Observer
 from pithbench.runs.outputs import drop_torn_line
 from pithbench.runs.scoring import metric_signatures, score_run
 from pithbench.runs.selection import Selection, select, slug
 from pithbench.runs.store import Run, load
+from pithbench.runs.stored import locked
 from pithbench.runs.tasks import Recorder, pending_tasks
 from pithbench_adapters import DEFAULT_SPECS, MISSING_PREDICTION, Extractor, Limits, Worker, prepare
 from pithbench_corpora import Corpus, open_corpus
@@ -57,17 +58,14 @@ def run(
     """
     sources = [corpora] if isinstance(corpora, str | Path | Corpus) else list(corpora)
     specs = list(dict.fromkeys([extractors] if isinstance(extractors, str) else extractors))
-    _check_counts(
-        corpora=len(sources), extractors=len(specs), repeat=repeat, jobs=jobs, limit=limit
-    )
-    if not 0 < timeout <= LONGEST_TIMEOUT_S:
-        raise InputError(f"timeout is {timeout}; give seconds above 0, up to {LONGEST_TIMEOUT_S}")
+    check_numbers(timeout, corpora=len(sources), extractors=len(specs))
+    check_numbers(repeat=repeat, jobs=jobs, limit=limit)
     signatures = metric_signatures(metrics)
     wanted = {*extras, *(["metadata"] if METADATA_METRICS.intersection(metrics) else [])}
     settings = Settings(repeat, float(timeout), limit, tags.normal_where(where), sorted(wanted))
     jobs = jobs or cpu_count()
     if out is not None:
-        folder.stored_manifest(Path(out))  # Refuse a foreign folder before any slow step.
+        RUN.find(Path(out))  # Refuse a foreign folder before any slow step.
 
     prepared = {spec: prepare(spec, observer.notify) for spec in specs}
     with worker_threads(jobs) as (threads, cancel):
@@ -114,7 +112,7 @@ def rescore(
 
     `corpora` says where the run's corpora are now, if they have moved.
     """
-    _check_counts(jobs=jobs)
+    check_numbers(jobs=jobs)
     stored = load(path)
     manifest = stored.manifest
     signatures = metric_signatures({*metrics, *manifest.metrics})
@@ -129,11 +127,13 @@ def rescore(
         if causes := page_differences(stored.pages(record), selection.index):
             raise InputError(f"{record.name} now has {', '.join(causes)}; start a new run")
         selections.append(selection)
-    with folder.locked(stored.path):
+    with locked(stored.path):
         return score_run(stored, selections, signatures, jobs or cpu_count(), observer)
 
 
-def _check_counts(**counts: int | None) -> None:
+def check_numbers(timeout: float = DEFAULT_TIMEOUT_S, **counts: int | None) -> None:
+    if not 0 < timeout <= LONGEST_TIMEOUT_S:
+        raise InputError(f"timeout is {timeout}; give seconds above 0, up to {LONGEST_TIMEOUT_S}")
     for name, count in counts.items():
         if count is not None and count < 1:
             raise InputError(f"{name} is {count}; give 1 or more")

@@ -8,7 +8,7 @@ from itertools import combinations
 
 from pithbench.errors import InputError
 from pithbench.runs.files import Json, json_line, replacing, sha256
-from pithbench.runs.manifest import write_manifest
+from pithbench.runs.manifest import RUN
 from pithbench.runs.observer import Observer
 from pithbench.runs.outputs import Log
 from pithbench.runs.processes import ordered_map
@@ -53,7 +53,7 @@ def score_run(
 ) -> Run:
     """Score every page. The run counts as complete only once all of its files are in place."""
     logs = [_open_logs(run, selection) for selection in selections]
-    write_manifest(run.path, replace(run.manifest, complete=False))
+    RUN.write(run.path, replace(run.manifest, complete=False))
     optional = [name for name in metrics if METRICS[name].optional]
     observer.begin("scoring", sum(selection.record.pages for selection in selections))
     for selection, corpus_logs in zip(selections, logs, strict=True):
@@ -74,7 +74,7 @@ def score_run(
                 observer.advance()
     corpora = [selection.record for selection in selections]
     manifest = replace(run.manifest, complete=True, metrics=metrics, corpora=corpora)
-    write_manifest(run.path, manifest)
+    RUN.write(run.path, manifest)
     return Run(run.path, manifest)
 
 

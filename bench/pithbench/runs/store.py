@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pithbench.errors import InputError
 from pithbench.runs.files import Json, read_lines
-from pithbench.runs.manifest import CorpusRecord, ExtractorRecord, Manifest, read_manifest
+from pithbench.runs.manifest import RUN, CorpusRecord, ExtractorRecord, Manifest
 from pithbench.runs.outputs import Log, whole_lines
 
 OUTPUTS = "outputs"
@@ -110,7 +110,7 @@ class Run:
 
 def load(path: str | Path) -> Run:
     """Open a finished run or a baseline."""
-    run = Run(Path(path), read_manifest(Path(path)))
+    run = Run(Path(path), RUN.read(Path(path)))
     if not run.manifest.complete:
         raise InputError(
             f"the run in {path} is incomplete ({run.count_outputs()} of {run.expected_outputs} "

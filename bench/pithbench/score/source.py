@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from selectolax.lexbor import LexborNode
 
+from pithbench.markup.document import parse_page
 from pithbench.score.places import BODY, place_of
-from pithbench_readability import LimitError
-from pithbench_readability.source import parse_document
+from pithbench_corpora import UnreadablePage
 
 _BLOCK_TAGS = frozenset(
     """address article aside blockquote body caption center dd details dialog dir div dl dt
@@ -36,8 +36,8 @@ class _Element:
 def source_blocks(html: str) -> list[SourceBlock]:
     """The page's text blocks in source order, hidden ones included: extractors see those too."""
     try:
-        tree = parse_document(html)
-    except LimitError:  # Parsing takes time in the square of the depth.
+        tree = parse_page(html)
+    except UnreadablePage:
         return []
     tree.strip_tags(_UNREAD_TAGS)
     if tree.body is None:

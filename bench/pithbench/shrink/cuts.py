@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from html import unescape
 
+from pithbench.markup.spans import COMMENT, DOCTYPE, TEXT, Node, Span
 from pithbench.shrink.condition import letters
-from pithbench.shrink.markup import COMMENT, DOCTYPE, TEXT, Node, Span
 
 Cut = list[Span]
 

@@ -3,8 +3,8 @@
 import time
 from collections.abc import Callable, Iterator
 
+from pithbench.markup.spans import Node, Span, parse, without
 from pithbench.shrink import cuts
-from pithbench.shrink.markup import Node, Span, parse, without
 
 
 class Search:

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from pithbench.report import cells
-from pithbench.report.model import Agreement, Section
-from pithbench.report.table import Cell, Table
+from pithbench.report.compute.model import Agreement, Section
+from pithbench.report.views.names import label
+from pithbench.tables import cells
+from pithbench.tables.table import Cell, Table
 
 NOT_ACCURACY = "Agreement is not accuracy: extractors can be wrong together."
 DISPUTED_PAGES = 10
@@ -34,7 +35,7 @@ def most_disputed(section: Section) -> list[tuple[str, float]]:
 
 
 def _pairs(section: Section, most: int | None) -> Table:
-    labels = {row.label: cells.label(row) for row in section.rows}
+    labels = {row.label: label(row) for row in section.rows}
     with_metadata = any(pair.same_text_title_author is not None for pair in section.agreement)
     closest = sorted(section.agreement, key=lambda p: (-p.same_text, -(p.word_overlap or 0)))
     rows = [
@@ -55,7 +56,7 @@ def _counts(pair: Agreement, with_metadata: bool) -> list[Cell]:
 
 def _output(section: Section) -> Table:
     rows: list[list[Cell]] = [
-        [cells.label(row), row.empty / row.pages, row.failed / row.pages, round(row.median_words)]
+        [label(row), row.empty / row.pages, row.failed / row.pages, round(row.median_words)]
         for row in section.rows
     ]
     notes = [] if section.headline else ["These pages have no gold, so no accuracy is measured."]

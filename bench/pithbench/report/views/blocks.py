@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
-from pithbench.report import cells
-from pithbench.report.figures import BLOCK_METRICS
-from pithbench.report.model import FLOOR, Row, Section
-from pithbench.report.table import Cell, Table
+from pithbench.report.compute.model import FLOOR, Row, Section
+from pithbench.report.compute.rows import BLOCK_METRICS
+from pithbench.report.views.names import developed_note, label
+from pithbench.tables import cells
+from pithbench.tables.table import Cell, Table
 
 SENTINEL_KINDS = ("stress", "realistic")
 NAMED_IN_BRIEF = 8
@@ -38,16 +39,16 @@ def detail_tables(section: Section, full: bool) -> Iterator[Table]:
 
 def _rates(section: Section, title: str, suffix: str, notes: list[str]) -> Table:
     rows = [
-        [cells.label(row), *(cells.share(row.figures.get(name + suffix)) for name in BLOCK_METRICS)]
+        [label(row), *(cells.share(row.figures.get(name + suffix)) for name in BLOCK_METRICS)]
         for row in section.rows
     ]
-    notes = [*notes, *cells.developed_note(section.rows)]
+    notes = [*notes, *developed_note(section.rows)]
     return Table(f"{section.title}: {title}", ["extractor", *BLOCK_METRICS], rows, notes)
 
 
 def _named(section: Section, most: int | None) -> Iterator[Table]:
     rows = [
-        [cells.label(row), verb, _block_names(row, blocks, most)]
+        [label(row), verb, _block_names(row, blocks, most)]
         for row in section.rows
         for verb, blocks in (("leaked", row.leaked_blocks), ("lost", row.lost_blocks))
         if blocks
@@ -65,7 +66,7 @@ def _block_names(row: Row, blocks: Sequence[tuple[str, str]], most: int | None) 
 
 def _by_place(section: Section, most: int | None) -> Iterator[Table]:
     rows: list[list[Cell]] = [
-        [cells.label(row), _places(row.leaks_by_place, most), _places(row.losses_by_place, most)]
+        [label(row), _places(row.leaks_by_place, most), _places(row.losses_by_place, most)]
         for row in section.rows
     ]
     if any(row.leaks_by_place or row.losses_by_place for row in section.rows):

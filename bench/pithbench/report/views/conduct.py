@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import astuple
 
-from pithbench.report import cells
-from pithbench.report.model import Row, Section
-from pithbench.report.table import Cell, Table
+from pithbench.report.compute.model import Row, Section
+from pithbench.report.views.names import DEVELOPED_MARK, developed_note, label
+from pithbench.tables import cells
+from pithbench.tables.table import Cell, Table
 
 NAMED_PAGES = 3
 LONGEST_ERROR = 200
@@ -13,8 +14,7 @@ LONGEST_ERROR = 200
 
 def table(section: Section) -> Table:
     rows = [
-        [cells.label(row), _determinism(row), row.failed, row.empty, *_times(row)]
-        for row in section.rows
+        [label(row), _determinism(row), row.failed, row.empty, *_times(row)] for row in section.rows
     ]
     columns = ["extractor", "determinism", "failed", "empty", "cpu-ms", "median", "p95", "start ms"]
     repeats = sorted({row.column.repeats for row in section.rows})
@@ -22,7 +22,7 @@ def table(section: Section) -> Table:
     if repeats != [repeats[-1]] or repeats == [1]:
         note = "Determinism: pages with byte-identical output in every repeat; it needs two."
     title = f"{section.title}: determinism and cost on {cells.plural(len(section.pages), 'page')}"
-    return Table(title, columns, rows, [note, *cells.developed_note(section.rows)])
+    return Table(title, columns, rows, [note, *developed_note(section.rows)])
 
 
 def failure_tables(section: Section) -> Iterator[Table]:
@@ -40,7 +40,7 @@ def history_tables(section: Section) -> Iterator[Table]:
     for line in section.history:
         rows = [
             [
-                row.handshake.version + cells.DEVELOPED_MARK * row.developed_here,
+                row.handshake.version + DEVELOPED_MARK * row.developed_here,
                 *(cells.measure(row.figures.get(name)) for name in quality),
                 row.failed,
                 _times(row)[0],
@@ -77,7 +77,7 @@ def _troubles(section: Section, row: Row) -> Iterator[list[Cell]]:
     for trouble, pages in found.items():
         cause = f" (first: {causes[pages[0]]})" if pages[0] in causes else ""
         named = cells.some(pages, NAMED_PAGES) + (cause if trouble in row.failures else "")
-        yield [cells.label(row), f"{trouble} on {len(pages)}", named]
+        yield [label(row), f"{trouble} on {len(pages)}", named]
 
 
 def _causes(row: Row, ids: set[str]) -> dict[str, str]:

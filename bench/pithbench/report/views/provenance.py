@@ -3,9 +3,9 @@
 import json
 from collections.abc import Iterator
 
-from pithbench.report import cells
-from pithbench.report.model import Report, Row, Section
-from pithbench.report.table import Table
+from pithbench.report.compute.model import Findings, Row, Section
+from pithbench.report.views.names import label
+from pithbench.tables.table import Table
 
 
 def tables(section: Section, full: bool) -> Iterator[Table]:
@@ -18,13 +18,13 @@ def tables(section: Section, full: bool) -> Iterator[Table]:
         notes = [f"Versions: {', '.join(versions)}.", f"Signature: {signature}", *notes]
         yield Table(f"{section.title}: sources", [], [], notes)
         return
-    rows = [[cells.label(row), version(row), options(row), _platform(row)] for row in section.rows]
+    rows = [[label(row), version(row), options(row), _platform(row)] for row in section.rows]
     yield Table(f"{section.title}: extractors", ["extractor", "version", "options", "on"], rows)
     signatures = list(section.signatures.items())
     yield Table(f"{section.title}: metric signatures", ["metric", "signature"], signatures, notes)
 
 
-def command_table(report: Report) -> Table:
+def command_table(report: Findings) -> Table:
     machines = dict.fromkeys(
         "Measured with pithbench {} on {system} {cpu}, {cores} cores.".format(
             run.manifest.pithbench, **run.manifest.machine

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from pithbench.report import cells
-from pithbench.report.model import Section
-from pithbench.report.table import Cell, Table
+from pithbench.report.compute.model import Section
+from pithbench.report.views.names import developed_note, label
 from pithbench.score import METRICS
+from pithbench.tables import cells
+from pithbench.tables.table import Cell, Table
 
 TIED_MARK = "*"
 
@@ -20,7 +21,7 @@ def tables(section: Section, full: bool) -> Iterator[Table]:
     rows = [
         [
             f"{row.rank}{TIED_MARK * (row.tied_with_best and len(section.rows) > 1)}",
-            cells.label(row),
+            label(row),
             *(cells.measure(row.figures.get(name)) for name in shown),
         ]
         for row in section.rows
@@ -40,12 +41,10 @@ def tables(section: Section, full: bool) -> Iterator[Table]:
 
 
 def verdict_tables(section: Section) -> Iterator[Table]:
-    labels = {row.label: cells.label(row) for row in section.rows}
+    labels = {row.label: label(row) for row in section.rows}
     if section.verdict:
         rows = [[title, labels[winner]] for title, winner in section.verdict.items()]
-        notes = cells.developed_note(
-            [r for r in section.rows if r.label in section.verdict.values()]
-        )
+        notes = developed_note([r for r in section.rows if r.label in section.verdict.values()])
         yield Table(f"{section.title}: verdict", ["choice", "extractor"], rows, notes)
 
 
@@ -55,15 +54,15 @@ def _family(f1: str) -> list[str]:
 
 def _plain(section: Section, metrics: Sequence[str]) -> Table:
     rows: list[list[Cell]] = [
-        [cells.label(row), *(cells.measure(row.figures.get(name)) for name in metrics)]
+        [label(row), *(cells.measure(row.figures.get(name)) for name in metrics)]
         for row in section.rows
     ]
-    notes = cells.developed_note(section.rows)
+    notes = developed_note(section.rows)
     return Table(f"{section.title}: further metrics", ["extractor", *metrics], rows, notes)
 
 
 def _tests(section: Section) -> Table:
-    labels = {row.label: cells.label(row) for row in section.rows}
+    labels = {row.label: label(row) for row in section.rows}
     best = next(row.label for row in section.rows if row.label == section.tests[0].first)
     rows = [
         [labels[test.second], cells.change(test.difference), cells.p_value(test.p)]
@@ -82,7 +81,7 @@ def _notes(section: Section) -> Iterator[str]:
     yield "In brackets: 95% bootstrap interval. A failed page counts as empty output."
     if len(section.rows) > 1:
         yield f"{TIED_MARK} The best, or not told from it (paired test, Holm-corrected, p ≥ 0.05)."
-    yield from cells.developed_note(section.rows)
+    yield from developed_note(section.rows)
     if bare := len(section.pages) - section.gold_pages:
         yield f"Not in these figures: {cells.plural(bare, 'page')} without that gold."
     tags = [page["tags"] for page in section.pages]

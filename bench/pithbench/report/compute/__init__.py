@@ -1,0 +1,1 @@
+"""From stored counts to the figures of a report."""

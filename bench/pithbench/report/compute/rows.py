@@ -1,0 +1,99 @@
+"""The figures of one extractor on a set of pages."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from pithbench import stats
+from pithbench.figure import Figure
+from pithbench.report.compute.model import Row, Timing
+from pithbench.runs.columns import REAL, Column, Floats, Mask, Strings
+from pithbench.runs.files import Json
+from pithbench.score import METRICS
+
+HEADLINES = ("word-f1", "snippet-f1")
+LEAK_METRICS = ("block-leak", "chunk-leak")
+BLOCK_METRICS = ("block-recall", *LEAK_METRICS)
+# Where kinds of page are mixed, the bare name of a leak metric stands for the first one here.
+KINDS = (REAL, "stress", "realistic")
+
+
+def headline_metric(column: Column, chosen: Mask) -> str | None:
+    return next((name for name in HEADLINES if (column.judged(name) & chosen).any()), None)
+
+
+def metric_pages(column: Column, chosen: Mask, kinds: Strings) -> dict[str, Mask]:
+    """The pages behind each figure. The metric of a key is the part before any colon."""
+    masks = {}
+    for name in column.terms:
+        judged = chosen & column.judged(name)
+        if not judged.any():
+            continue
+        masks[name] = judged
+        if name in BLOCK_METRICS:
+            present = {kind: mask for kind in KINDS if (mask := judged & (kinds == kind)).any()}
+            masks |= {f"{name}:{kind}": mask for kind, mask in present.items() if kind != REAL}
+            if name in LEAK_METRICS:
+                masks[name] = next(iter(present.values()))
+    return masks
+
+
+def metric_of(key: str) -> str:
+    return key.partition(":")[0]
+
+
+def build_row(
+    label: str, column: Column, pages: Sequence[Json], kinds: Strings, chosen: Mask
+) -> Row:
+    figures = {
+        key: figure
+        for key, mask in metric_pages(column, chosen, kinds).items()
+        if (figure := _figure(metric_of(key), column.terms[metric_of(key)][mask]))
+    }
+    count = int(chosen.sum())
+    if column.repeats > 1:
+        stable = int(column.stable[chosen].sum())
+        figures["determinism"] = Figure(stable / count, count=stable, total=count)
+    named = [(pages[at]["id"], both) for at, both in sorted(column.named.items()) if chosen[at]]
+    return Row(
+        label=label,
+        column=column,
+        pages=count,
+        failures=dict(sorted(Counter(column.status[chosen & column.failed].tolist()).items())),
+        empty=int((column.status[chosen] == "empty").sum()),
+        median_words=float(np.median(column.words[chosen])),
+        figures=figures,
+        page_scores=column.page_scores(headline_metric(column, chosen) or HEADLINES[0])[chosen],
+        cpu=timing(column.cpu_ms[chosen]),
+        leaks_by_place=_totals(column.leaked, chosen),
+        losses_by_place=_totals(column.lost, chosen),
+        leaked_blocks=[(page, block) for page, (leaked, _) in named for block in leaked],
+        lost_blocks=[(page, block) for page, (_, lost) in named for block in lost],
+    )
+
+
+def timing(cpu_ms: Floats) -> Timing | None:
+    timed = cpu_ms[~np.isnan(cpu_ms)]
+    if not timed.size:
+        return None
+    return Timing(float(timed.mean()), float(np.median(timed)), float(np.percentile(timed, 95)))
+
+
+def defined(number: float | None) -> float | None:
+    return None if number is None or np.isnan(number) else float(number)
+
+
+def _figure(name: str, terms: Floats) -> Figure | None:
+    metric = METRICS[name]
+    estimate = stats.estimate(metric, terms)
+    if np.isnan(estimate.value):
+        return None
+    count, total = terms.sum(axis=0)[:2].astype(int).tolist() if metric.is_count else (None, None)
+    return replace(estimate, count=count, total=total)
+
+
+def _totals(by_place: Mapping[str, Floats], chosen: Mask) -> dict[str, int]:
+    totals = {place: int(counts[chosen].sum()) for place, counts in by_place.items()}
+    return {place: total for place, total in sorted(totals.items()) if total}

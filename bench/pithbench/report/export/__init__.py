@@ -1,0 +1,1 @@
+"""A report as data, files, pages and plots."""

@@ -1,0 +1,73 @@
+"""Exports with an entry for each page: scores, and predictions for other scorers."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from pithbench.errors import InputError
+from pithbench.report.compute.model import Findings, Row, Section
+from pithbench.report.compute.rows import defined
+from pithbench.runs.files import replacing
+from pithbench.runs.selection import slug
+from pithbench.score import METRICS
+from pithbench.tables.render import csv_lines
+from pithbench.tables.table import Cell
+
+
+def page_scores_csv(report: Findings) -> Iterator[str]:
+    """The lines of a CSV file with one row for each extractor and page."""
+    sections = [section for section in report.sections if not section.slice]
+    metrics = [name for name in METRICS if any(name in s.signatures for s in sections)]
+    tags = sorted({tag for section in sections for page in section.pages for tag in page["tags"]})
+    head = ["corpus", "extractor", "version", "page", "status", "words", "deterministic", "cpu-ms"]
+    yield csv_lines([[*head, *metrics, "disagreement", *(f"tag:{tag}" for tag in tags)]])
+    for section in sections:
+        for row in section.rows:
+            yield csv_lines(_page_rows(section, row, metrics, tags))
+
+
+def _page_rows(
+    section: Section, row: Row, metrics: list[str], tags: list[str]
+) -> Iterator[list[Cell]]:
+    column = row.column
+    scores = [column.page_scores(name, undefined=np.nan) for name in metrics]
+    for page, at, dispute in zip(
+        section.pages, section.positions, section.disagreement, strict=True
+    ):
+        yield [
+            section.corpus.name,
+            row.label,
+            row.handshake.version,
+            page["id"],
+            str(column.status[at]),
+            int(column.words[at]),
+            int(column.stable[at]) if column.repeats > 1 else None,
+            *(defined(values[at]) for values in (column.cpu_ms, *scores)),
+            defined(dispute),
+            *(page["tags"].get(tag) for tag in tags),
+        ]
+
+
+def write_predictions(report: Findings, folder: Path, layout: str) -> list[Path]:
+    """One JSON file for each corpus and extractor, as the `aeb` or the `wcxb` scorer reads it."""
+    sections = [section for section in report.sections if not section.slice]
+    if lacking := [run.path for run in report.runs if not run.has_outputs]:
+        raise InputError(f"{lacking[0]} holds no outputs; export from the run, not its baseline")
+    taken: set[str] = set()
+    written = []
+    for section in sections:
+        ids = {page["id"] for page in section.pages}
+        for row in section.rows:
+            column = row.column
+            written.append(folder / f"{slug(f'{section.corpus.name}.{row.label}', taken)}.json")
+            with replacing(written[-1]) as stream:
+                opening = "{"
+                for reply in column.run.outputs(column.corpus, column.extractor):
+                    if reply["id"] in ids:
+                        value = {"articleBody": reply["text"]} if layout == "aeb" else reply["text"]
+                        stream.write(f"{opening}\n{json.dumps(reply['id'])}: {json.dumps(value)}")
+                        opening = ","
+                stream.write("\n}\n")
+    return written

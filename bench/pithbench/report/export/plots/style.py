@@ -1,0 +1,130 @@
+"""The look that all plots share, and saving them so that the same plot gives the same bytes."""
+
+import re
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from io import BytesIO
+from itertools import chain, cycle
+from pathlib import Path
+
+import matplotlib.style
+from matplotlib.figure import Figure
+
+from pithbench.tables import escape
+from pithbench.tables.formats import PICTURES, check_format
+
+# Each format, with the metadata that would otherwise hold the time of day.
+_UNDATED: dict[str, dict[str, None]] = {
+    "svg": {"Date": None, "Creator": None},
+    "png": {"Software": None},
+    "pdf": {"CreationDate": None, "Creator": None, "Producer": None},
+}
+MUTED = "#555555"
+LONGEST_LABEL = 42
+
+# From the colour-blind-safe sets of Okabe and Ito, and of Paul Tol. No such set has this many
+# colours, so each also has a marker of its own.
+_COLOURS = {
+    "readability": "#0072B2",
+    "readability-js": "#56B4E9",
+    "readability-plus": "#332288",
+    "trafilatura": "#D55E00",
+    "readability-lxml": "#009E73",
+    "resiliparse": "#CC79A7",
+    "justext": "#E69F00",
+    "goose3": "#882255",
+    "newspaper4k": "#999933",
+    "boilerpy3": "#44AA99",
+    "defuddle": "#AA4499",
+    "all-text": "#888888",
+}
+_SPARE_COLOURS = ["#000000", "#117733", "#CC6677", "#6699CC", "#997700", "#663333"]
+_MARKERS = "osD^vPX<>phd*H"
+_NAME = re.compile(r"[\w-]+(?=[@, ])")
+
+_SETTINGS = {
+    "axes.axisbelow": True,
+    "axes.edgecolor": MUTED,
+    "axes.grid": True,
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.titlelocation": "left",
+    "axes.titlesize": 10,
+    "axes.formatter.useoffset": False,
+    "figure.titlesize": 11,
+    "figure.titleweight": "bold",
+    "font.size": 9,
+    "grid.color": "#E6E6E6",
+    "legend.frameon": False,
+    "pdf.fonttype": 42,
+    "savefig.dpi": 200,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "pithbench",
+    "text.parse_math": False,
+}
+
+
+@dataclass(frozen=True)
+class Look:
+    colour: str
+    marker: str
+
+
+def looks(specs: Iterable[str]) -> dict[str, Look]:
+    """A look for each SPEC. Versions and options of one extractor differ only in marker.
+
+    A built-in extractor always has the same colour; others take what is left, in name order.
+    """
+    names = {spec: match[0] if (match := _NAME.match(spec)) else spec for spec in sorted(specs)}
+    unused = [colour for name, colour in _COLOURS.items() if name not in names.values()]
+    others = sorted(set(names.values()) - set(_COLOURS))
+    palette = _COLOURS | dict(zip(others, cycle(chain(_SPARE_COLOURS, unused))))
+    order = list(palette)
+    variants: Counter[str] = Counter()
+    found = {}
+    for spec, name in names.items():
+        marker = _MARKERS[(order.index(name) + variants[name]) % len(_MARKERS)]
+        found[spec] = Look(palette[name], marker)
+        variants[name] += 1
+    return found
+
+
+def short(text: str, longest: int = LONGEST_LABEL) -> str:
+    """Users' text as one printable line, cut in the middle if it would crowd out the plot."""
+    text = escape.terminal(text)
+    half = longest // 2
+    return text if len(text) <= longest else f"{text[: half - 1]}…{text[-half:]}"
+
+
+@contextmanager
+def styled() -> Iterator[None]:
+    """Build figures inside this. It sets the user's own settings aside, and turns mathtext off."""
+    with matplotlib.style.context(["default", _SETTINGS]), warnings.catch_warnings():
+        # An SVG's text is drawn by its viewer, who has fonts for more scripts than we do.
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        yield
+
+
+def new_figure(title: str, width: float, height: float, note: str = "") -> Figure:
+    """A figure of that many inches, with a title above and a note below."""
+    figure = Figure(figsize=(width, height), layout="constrained")
+    figure.suptitle(title, x=0.01, ha="left")
+    if note:
+        figure.supxlabel(note, x=0.01, ha="left", size=8, color=MUTED)
+    return figure
+
+
+def image(figure: Figure, format: str) -> bytes:
+    check_format(format, PICTURES)
+    buffer = BytesIO()
+    with styled():
+        figure.savefig(buffer, format=format, metadata=_UNDATED[format])
+    return buffer.getvalue()
+
+
+def save(figure: Figure, path: Path) -> None:
+    """The path's suffix chooses the format."""
+    path.write_bytes(image(figure, path.suffix[1:].lower()))

@@ -1,0 +1,1 @@
+"""A table and its renderings. Nothing here knows of runs or reports."""

@@ -1,0 +1,49 @@
+"""How figures and counts are worded in tables."""
+
+from collections.abc import Sequence
+
+from pithbench.figure import Figure
+from pithbench.tables.table import Cell
+
+
+def measure(figure: Figure | None) -> Cell:
+    """The value and its interval."""
+    if figure is None:
+        return None
+    if figure.low is None or figure.high is None:
+        return figure.value
+    return f"{figure.value:.3f} ({figure.low:.3f}–{figure.high:.3f})"
+
+
+def share(figure: Figure | None) -> Cell:
+    """Count of total, then the rate and its interval."""
+    if figure is None:
+        return None
+    rate = measure(figure)
+    return f"{figure.count}/{figure.total} = {rate if isinstance(rate, str) else f'{rate:.3f}'}"
+
+
+def change(figure: Figure, digits: int = 3) -> str:
+    """A signed difference and its interval."""
+    form = f"+z.{digits}f"
+    interval = "" if figure.low is None else f" ({figure.low:{form}} to {figure.high:{form}})"
+    return f"{figure.value:{form}}{interval}"
+
+
+def p_value(p: float) -> str:
+    return f"{p:.3f}" if p >= 0.001 else "0.001 or less"
+
+
+def milliseconds(ms: float | None) -> Cell:
+    return None if ms is None else f"{ms:.{2 if ms < 1 else 1}f}"
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def some(names: Sequence[str], most: int | None) -> str:
+    """The first few of a list, and how many more there are."""
+    shown = names[:most]
+    more = len(names) - len(shown)
+    return ", ".join(shown) + (f" and {more} more" if more else "")

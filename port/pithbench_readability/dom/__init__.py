@@ -1,0 +1,1 @@
+"""The page as a tree, and as JavaScript would see it."""

@@ -1,0 +1,72 @@
+"""Make the article's links and sources absolute, by the WHATWG URL standard."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from ada_url import check_url, join_url, normalize_url
+from selectolax.lexbor import LexborNode
+
+from .jstext import NON_SPACE, SPACE
+from .tree import Element, Markup
+
+_NO_URL = "about:blank"
+_MEDIA_TAGS = frozenset({"img", "picture", "figure", "video", "audio", "source"})
+# The last branch skips a word that is no candidate at once, not a character at a time.
+_SOURCE_SET_ITEM = re.compile(
+    rf"({NON_SPACE}+)((?:{SPACE}+[0-9.]+[xw])?{SPACE}*(?:,|\Z))|{NON_SPACE}+"
+)
+
+
+@dataclass(frozen=True)
+class Base:
+    url: str
+    is_the_page: bool
+
+    def resolve(self, reference: str) -> str:
+        if self.is_the_page and reference.startswith("#"):
+            return reference
+        return _join(self.url, reference) or reference
+
+
+def find_base(element: LexborNode | None, url: str | None) -> Base:
+    """A `url` that is not absolute gives nothing to resolve against, as does none."""
+    page = normalize_url(url) if url and check_url(url) else _NO_URL
+    if element is None:
+        return Base(page, is_the_page=True)
+    base = _join(page, element.attrs.get("href") or "") or page
+    return Base(base, is_the_page=base == page)
+
+
+def resolve_urls(elements: Iterable[Element], base: Base) -> None:
+    for element in elements:
+        attrs = element.attrs
+        if element.tag == "a" and (href := attrs.get("href")):
+            if href.startswith("javascript:"):
+                _defuse(element)
+            else:
+                attrs["href"] = base.resolve(href)
+        elif element.tag in _MEDIA_TAGS:
+            for name in ("src", "poster"):
+                if value := attrs.get(name):
+                    attrs[name] = base.resolve(value)
+            if value := attrs.get("srcset"):
+                attrs["srcset"] = _SOURCE_SET_ITEM.sub(
+                    lambda item: base.resolve(item[1]) + item[2] if item[1] else item[0], value
+                )
+
+
+def _join(base: str, reference: str) -> str | None:
+    try:
+        return join_url(base, reference)
+    except ValueError:
+        return None
+
+
+def _defuse(link: Element) -> None:
+    """Scripts are gone, so a link that runs one keeps only its content."""
+    nodes = link.nodes()
+    if len(nodes) == 1 and not isinstance(nodes[0], Element | Markup):
+        link.replace_by(nodes[0])
+    else:
+        link.tag, link.attrs = "span", {}

@@ -1,0 +1,1 @@
+"""The sieve, one attempt with its hooks, and the phases of an attempt."""

@@ -1,0 +1,137 @@
+"""One attempt to find the article, and the points at which a repair may step into it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field, fields
+from typing import Any, TypeAlias
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from ..dom.tree import Element
+from ..metadata.metadata import Metadata
+from ..options import Options
+from .names import name_weight
+from .trace import Trace
+from .verdict import Prediction, Verdict
+
+WHOLE_BODY = Verdict("whole-body", "no part of the body stood out, so all of it is taken")
+
+
+@dataclass(frozen=True)
+class Strictness:
+    """The clean-ups in force. Each retry gives up one more."""
+
+    strip_unlikely: bool = True
+    weigh_names: bool = True
+    clean_conditionally: bool = True
+
+    @property
+    def given_up(self) -> tuple[str, ...]:
+        return tuple(name for name, in_force in asdict(self).items() if not in_force)
+
+
+@dataclass
+class Page:
+    """What all attempts on one page share."""
+
+    url: str | None
+    options: Options
+    hooks: Hooks
+    metadata: Metadata
+    traced: bool
+    # The rest outlives an attempt, because Readability resets only the content of the body.
+    byline: str | None = None
+    body_was_scored: bool = False
+    pruned_root: str | None = None
+
+
+@dataclass
+class Attempt:
+    """Every removal goes through here."""
+
+    page: Page
+    strictness: Strictness
+    source: LexborNode
+    body: Element
+    trace: Trace | None
+    scores: dict[Element, float] = field(default_factory=dict)
+    candidates: list[Element] = field(default_factory=list)
+    winner: Element = field(init=False)
+    winner_verdict: Verdict = WHOLE_BODY
+    winner_parent: Element = field(init=False)
+    article: Element = field(default_factory=lambda: Element("div"))
+    # In document order, as gathered. Those since removed have no parent.
+    elements: list[Element] = field(default_factory=list)
+    length: int = 0
+    is_accepted: bool = False
+    # Repairs clear this for a thread or an overview, where lists and links are the content.
+    is_story: bool = True
+    # For repairs to keep what they worked out, under the function that did.
+    memo: dict[object, Any] = field(default_factory=dict)
+
+    def weight(self, element: Element) -> int:
+        """The points for an element's class and id."""
+        if not self.strictness.weigh_names:
+            return 0
+        weight = name_weight(element.classes) + name_weight(element.attrs.get("id") or "")
+        if weight < 0 and any(excuse(element, self) for excuse in self.page.hooks.excuse):
+            return 0
+        return weight
+
+    def is_spared(self, element: Element, verdict: Verdict) -> bool:
+        """Whether a repair overrules the verdict."""
+        for spare in self.page.hooks.spare:
+            if reprieve := spare(element, verdict, self):
+                self.note(element, reprieve, kept=True)
+                return True
+        return False
+
+    def remove(self, element: Element, verdict: Verdict) -> bool:
+        """Remove the element, unless a repair spares it."""
+        if self.is_spared(element, verdict):
+            return False
+        self.discard(element, verdict)
+        return True
+
+    def discard(self, element: Element, verdict: Verdict) -> None:
+        self.note(element, verdict, kept=False)
+        element.replace_by("")
+        element.dismantle()
+
+    def note(self, element: Element, verdict: Verdict, *, kept: bool) -> None:
+        if self.trace is not None:
+            self.trace.note(element, verdict, kept=kept)
+
+
+# The elements that will make up the article, in order, each with the reason.
+Selection: TypeAlias = dict[Element, Verdict]
+
+
+@dataclass(frozen=True)
+class Hooks:
+    """In the order in which they are called. With none, the port is Readability."""
+
+    prepare: tuple[Callable[[LexborHTMLParser], None], ...] = ()
+    """Edit the document before scripts are removed."""
+    begin: tuple[Callable[[Attempt], None], ...] = ()
+    """Edit the body before it is pruned."""
+    reject: tuple[Callable[[Element, Attempt], Verdict | None], ...] = ()
+    """Prune an element that Readability would leave. Asked only about those with attributes."""
+    spare: tuple[Callable[[Element, Verdict, Attempt], Verdict | None], ...] = ()
+    """Overrule a removal."""
+    excuse: tuple[Callable[[Element, Attempt], bool], ...] = ()
+    """Cancel the negative weight of a class or id."""
+    select: tuple[Callable[[Selection, Attempt], Selection], ...] = ()
+    """Change what is gathered."""
+    trim: tuple[Callable[[Attempt], None], ...] = ()
+    """Edit the cleaned article."""
+    settle: tuple[Callable[[Attempt], bool], ...] = ()
+    """Accept a short article without a retry."""
+    finish: tuple[Callable[[Attempt], None], ...] = ()
+    """Edit the chosen article."""
+    predict: tuple[Callable[[LexborHTMLParser], Prediction | None], ...] = ()
+    """Overrule the predictor's refusal."""
+
+    def __add__(self, other: Hooks) -> Hooks:
+        return Hooks(*(getattr(self, f.name) + getattr(other, f.name) for f in fields(self)))

@@ -1,0 +1,109 @@
+"""Changes made once to lexbor's document, before any attempt to find the article."""
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from ..dom.jstext import trim
+from ..dom.source import is_phrasing
+from .images import mentions_image
+
+_IMAGES_WITHOUT_SOURCE = "img:not([src], [srcset], [data-src], [data-srcset])"
+
+
+def reveal_noscript_images(document: LexborHTMLParser) -> None:
+    """Swap the placeholders of script-loaded images for the images offered in <noscript>."""
+    for image in document.css(_IMAGES_WITHOUT_SOURCE):
+        if not any(value and mentions_image(value) for value in image.attributes.values()):
+            image.decompose(recursive=False)
+    for noscript in document.tags("noscript"):
+        if _lone_image(noscript) is None:
+            continue
+        previous = noscript.prev
+        while previous is not None and not previous.is_element_node:
+            previous = previous.prev
+        if previous is None or (placeholder := _lone_image(previous)) is None:
+            continue
+        replacement = _element_children(noscript)[0].clone()
+        if (real := _lone_image(replacement)) is not None:
+            _carry_sources(placeholder, real)
+        previous.replace_with(replacement)
+
+
+def simplify_markup(document: LexborHTMLParser) -> None:
+    """Remove code, and turn the markup of old pages into paragraphs and spans."""
+    for node in document.css("script, noscript, style"):
+        node.decompose(recursive=False)
+    for line_break in document.tags("br"):
+        if _remove_following_breaks(line_break):
+            _start_paragraph(line_break)
+    for font in document.tags("font"):
+        _rename(font, "span")
+
+
+def _element_children(node: LexborNode) -> list[LexborNode]:
+    return [child for child in node.iter() if child.is_element_node]
+
+
+def _lone_image(node: LexborNode) -> LexborNode | None:
+    """The image that the node is, or wraps with nothing beside it."""
+    while node.tag != "img":
+        children = _element_children(node)
+        if len(children) != 1 or trim(node.text(deep=False)):
+            return None
+        node = children[0]
+    return node
+
+
+def _carry_sources(placeholder: LexborNode, image: LexborNode) -> None:
+    for name, value in placeholder.attributes.items():
+        is_source = value and (name in ("src", "srcset") or mentions_image(value))
+        if is_source and image.attrs.get(name) != value:
+            image.attrs[f"data-old-{name}" if name in image.attrs else name] = value
+
+
+def _following_break(node: LexborNode) -> LexborNode | None:
+    """The <br> after this node, if only blank text and blank comments come between."""
+    following = node.next
+    while following is not None and not following.is_element_node:
+        text = following.comment_content if following.is_comment_node else following.text_content
+        if text is None or trim(text):
+            return None
+        following = following.next
+    return following if following is not None and following.tag == "br" else None
+
+
+def _remove_following_breaks(line_break: LexborNode) -> bool:
+    run = [line_break]
+    while (following := _following_break(run[-1])) is not None:
+        run.append(following)
+    for extra in run[1:]:
+        extra.decompose(recursive=False)
+    return len(run) > 1
+
+
+def _start_paragraph(line_break: LexborNode) -> None:
+    """Replace the break by a paragraph of what follows, up to a block or a double break."""
+    paragraph = line_break.parser.create_node("p")
+    line_break.replace_with(paragraph, move=True)
+    while (node := paragraph.next) is not None and is_phrasing(node):
+        if node.tag == "br" and _following_break(node) is not None:
+            break
+        paragraph.insert_child(node, move=True)
+    while (last := paragraph.last_child) is not None and _is_blank(last):
+        last.decompose(recursive=False)
+    parent = paragraph.parent
+    if parent is not None and parent.tag == "p":
+        _rename(parent, "div")
+
+
+def _is_blank(node: LexborNode) -> bool:
+    text = node.text_content
+    return node.tag == "br" if text is None else not trim(text)
+
+
+def _rename(node: LexborNode, tag: str) -> None:
+    renamed = node.parser.create_node(tag)
+    for name, value in node.attributes.items():
+        renamed.attrs[name] = value or ""
+    while (child := node.first_child) is not None:
+        renamed.insert_child(child, move=True)
+    node.replace_with(renamed, move=True)

@@ -1,0 +1,149 @@
+"""First phase of an attempt: drop what cannot be the article, and list the text to score."""
+
+from itertools import islice
+
+from ..dom.jstext import length, trim
+from ..dom.measure import is_blank, text_length
+from ..dom.source import MAX_DEPTH, too_deep
+from ..dom.tree import HEADING_TAGS, Element
+from ..dom.visibility import declares, hiding_attribute
+from ..metadata.title import repeats
+from .attempt import Attempt
+from .names import furniture_word, suggests_byline
+from .paragraphs import shape_div
+from .verdict import EMPTY, Verdict
+
+MAX_BYLINE_LENGTH = 99
+
+_SCORED_TAGS = frozenset({"section", "h2", "h3", "h4", "h5", "h6", "p", "td", "pre"})
+_REMOVED_IF_EMPTY = HEADING_TAGS | {"div", "section", "header"}
+_UNLIKELY_ROLES = frozenset(
+    {"menu", "menubar", "complementary", "navigation", "alert", "alertdialog", "dialog"}
+)
+_VISIBILITY_ATTRIBUTES = frozenset({"style", "hidden", "aria-hidden", "aria-modal"})
+
+_MODAL = Verdict("modal", "a modal dialog")
+_BYLINE = Verdict("byline", "taken as the byline")
+_TITLE = Verdict("title", "a heading that repeats the title")
+
+
+def prune(attempt: Attempt) -> list[Element]:
+    """Walk the body from the top. Return the elements whose text earns points."""
+    if _root_is_pruned(attempt):
+        # Readability then carries on with the body that it holds, unpruned and unscored.
+        return []
+    to_score = []
+    title_seen = False
+    rejects = attempt.page.hooks.reject
+    path = [iter(attempt.body.read())]
+    while path:
+        for element in path[-1]:
+            if type(element) is not Element:
+                continue
+            tag = element.tag
+            verdict = _hidden_or_byline(element, attempt) if element.attrs else None
+            if not verdict and tag in ("h1", "h2") and not title_seen:
+                title_seen = repeats(element.text(), attempt.page.metadata.title)
+                verdict = _TITLE if title_seen else None
+            if not verdict and element.attrs and attempt.strictness.strip_unlikely:
+                verdict = _unlikely(element)
+            if not verdict and tag in _REMOVED_IF_EMPTY and _is_empty(element):
+                verdict = EMPTY
+            if verdict and attempt.remove(element, verdict):
+                continue
+            if rejects and element.attrs and _is_rejected(element, attempt):
+                continue
+            if tag == "div":
+                element = shape_div(element)
+            if element.tag in _SCORED_TAGS:
+                to_score.append(element)
+            if len(path) > MAX_DEPTH:
+                raise too_deep()
+            path.append(iter(element.read()))
+            break
+        else:
+            path.pop()
+    return to_score
+
+
+def _is_empty(element: Element) -> bool:
+    """Whether it has no text, and as many child elements as it holds breaks and rules."""
+    if not is_blank(element):
+        return False
+    children, source = len(element.elements()), element.source
+    if not children or source is None or source.css_first("br, hr") is None:
+        return not children
+    breaks = (node for node in source.traverse() if node.tag in ("br", "hr"))
+    return children == len(list(islice(breaks, children + 1)))
+
+
+def _is_rejected(element: Element, attempt: Attempt) -> bool:
+    for reject in attempt.page.hooks.reject:
+        if verdict := reject(element, attempt):
+            attempt.discard(element, verdict)
+            return True
+    return False
+
+
+def _root_is_pruned(attempt: Attempt) -> bool:
+    page, body = attempt.page, attempt.body
+    for root in (*body.ancestors(), body):
+        if page.pruned_root is None:
+            verdict = _hidden_or_byline(root, attempt)
+            if not verdict and attempt.strictness.strip_unlikely:
+                verdict = _unlikely(root)
+            if verdict and not attempt.is_spared(root, verdict):
+                page.pruned_root = root.tag
+    return page.pruned_root is not None
+
+
+def _hidden_or_byline(element: Element, attempt: Attempt) -> Verdict | None:
+    attrs = element.attrs
+    if not _VISIBILITY_ATTRIBUTES.isdisjoint(attrs):
+        if cause := _hiding_style(element) or hiding_attribute(attrs, element.classes):
+            return Verdict("hidden", "hidden by {cause}", cause=cause)
+        if attrs.get("aria-modal") == "true" and attrs.get("role") == "dialog":
+            return _MODAL
+    page = attempt.page
+    if page.byline or page.metadata.byline or not _is_byline(element):
+        return None
+    named = (one for one in element.descendants() if "name" in (one.attrs.get("itemprop") or ""))
+    page.byline = trim(next(named, element).text())
+    return _BYLINE
+
+
+def _hiding_style(element: Element) -> str | None:
+    style = element.attrs.get("style")
+    # jsdom gives MathML elements no style.
+    if style and element.foreign != "math":
+        for name, value in (("display", "none"), ("visibility", "hidden")):
+            if declares(style, name, value):
+                return f"{name}: {value}"
+    return None
+
+
+def _is_byline(element: Element) -> bool:
+    attrs = element.attrs
+    return (
+        (
+            suggests_byline(element.names)
+            or attrs.get("rel") == "author"
+            or "author" in (attrs.get("itemprop") or "")
+        )
+        and 0 < text_length(element) <= MAX_BYLINE_LENGTH
+        and length(trim(element.text())) <= MAX_BYLINE_LENGTH
+    )
+
+
+def _unlikely(element: Element) -> Verdict | None:
+    word = furniture_word(element.names)
+    if (
+        word
+        and element.tag not in ("a", "body")
+        and not element.is_within("table")
+        and not element.is_within("code")
+    ):
+        return Verdict("unlikely-name", "its class or id contains {word!r}", word=word)
+    if (role := element.attrs.get("role")) in _UNLIKELY_ROLES:
+        return Verdict("unlikely-role", "its role is {role!r}", role=role)
+    return None

@@ -1,0 +1,1 @@
+"""The title, byline and the other facts about an article."""

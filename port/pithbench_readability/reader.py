@@ -1,0 +1,122 @@
+"""From a page to its article: the phases in order."""
+
+from dataclasses import dataclass
+from itertools import takewhile
+
+from selectolax.lexbor import LexborHTMLParser
+
+from .dom.jstext import length, trim
+from .dom.serialize import html_and_text
+from .dom.source import body_of, parse_document
+from .dom.urls import find_base
+from .errors import LimitError, OptionError
+from .extract.attempt import Attempt, Page
+from .extract.finish import base_element, finish
+from .extract.prepare import reveal_noscript_images, simplify_markup
+from .extract.sieve import best_attempt, run_attempts
+from .metadata.jsonld import read_json_ld
+from .metadata.metadata import read_metadata
+from .options import Options, read_options
+from .repairs import hooks_for
+
+
+@dataclass(frozen=True)
+class Article:
+    """The result of Readability.js, field for field."""
+
+    title: str
+    byline: str | None
+    dir: str | None
+    lang: str | None
+    content: str
+    """HTML. It is not sanitised."""
+    text_content: str
+    length: int
+    """Of `text_content`, in UTF-16 code units."""
+    excerpt: str | None
+    site_name: str | None
+    published_time: str | None
+
+
+def parse(html: str, url: str | None = None, **options: object) -> Article | None:
+    """Find the article in a page, or return None if the page has no text.
+
+    `url` is the page's address, against which links are made absolute. The options are
+    Readability's in snake case, those of the sibling gate, and `repairs`.
+
+    Raises LimitError for a page past the limits of size or depth, and OptionError for a wrong
+    argument.
+    """
+    settings = read_options(Options, options)
+    attempts, best = search(parse_document(html), url, settings, traced=settings.debug)
+    article = None if best is None else make_article(best, attempts[-1])
+    for attempt in attempts:
+        attempt.body.dismantle()
+        attempt.article.dismantle()
+    return article
+
+
+def search(
+    document: LexborHTMLParser, url: str | None, options: Options, *, traced: bool
+) -> tuple[list[Attempt], Attempt | None]:
+    """Run every phase. Return all the attempts, and the one whose article is the result."""
+    if not isinstance(url, str | None):
+        raise OptionError(f"url must be a str or None, not {type(url).__name__}")
+    _check_element_count(document, options.max_elems_to_parse)
+    hooks = hooks_for(options.repairs)
+    for prepare in hooks.prepare:
+        prepare(document)
+    reveal_noscript_images(document)
+    json_ld = {} if options.disable_json_ld else read_json_ld(document)
+    simplify_markup(document)
+    page = Page(url, options, hooks, read_metadata(document, json_ld), traced)
+    attempts = run_attempts(body_of(document), page)
+    best = best_attempt(attempts)
+    if best is not None:
+        finish(best, find_base(base_element(document, attempts[-1]), url))
+    return attempts, best
+
+
+def _check_element_count(document: LexborHTMLParser, limit: int) -> None:
+    if limit and (count := len(document.css("*"))) > limit:
+        raise LimitError(
+            f"the page has {count:,} elements, over the limit of {limit:,}; "
+            "raise max_elems_to_parse"
+        )
+
+
+def make_article(best: Attempt, last: Attempt) -> Article:
+    page, metadata = best.page, best.page.metadata
+    root = best.body.parent or best.body
+    html, text = html_and_text(best.article)
+    return Article(
+        title=metadata.title,
+        byline=metadata.byline or page.byline,
+        dir=_direction(last),
+        lang=(root.attrs["lang"] or "") if "lang" in root.attrs else None,
+        content=_content(html, page.options),
+        text_content=text,
+        length=length(text),
+        excerpt=metadata.excerpt or _first_paragraph(best),
+        site_name=metadata.site_name,
+        published_time=metadata.published_time,
+    )
+
+
+def _content(html: str, options: Options) -> str:
+    if options.serializer is None:
+        return html
+    return options.serializer(body_of(parse_document(f"<!doctype html><body>{html}")))
+
+
+def _first_paragraph(attempt: Attempt) -> str | None:
+    paragraphs = (one for one in attempt.elements if one.tag == "p" and one.parent is not None)
+    return next((trim(paragraph.text()) for paragraph in paragraphs), None)
+
+
+def _direction(attempt: Attempt) -> str | None:
+    elements = [attempt.winner_parent, attempt.winner, *attempt.winner_parent.ancestors()]
+    if not attempt.is_accepted and attempt.winner_parent is not attempt.body:
+        # Readability has reset the body by now, which cuts the way up to it.
+        elements = list(takewhile(lambda element: element is not attempt.body, elements))
+    return next(filter(None, (element.attrs.get("dir") for element in elements)), None)

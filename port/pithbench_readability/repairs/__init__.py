@@ -1,0 +1,79 @@
+"""Named repairs of Readability's known faults. With all of them, the port is readability-plus.
+
+A repair is a module whose docstring begins with its reason, and whose HOOKS say where it acts.
+"""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from types import MappingProxyType
+
+from ..extract.attempt import Hooks
+from ..options import unknown_name
+from . import (
+    block_spacing,
+    captions,
+    common_names,
+    consent,
+    content_names,
+    furniture,
+    hidden_content,
+    link_lists,
+    linked_prose,
+    no_article,
+    orphan_headings,
+    overview,
+    predictor,
+    promo_siblings,
+    short_story,
+    split_body,
+    teasers,
+    thread,
+    tooltips,
+)
+
+# Hooks of one kind run in this order.
+_MODULES = {
+    module.__name__.rpartition(".")[2].replace("_", "-"): module
+    for module in (
+        hidden_content,
+        consent,
+        furniture,
+        captions,
+        tooltips,
+        thread,
+        content_names,
+        common_names,
+        linked_prose,
+        promo_siblings,
+        split_body,
+        overview,
+        teasers,
+        link_lists,
+        orphan_headings,
+        short_story,
+        no_article,
+        block_spacing,
+        predictor,
+    )
+}
+
+REPAIRS: Mapping[str, str] = MappingProxyType(
+    {name: (module.__doc__ or "").partition("\n")[0] for name, module in _MODULES.items()}
+)
+
+
+@lru_cache(64)
+def hooks_for(names: tuple[str, ...]) -> Hooks:
+    """Each name is a repair, "all", or "all-" and a repair to leave out."""
+    chosen: set[str] = set()
+    left_out = set()
+    for typed in names:
+        name = typed.strip().lower().replace("_", "-")
+        repair = name.removeprefix("all-")
+        if name != "all" and repair not in _MODULES:
+            raise unknown_name("repair", typed, ["all", *_MODULES])
+        chosen.update([name] if name in _MODULES else _MODULES)
+        if repair != name:
+            left_out.add(repair)
+    chosen -= left_out
+    return sum((module.HOOKS for name, module in _MODULES.items() if name in chosen), Hooks())

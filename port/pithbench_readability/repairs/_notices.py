@@ -1,0 +1,69 @@
+"""Know a cookie or legal notice by its wording, where no name or button gives it away."""
+
+import re
+
+from selectolax.lexbor import LexborNode
+
+from ..dom.measure import text_length
+from ..dom.tree import Element, holders
+from ..extract.attempt import Attempt, Selection
+from ..extract.verdict import Verdict
+from ._evidence import find_all, holds_headline
+from ._prose import prose_length
+
+_MIN_TERMS = 3
+_MAX_LENGTH_PER_TERM = 150
+_MIN_STORY_PROSE = 150
+_MAX_LEVELS_ABOVE_HEADLINE = 6
+
+_TERM = re.compile(
+    r"\b(cookie|consent|privacy|personal data|partners|third.part|your (?:device|browser)"
+    r"|personali[sz]|advertis|liab(?:le|ility)|warrant(?:y|ies)|terms (?:of|and|&) |disclaim"
+    r"|copyright|rights reserved|einwillig|datenschutz|haftung|données personnelles|privacidad)"
+)
+
+_NOTICE = Verdict("consent", "worded as a cookie or legal notice, apart from the story")
+_STORY = Verdict("consent", "the headline and its prose, which a notice had beaten")
+
+
+def prefer_the_story(selection: Selection, attempt: Attempt) -> Selection:
+    """Drop what is worded as a notice, if the headline has prose of its own elsewhere."""
+    apart = [element for element in selection if not holds_headline(element, attempt)]
+    story = _story_apart_from(apart, attempt) if apart else None
+    if story is None:
+        return selection
+    notices = dict.fromkeys(filter(_reads_as_notice, apart))
+    if not notices or _reads_as_notice(story):
+        return selection
+    for notice in notices:
+        attempt.note(notice, _NOTICE, kept=False)
+    if attempt.winner not in notices:
+        return {one: verdict for one, verdict in selection.items() if one not in notices}
+    attempt.winner, attempt.winner_verdict = story, _STORY
+    attempt.winner_parent = story.parent or attempt.body
+    attempt.scores.setdefault(story, 0)
+    return {story: _STORY}
+
+
+def _story_apart_from(others: list[Element], attempt: Attempt) -> Element | None:
+    """The smallest element with the headline and prose, unless notices are the page's subject."""
+    headline = attempt.source.css_first("h1")
+    if headline is None or _TERM.search(headline.text().lower()):
+        return None
+    # The headline itself may be gone, as a repeat of the title.
+    around: list[LexborNode] = []
+    node = headline.parent
+    while node is not None and len(around) < _MAX_LEVELS_ABOVE_HEADLINE:
+        around.append(node)
+        node = node.parent
+    too_wide = holders(others)
+    for element in reversed(find_all(around, attempt)):
+        if element not in too_wide and prose_length(element) >= _MIN_STORY_PROSE:
+            return element
+    return None
+
+
+def _reads_as_notice(element: Element) -> bool:
+    terms = _TERM.findall(element.text().lower())
+    is_dense = text_length(element) <= _MAX_LENGTH_PER_TERM * len(terms)
+    return is_dense and len(set(terms)) >= _MIN_TERMS

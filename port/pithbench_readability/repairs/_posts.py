@@ -1,0 +1,108 @@
+"""Find the posts of a thread: like-named elements that hold much running text and little else."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import dropwhile
+
+from ..dom.tree import BREAKING_TAGS, Element, holders
+from ..dom.visibility import hiding_attribute
+from ._prose import plain_length
+from ._words import dialog_word, word_finder
+
+# Each block is charged this many characters, so that names, dates and counts weigh against.
+_BLOCK_COST = 25
+_UNNAMED_DISCOUNT = 0.7
+_MIN_POSTS = 2
+_MIN_OPENING_WORTH = 100
+
+_post_word = word_finder("post[a-z]*|message[a-z]*|comm[a-z]*|answer|reply|body|content|text|prose")
+_no_post_word = word_finder("signature|related|similar|breadcrumbs?")
+_NO_POST_TAGS = frozenset({"aside", "nav", "footer", "head", "select"})
+_DIGITS = re.compile(r"\d+")
+
+
+def find_posts(body: Element) -> list[Element]:
+    elements = _eligible(body)
+    worth = _worth(elements)
+    groups = _group_by_name(elements)
+
+    def merit(name: str) -> float:
+        values = [worth[post] for post in groups[name]]
+        # Halving the largest keeps a layout class that wraps the whole thread from winning.
+        total = sum(values) - max(0, *values) / 2
+        return total if _post_word(name) else total * _UNNAMED_DISCOUNT
+
+    best = max(groups, key=merit, default=None)
+    if best is None or merit(best) <= 0:
+        return []
+    return [*_opening_post(groups[best][0], elements, worth), *groups[best]]
+
+
+def _eligible(body: Element) -> list[Element]:
+    """The elements with text, in document order, less what is hidden or furniture."""
+    headlines = {one for one in body.descendants() if one.tag == "h1"}
+    headlines |= holders(headlines).keys()
+    found = []
+    pending = body.elements()[::-1]
+    while pending:
+        element = pending.pop()
+        if (
+            (plain_length(element) or element in headlines)
+            and element.tag not in _NO_POST_TAGS
+            and element.classes != "hidden"
+            and not hiding_attribute(element.attrs, element.classes)
+            and not (_no_post_word(element.names) or dialog_word(element.names))
+        ):
+            found.append(element)
+            pending += element.elements()[::-1]
+    return found
+
+
+def _worth(elements: Sequence[Element]) -> dict[Element, int]:
+    worth: dict[Element, int] = {}
+    for element in reversed(elements):
+        children = element.elements()
+        own = plain_length(element) - sum(map(plain_length, children))
+        worth[element] = own + sum(worth.get(child, 0) for child in children)
+        if element.tag == "a":
+            worth[element] = -min(element.length, _BLOCK_COST)
+        elif element.tag in BREAKING_TAGS and not any(
+            child.length and child.tag in BREAKING_TAGS for child in children
+        ):
+            worth[element] -= _BLOCK_COST
+    return worth
+
+
+def _group_by_name(elements: Sequence[Element]) -> dict[str, list[Element]]:
+    """Of nested elements with one name, only the outermost counts."""
+    groups: defaultdict[str, list[Element]] = defaultdict(list)
+    open_names: set[str] = set()
+    path: list[tuple[Element, str]] = []
+    for element in elements:
+        while path and path[-1][0] is not element.parent:
+            open_names.discard(path.pop()[1])
+        name = _name(element)
+        name = "" if name in open_names or element.tag in ("p", "a") else name
+        if name:
+            groups[name].append(element)
+            open_names.add(name)
+        path.append((element, name))
+    return {name: group for name, group in groups.items() if len(group) >= _MIN_POSTS}
+
+
+def _name(element: Element) -> str:
+    attrs = element.attrs
+    names = attrs.get("itemprop") or attrs.get("data-role") or element.names
+    return _DIGITS.sub("", next(iter(names.split()), ""))
+
+
+def _opening_post(
+    first: Element, elements: Sequence[Element], worth: Mapping[Element, int]
+) -> list[Element]:
+    """Many forums mark up the question differently from the answers."""
+    holders = set(first.ancestors())
+    after_headline = dropwhile(lambda one: one.tag != "h1", elements[: elements.index(first)])
+    before = [one for one in after_headline if one not in holders]
+    best = max(reversed(before), key=worth.__getitem__, default=None)
+    return [best] if best is not None and worth[best] >= _MIN_OPENING_WORTH else []

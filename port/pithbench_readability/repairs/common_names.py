@@ -1,0 +1,75 @@
+"""A class that wraps most of the page's prose is taken for furniture because of a word in it."""
+
+from collections import Counter
+
+from selectolax.lexbor import LexborNode
+
+from ..dom.tree import Element
+from ..extract.attempt import Attempt, Hooks
+from ..extract.names import furniture_word, name_weight
+from ..extract.verdict import Verdict
+from ._evidence import holds_headline, once_per_attempt
+from ._prose import MIN_PROSE_LENGTH
+from ._words import word_finder
+
+_MIN_SHARE = 0.5
+_MIN_LENGTH = 500
+
+# These mean what they say, however much text they hold.
+_telling_word = word_finder("comments?|comment(?:list|s[a-z]+)|replies|disqus|related|footer|gdpr")
+_COMMON = Verdict("common-names", "kept in spite of its class or id, which wraps most of the prose")
+
+
+def _is_suspect(name: str) -> bool:
+    return name_weight(name) < 0 or furniture_word(name) is not None
+
+
+@once_per_attempt
+def _common_names(attempt: Attempt) -> set[str]:
+    """The suspect classes and ids on the wrappers of most paragraphs."""
+    lengths: Counter[str] = Counter()
+    total = 0
+    known: dict[int, frozenset[str]] = {}
+    for paragraph in attempt.source.css("p"):
+        if (length := len(paragraph.text(strip=True))) >= MIN_PROSE_LENGTH:
+            names = _suspect_names_above(paragraph, known)
+            if not any(map(_telling_word, names)):
+                total += length
+                for name in names:
+                    lengths[name] += length
+    needed = max(_MIN_LENGTH, _MIN_SHARE * total)
+    return {name for name, length in lengths.items() if length >= needed}
+
+
+def _suspect_names_above(node: LexborNode, known: dict[int, frozenset[str]]) -> frozenset[str]:
+    way = []
+    ancestor = node.parent
+    while ancestor is not None and ancestor.tag != "body" and ancestor.mem_id not in known:
+        way.append(ancestor)
+        ancestor = ancestor.parent
+    names = known.get(ancestor.mem_id, frozenset()) if ancestor is not None else frozenset()
+    for wrapper in reversed(way):
+        own = f"{wrapper.attrs.get('class') or ''} {wrapper.id or ''}".split()
+        known[wrapper.mem_id] = names = names.union(filter(_is_suspect, own))
+    return names
+
+
+def _is_common(element: Element, attempt: Attempt) -> bool:
+    return not _common_names(attempt).isdisjoint(element.names.split())
+
+
+def _spare(element: Element, verdict: Verdict, attempt: Attempt) -> Verdict | None:
+    if verdict.rule != "unlikely-name" or not _is_common(element, attempt):
+        return None
+    # A sidebar can outweigh a short story, but the story is what follows the headline.
+    is_beside_story = _prose_follows_headline(attempt) and not holds_headline(element, attempt)
+    return None if is_beside_story else _COMMON
+
+
+@once_per_attempt
+def _prose_follows_headline(attempt: Attempt) -> bool:
+    paragraph = attempt.source.css_first("h1 + p + p")
+    return paragraph is not None and len(paragraph.text(strip=True)) >= MIN_PROSE_LENGTH
+
+
+HOOKS = Hooks(spare=(_spare,), excuse=(_is_common,))

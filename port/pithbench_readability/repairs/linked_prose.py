@@ -1,0 +1,83 @@
+"""Headings, steps and paragraphs inside the article are removed for holding a link."""
+
+from itertools import islice
+
+from ..dom.measure import text_length
+from ..dom.tree import HEADING_TAGS, Element
+from ..extract.attempt import Attempt, Hooks
+from ..extract.verdict import Verdict
+from ._prose import (
+    ends_as_sentence,
+    is_code_listing,
+    neighbours,
+    plain_length,
+    prose_length,
+    reads_as_text,
+)
+from ._words import word_finder
+
+_MAX_LENGTH = 600
+_MAX_CONTROL_LENGTH = 20
+_MIN_PROSE_SHARE = 0.5
+_MAX_WRAPPERS = 3
+_LIST_LEVELS = 3
+
+_step_word = word_finder("steps?|instructions?|directions?")
+
+
+def _spare(element: Element, verdict: Verdict, attempt: Attempt) -> Verdict | None:
+    if verdict.rule in ("link-density", "short-link") and (reason := _sign_of_content(element)):
+        return Verdict("linked-prose", "kept in spite of its links: {why}", why=reason)
+    return None
+
+
+def _sign_of_content(element: Element) -> str | None:
+    if is_code_listing(element):
+        return "it is a code listing"
+    if text_length(element) > _MAX_LENGTH:
+        is_prose = prose_length(element) >= _MIN_PROSE_SHARE * element.length
+        return "it is mostly paragraphs" if is_prose else None
+    inside = [one for one in element.descendants() if one.length or one.tag == "img"]
+    headings = [one for one in inside if one.tag in HEADING_TAGS]
+    if len(headings) == 1 and _is_subheading(element, headings[0]):
+        return "it is a heading with a link"
+    if plain_length(element) and _is_step(element, inside):
+        return "it is a step"
+    if not any(one.link_length for one in headings) and _is_paragraphs(element, inside):
+        return "it is made of sentences"
+    return None
+
+
+def _is_subheading(wrapper: Element, heading: Element) -> bool:
+    if wrapper.length - heading.length > _MAX_CONTROL_LENGTH:
+        return False
+    return not heading.link_length or any(map(reads_as_text, neighbours(wrapper)[1]))
+
+
+def _is_step(element: Element, inside: list[Element]) -> bool:
+    items = [one for one in inside if one.tag == "li"]
+    if items:
+        return all(one.is_within("ol", 1) and plain_length(one) for one in items)
+    return element.is_within("ol", _LIST_LEVELS) or _step_word(element.classes) is not None
+
+
+def _is_paragraphs(element: Element, inside: list[Element]) -> bool:
+    if prose_length(element) >= _MIN_PROSE_SHARE * element.length:
+        return True
+    # A picture with a link is a teaser, even if its title ends like a sentence.
+    if any(one.tag == "img" for one in inside):
+        return False
+    blocks = [one for one in inside if one.tag in ("p", "li", "dd")]
+    return bool(blocks) and all(map(ends_as_sentence, blocks)) and _is_among_prose(element)
+
+
+def _is_among_prose(element: Element) -> bool:
+    """Looks past the wrappers that hold nothing else."""
+    for one in (element, *islice(element.ancestors(), _MAX_WRAPPERS)):
+        before, after = neighbours(one)
+        if before or after:
+            return any(map(reads_as_text, before + after))
+    return False
+
+
+HOOKS = Hooks(spare=(_spare,))

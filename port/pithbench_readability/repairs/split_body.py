@@ -1,0 +1,141 @@
+"""A body that is split over several wrappers loses its lead, or all its parts but one."""
+
+from collections.abc import Iterator
+from itertools import islice
+from string import digits
+
+from ..dom.measure import link_density, text_length
+from ..dom.tree import HEADING_TAGS, Element
+from ..extract.attempt import Attempt, Hooks, Selection
+from ..extract.verdict import Verdict
+from ._evidence import STORY_TAGS, holds_headline
+from ._prose import ends_as_sentence, prose_length
+
+_MAX_LEVELS = 6
+_MIN_PROSE_SHARE = 0.6
+_MAX_LINK_DENSITY = 0.25
+_EXHIBIT_TAGS = frozenset({"table", "tbody", "tr", "figure", "ol", "ul", "dl", "blockquote"})
+_TEXT_BLOCK_TAGS = HEADING_TAGS | {"ul", "ol", "dl", "pre", "table", "blockquote"}
+_WRAPPER_TAGS = frozenset({"div", "p", "section", "figure"})
+
+_LEAD = Verdict("split-body", "text between the headline and the winner")
+_AFTER_EXHIBIT = Verdict("split-body", "prose after the table, list or figure that won")
+_SEQUEL = Verdict("split-body", "text in a wrapper like the winner's")
+_BETWEEN = Verdict("split-body", "a block of text between two parts of the body")
+
+
+def _select(selection: Selection, attempt: Attempt) -> Selection:
+    if not attempt.is_story or _is_whole_story(attempt.winner, attempt):
+        return selection
+    way = list(_way_up(attempt))
+    has_start = bool(way) and _encloses_story(way[-1][1], attempt)
+    for inner, outer in way:
+        parts = _other_parts(inner, outer, has_start, attempt)
+        children = outer.elements()
+        places = [one.index for one in children if one is inner or one in selection or one in parts]
+        wider: Selection = {}
+        for child in children:
+            if child in selection:
+                wider[child] = selection[child]
+            elif child is inner:
+                wider |= selection
+            elif child in parts:
+                wider[_keeping_tag(child)] = parts[child]
+            elif places[0] < child.index < places[-1] and _is_text_block(child, attempt):
+                wider[_keeping_tag(child)] = _BETWEEN
+        selection = wider
+    return selection
+
+
+def _other_parts(inner: Element, outer: Element, has_start: bool, attempt: Attempt) -> Selection:
+    """The siblings of a wrapper around the winner that are more of the body."""
+    has_lead = has_start and not holds_headline(attempt.winner, attempt)
+    is_exhibit = has_start and any(best.tag in _EXHIBIT_TAGS for best in attempt.candidates[:1])
+    siblings = [child for child in outer.elements() if child is not inner]
+    start = next((one.index for one in siblings if holds_headline(one, attempt)), 0)
+    family = _first_class(inner) if _encloses_story(outer, attempt) else ""
+    parts = {}
+    for one in siblings:
+        if _is_like(one, inner, family):
+            if _is_prose(one, attempt) or _is_text_block(one, attempt):
+                parts[one] = _SEQUEL
+        elif has_lead and start <= one.index < inner.index:
+            is_below_headline = outer.tag == "article" and not holds_headline(one, attempt)
+            if _is_prose(one, attempt) or (is_below_headline and _is_text_block(one, attempt)):
+                parts[one] = _LEAD
+        elif is_exhibit and one.index > inner.index and _is_prose(one, attempt):
+            parts[one] = _AFTER_EXHIBIT
+    return parts
+
+
+def _keeping_tag(element: Element) -> Element:
+    """Gathering makes a <div> of a heading, listing or table, unless it is wrapped."""
+    if element.tag not in _TEXT_BLOCK_TAGS:
+        return element
+    wrapper = Element("section")
+    element.replace_by(wrapper)
+    return wrapper.adopt([element])
+
+
+def _is_whole_story(element: Element, attempt: Attempt) -> bool:
+    return element.tag in STORY_TAGS and holds_headline(element, attempt)
+
+
+def _encloses_story(element: Element, attempt: Attempt) -> bool:
+    is_marked = element is attempt.body or element.tag in STORY_TAGS
+    return is_marked or holds_headline(element, attempt)
+
+
+def _way_up(attempt: Attempt) -> Iterator[tuple[Element, Element]]:
+    """Each step up from the winner, as far as the element that encloses the story."""
+    inner = attempt.winner
+    for outer in islice(inner.ancestors(), _MAX_LEVELS):
+        # A body encloses the story only on a page so plain that the headline stands in it.
+        if outer is attempt.body and attempt.source.css_first("body > h1") is None:
+            return
+        yield inner, outer
+        if _encloses_story(outer, attempt):
+            return
+        inner = outer
+
+
+def _is_prose(element: Element, attempt: Attempt) -> bool:
+    enough = max(1, _MIN_PROSE_SHARE * text_length(element))
+    return prose_length(element) >= enough and attempt.weight(element) >= 0
+
+
+def _is_text_block(element: Element, attempt: Attempt) -> bool:
+    """Whether it is, or only wraps, headings, lists, listings, tables, quotations or sentences."""
+    if link_density(element) > _MAX_LINK_DENSITY or not element.length:
+        return False
+    while attempt.weight(element) >= 0:
+        if _is_unit_of_text(element):
+            return True
+        parts = [child for child in element.elements() if child.length]
+        if not parts or element.tag not in _WRAPPER_TAGS:
+            return False
+        if len(parts) > 1:
+            return all(map(_is_unit_of_text, parts))
+        element = parts[0]
+    return False
+
+
+def _is_unit_of_text(element: Element) -> bool:
+    return element.tag in _TEXT_BLOCK_TAGS or (element.tag == "p" and ends_as_sentence(element))
+
+
+def _is_like(element: Element, part: Element, family: str) -> bool:
+    """`family` is a first class that is likeness enough, or empty if none is."""
+    # A second <article> is a second story.
+    if element.tag == "article":
+        return False
+    if element.classes == part.classes:
+        return bool(part.classes) or part.is_within("article", 1)
+    return bool(family) and _first_class(element) == family
+
+
+def _first_class(element: Element) -> str:
+    return "".join(element.classes.split()[:1]).rstrip(digits)
+
+
+HOOKS = Hooks(select=(_select,))

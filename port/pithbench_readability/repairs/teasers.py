@@ -1,0 +1,42 @@
+"""Teasers of other stories leak, because their summaries outweigh their links."""
+
+from collections import defaultdict
+
+from ..dom.measure import text_length
+from ..dom.tree import HEADING_TAGS, Element, holders
+from ..extract.attempt import Attempt, Hooks
+from ..extract.verdict import Verdict
+from ._evidence import surviving
+
+_MIN_CARDS = 3
+_MAX_CARD_LENGTH = 500
+_MAX_ARTICLE_SHARE = 0.3
+
+_TEASER = Verdict("teasers", "one of a row of short cards whose headings lead to other pages")
+
+
+def _trim(attempt: Attempt) -> None:
+    if not attempt.is_story:
+        return
+    elements = surviving(attempt)
+    titled = holders(filter(_is_linked_heading, elements))
+    linked = holders(element for element in elements if element.tag == "a")
+    rows: defaultdict[tuple[Element | None, str], list[Element]] = defaultdict(list)
+    for element in elements:
+        is_card = element in titled or (element.tag == "article" and element in linked)
+        if is_card and 0 < text_length(element) <= _MAX_CARD_LENGTH:
+            rows[element.parent, element.tag].append(element)
+    longest = _MAX_ARTICLE_SHARE * text_length(attempt.article)
+    for cards in rows.values():
+        if len(cards) >= _MIN_CARDS and sum(map(text_length, cards)) < longest:
+            for card in cards:
+                attempt.discard(card, _TEASER)
+
+
+def _is_linked_heading(element: Element) -> bool:
+    if element.tag not in HEADING_TAGS or not text_length(element):
+        return False
+    return element.link_length == element.length or element.is_within("a", 3)
+
+
+HOOKS = Hooks(trim=(_trim,))

@@ -1,0 +1,38 @@
+"""A pop-up note that only a stylesheet hides leaks into the middle of a sentence."""
+
+from ..dom.measure import text_length
+from ..dom.tree import Element
+from ..extract.attempt import Attempt, Hooks
+from ..extract.verdict import Verdict
+from ._words import word_finder
+
+_MIN_NOTE_LENGTH = 25
+_MAX_TERM_LENGTH = 40
+
+_WRAPPER_TAGS = frozenset({"span", "a", "abbr", "dfn", "button"})
+_note_word = word_finder(
+    "tool ?tip[a-z]*|tip|popover|pop ?up|hover(?:card)?|rollover|bubble|note|definition|explanation"
+)
+_note_body_word = word_finder("(?:tool ?tip|popover) ?(?:text|content|body|box|inner)")
+
+_TOOLTIP = Verdict("tooltips", "a pop-up note on a term")
+
+
+def _reject(element: Element, attempt: Attempt) -> Verdict | None:
+    """An unmarked note shares an inline wrapper with its term, and is the longer of the two."""
+    if element.attrs.get("role") == "tooltip":
+        return _TOOLTIP
+    wrapper = element.parent
+    if wrapper is None or not _note_word(element.names):
+        return None
+    if (length := text_length(element)) < _MIN_NOTE_LENGTH:
+        return None
+    if _note_body_word(element.names):
+        return _TOOLTIP
+    if wrapper.tag not in _WRAPPER_TAGS:
+        return None
+    term_length = text_length(wrapper) - length
+    return _TOOLTIP if 1 < term_length < min(length, _MAX_TERM_LENGTH) else None
+
+
+HOOKS = Hooks(reject=(_reject,))
