@@ -71,13 +71,13 @@ def _differences(run: Run, new: Manifest, selections: list[Selection]) -> Iterat
         indexed = run.pages_file(corpus).exists()
         if indexed and _identities(run.pages(corpus)) != _identities(selection.index):
             causes = page_differences(run.pages(corpus), selection.index)
-            yield f"{corpus.name} has {', '.join(causes) or 'changed tags or order of pages'}"
+            yield f"{corpus.name} has {', '.join(causes) or 'another order of pages'}"
         elif corpus.fingerprint != selection.record.fingerprint:
             yield f"the pages of {corpus.name} changed"
 
 
 def _identities(pages: Iterable[Json]) -> str:
-    return fingerprint((page["id"], page["sha256"], page["gold"], page["tags"]) for page in pages)
+    return fingerprint((page["id"], page["sha256"], page["gold"]) for page in pages)
 
 
 def _outline(manifest: Manifest) -> dict[str, object]:

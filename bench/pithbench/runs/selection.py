@@ -16,6 +16,8 @@ from pithbench_corpora import Corpus, Page, Skipped, UnreadablePage
 GOLD_DIGEST_LENGTH = 12
 SLUG_LENGTH = 60
 NAMED_SKIPS = 5
+# Users' baselines rest on the digest of these fields of Gold, so the list never grows.
+GOLD_FIELDS = ("text", "with_snippets", "without_snippets", "title", "author", "blocks")
 
 
 @dataclass(frozen=True)
@@ -106,8 +108,8 @@ def _chosen(pages: Iterator[Page], settings: Settings) -> Iterator[Page]:
 
 
 def _entry(page: Page) -> Json:
-    # Only what is set goes in, so that a field added to Gold leaves old digests true.
-    gold = {key: value for key, value in asdict(page.gold).items() if value not in (None, ())}
+    known = asdict(page.gold)
+    gold = {key: known[key] for key in GOLD_FIELDS if known[key] not in (None, ())}
     entry: Json = {"id": page.id, "sha256": "", "gold": fingerprint([gold])[:GOLD_DIGEST_LENGTH]}
     try:
         entry["sha256"] = sha256(page.read())
