@@ -26,7 +26,8 @@ Metrics = Annotated[
     typer.Option(
         "--metric",
         metavar="NAME",
-        help="Also score rouge-lsum, edit-similarity, title-accuracy or author-accuracy.",
+        help="Also score rouge-lsum, edit-similarity, title-accuracy, author-accuracy, "
+        "date-accuracy, table-teds or tokens.",
     ),
 ]
 TextOrJson = Annotated[
@@ -37,4 +38,14 @@ Spec = Annotated[str, _EXTRACTOR]
 Specs = Annotated[list[str] | None, _EXTRACTOR]
 Limit = Annotated[
     int | None, typer.Option(metavar="N", help="Only the first N pages of each corpus.")
+]
+Page = Annotated[
+    str,
+    typer.Argument(
+        metavar="PAGE", help="An HTML file, or CORPUS:ID, where the start of an id will do."
+    ),
+]
+Output = Annotated[
+    Literal["text", "markdown"],
+    typer.Option(case_sensitive=False, help="What to ask each extractor for."),
 ]
