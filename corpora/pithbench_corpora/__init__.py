@@ -3,6 +3,7 @@
 from pithbench_corpora.cache import cache_dir, is_fetched
 from pithbench_corpora.catalog import CATALOG
 from pithbench_corpora.files import read_html
+from pithbench_corpora.lookup import find_page
 from pithbench_corpora.opening import fetch, open_corpus
 from pithbench_corpora.page import (
     Corpus,
@@ -25,6 +26,7 @@ __all__ = [
     "UnreadablePage",
     "cache_dir",
     "fetch",
+    "find_page",
     "is_fetched",
     "open_corpus",
     "read_html",

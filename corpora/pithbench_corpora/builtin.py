@@ -1,4 +1,4 @@
-"""The two corpora that come with the package."""
+"""The corpora that come with the package."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,5 +16,5 @@ def load_fixtures(folder: Path) -> Iterator[Page]:
     return fixture_pages()
 
 
-def load_reported(folder: Path) -> Iterator[Page | Skipped]:
-    return jsonl.scan(folder / "reported" / "cases.jsonl", Ids())
+def load_cases(folder: Path, name: str) -> Iterator[Page | Skipped]:
+    return jsonl.scan(folder / name / "cases.jsonl", Ids())

@@ -63,7 +63,15 @@ CATALOG: Mapping[str, Entry] = {
         pages=15,
         credit="The pithbench authors; model-labelled",
         licence="Apache-2.0",
-        load=builtin.load_reported,
+        load=partial(builtin.load_cases, name="reported"),
+        published_metric="snippet-f1",
+    ),
+    "reported-2": Entry(
+        about="More such pages, also on structure and dates; snippets of text and Markdown",
+        pages=19,
+        credit="The pithbench authors; model-labelled",
+        licence="Apache-2.0",
+        load=partial(builtin.load_cases, name="reported-2"),
         published_metric="snippet-f1",
     ),
     "aeb": Entry(

@@ -13,11 +13,11 @@ from pithbench_corpora.own import open_path
 from pithbench_corpora.page import Corpus, CorpusError, Page, Skipped
 
 
-def _silent(message: str) -> None:
+def silent(message: str) -> None:
     pass
 
 
-def open_corpus(name_or_path: str | Path, notify: Callable[[str], None] = _silent) -> Corpus:
+def open_corpus(name_or_path: str | Path, notify: Callable[[str], None] = silent) -> Corpus:
     """A corpus of the catalog, downloaded on first use, or the user's file or folder."""
     # Unlike Path's, this function leaves a name such as "~draft.html" as it is.
     path = Path(os.path.expanduser(name_or_path))  # noqa: PTH111
@@ -33,7 +33,7 @@ def open_corpus(name_or_path: str | Path, notify: Callable[[str], None] = _silen
     return open_path(path, notify)
 
 
-def fetch(name: str, source: Path | None = None, notify: Callable[[str], None] = _silent) -> Path:
+def fetch(name: str, source: Path | None = None, notify: Callable[[str], None] = silent) -> Path:
     """Download a public corpus, or import an archive or a clone. Return its folder.
 
     A copy that is already in the cache is checked, and replaced only if it is damaged.

@@ -1,8 +1,10 @@
 """What every corpus is made of: pages, their gold, and the corpus that streams them."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
+
+from pithbench_corpora.sites import site_of
 
 
 class CorpusError(Exception):
@@ -25,7 +27,10 @@ class SentinelBlock:
 
 @dataclass(frozen=True)
 class Gold:
-    """What is known to be right for a page. `None` is unknown; `""` is "no article"."""
+    """What is known to be right for a page. `None` is unknown; `""` is "no article".
+
+    `date` is YYYY-MM-DD. A page with only `markdown` has no `text`: scoring renders it.
+    """
 
     text: str | None = None
     with_snippets: tuple[str, ...] = ()
@@ -33,6 +38,22 @@ class Gold:
     title: str | None = None
     author: str | None = None
     blocks: tuple[SentinelBlock, ...] = ()
+    markdown: str | None = None
+    date: str | None = None
+    markdown_with: tuple[str, ...] = ()
+    markdown_without: tuple[str, ...] = ()
+    # Whether `title` and `author` come from a user's files, where the first release ignored them.
+    own_metadata: bool = field(default=False, compare=False, repr=False)
+
+    def parts(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        """The fields that are set: those in a corpus's fingerprint, and all others.
+
+        Users' baselines rest on the first part, so nothing is ever added to it.
+        """
+        known = {key: value for key, value in asdict(self).items() if value not in (None, ())}
+        metadata = () if known.pop("own_metadata") else ("title", "author")
+        first = ("text", "with_snippets", "without_snippets", "blocks", *metadata)
+        return {key: known.pop(key) for key in first if key in known}, known
 
 
 @dataclass(frozen=True)
@@ -48,6 +69,14 @@ class Page:
     url: str | None = None
     gold: Gold = Gold()
     tags: Mapping[str, str] = field(default_factory=dict)
+    # For a page whose address is lost. Extractors are not told it.
+    host: str | None = None
+
+    @property
+    def site(self) -> str | None:
+        """The registrable domain, such as bbc.co.uk, if it is known."""
+        address = self.url or self.host
+        return site_of(address) if address else None
 
 
 @dataclass(frozen=True)
@@ -67,6 +96,8 @@ class Corpus:
     credit: str = ""
     licence: str = ""
     published_metric: str | None = None
+    # The SPECs of the extractors whose vote drafted some of its gold.
+    drafted_by: tuple[str, ...] = ()
 
     def pages(self) -> Iterator[Page]:
         return (item for item in self.scan() if isinstance(item, Page))

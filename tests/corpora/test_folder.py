@@ -169,7 +169,7 @@ def test_what_is_no_corpus_is_refused_with_the_choices(tmp_path):
     with pytest.raises(CorpusError, match=r"no known kind of corpus.*JSON Lines"):
         pages(tmp_path / "a.pdf")
     for name in ("aebb", ""):
-        with pytest.raises(CorpusError, match=f"is named '{name}'.*fixtures, reported, aeb"):
+        with pytest.raises(CorpusError, match=f"is named '{name}'.*fixtures, reported, .*aeb"):
             pages(name)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
+from pithbench_corpora.files import read_html
 from pithbench_corpora.own import folder, jsonl, warc
 from pithbench_corpora.own.ids import Ids
 from pithbench_corpora.own.names import Kind, as_text, split
@@ -36,6 +37,14 @@ def open_path(path: Path, notify: Callable[[str], None]) -> Corpus:
     else:
         raise CorpusError(f"{path} is no known kind of corpus; give a folder, or {FORMATS}")
     return Corpus(as_text(path.name), partial(_scan, scanner, path))
+
+
+def open_page(path: Path) -> Page:
+    """One file as a page, whatever its name."""
+    path = Path(os.path.abspath(path))  # noqa: PTH100
+    if split(path).kind is not Kind.PAGE:
+        return Page(as_text(path.name), partial(read_html, path))
+    return next(item for item in folder.scan_one(path, Ids()) if isinstance(item, Page))
 
 
 def _scan(scanner: Scanner, path: Path) -> Iterator[Page | Skipped]:

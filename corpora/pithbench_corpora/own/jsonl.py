@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from pithbench_corpora import files
+from pithbench_corpora.dates import iso_date
 from pithbench_corpora.own.ids import Ids
 from pithbench_corpora.own.names import as_text
 from pithbench_corpora.page import CorpusError, Gold, Page, Skipped
@@ -145,7 +146,19 @@ def _gold(record: Record, where: str) -> Gold:
         text=text and text.removeprefix("\ufeff").strip(),
         with_snippets=_snippets(record, "with", where),
         without_snippets=_snippets(record, "without", where),
+        markdown=_later(record, "markdown"),
+        title=_later(record, "title") or None,
+        author=_later(record, "author") or None,
+        date=iso_date(_later(record, "date")),
+        markdown_with=_snippets(record, "markdown_with", where),
+        markdown_without=_snippets(record, "markdown_without", where),
+        own_metadata=True,
     )
+
+
+def _later(record: Record, key: str) -> str | None:
+    value = record.get(key)
+    return _clean(value).strip() if isinstance(value, str) else None
 
 
 def _snippets(record: Record, key: str, where: str) -> tuple[str, ...]:

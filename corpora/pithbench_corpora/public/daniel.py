@@ -25,7 +25,9 @@ def load(folder: Path) -> Iterator[Page | Skipped]:
         if path.exists():
             gold = Gold(text=_text(read_utf8(reference)))
             tags = {"language": languages[page_id]}
-            yield Page(page_id, partial(read_utf8, path), gold=gold, tags=tags)
+            # An id is DAY_HOST_HASH. The day is that of the crawl, so it is no gold.
+            host = page_id.partition("_")[2].rpartition("_")[0]
+            yield Page(page_id, partial(read_utf8, path), gold=gold, tags=tags, host=host)
         else:
             yield Skipped(f"reference/{page_id}", "gold without a page")
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+from pithbench_corpora.dates import iso_date
 from pithbench_corpora.files import named_file, read_verbatim
 from pithbench_corpora.page import Gold, Page
 
@@ -21,6 +22,7 @@ def load(folder: Path) -> Iterator[Page]:
             without_snippets=tuple(record["without"]),
             title=record.get("title") or None,
             author="; ".join(author) if isinstance(author, list) else author or None,
+            date=iso_date(record.get("date")),
         )
         # Most keys are addresses; some are labels such as "hard::example.html".
         url = key if key.startswith(("http://", "https://")) else None

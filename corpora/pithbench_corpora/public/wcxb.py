@@ -1,11 +1,13 @@
 """Murrough Foley's web content extraction benchmark."""
 
+import hashlib
 import json
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from pithbench_corpora.dates import iso_date
 from pithbench_corpora.files import read_utf8
 from pithbench_corpora.page import Gold, Page
 
@@ -18,8 +20,15 @@ def load(folder: Path, split: str) -> Iterator[Page]:
             read=partial(read_utf8, folder / split / "html" / f"{path.stem}.html.gz"),
             url=record.get("url") or None,
             gold=_gold(record.get("ground_truth") or {}),
-            tags=_tags(record.get("_internal") or {}),
+            tags=_tags(record.get("_internal") or {})
+            | (_part(path.stem) if split == "dev" else {}),
         )
+
+
+def _part(page_id: str) -> dict[str, str]:
+    """This project's own extractors are never tuned on a quarter of the pages."""
+    kept_aside = hashlib.sha256(page_id.encode()).digest()[0] % 4 == 0
+    return {"split": "kept-aside" if kept_aside else "tuning"}
 
 
 def _gold(truth: dict[str, Any]) -> Gold:
@@ -30,6 +39,7 @@ def _gold(truth: dict[str, Any]) -> Gold:
         without_snippets=tuple(truth.get("without") or ()),
         title=truth.get("title") or None,
         author=truth.get("author") or None,
+        date=iso_date(truth.get("publish_date")),
     )
 
 
