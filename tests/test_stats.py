@@ -5,7 +5,7 @@ import pytest
 from scipy import stats as reference
 
 from pithbench.score import METRICS
-from pithbench.stats import MAX_UNITS, estimate, holm, paired
+from pithbench.stats import MAX_UNITS, estimate, holm, paired, smallest_p
 
 MEAN, RATIO = METRICS["word-f1"], METRICS["block-leak"]
 
@@ -93,6 +93,47 @@ def test_undefined_metric(data):
 def test_unequal_pages_are_refused():
     with pytest.raises(ValueError, match="same pages"):
         paired(MEAN, terms([1]), terms([1, 1]))
+
+
+def clustered(rng, sizes):
+    """Scores with a mean of 0.6, on pages that resemble the others of their site."""
+    sites = np.repeat(np.arange(len(sizes)), sizes)
+    return terms(rng.binomial(20, rng.beta(6, 4, len(sizes))[sites]) / 20), sites
+
+
+@pytest.mark.parametrize(
+    "sizes",
+    [[20] * 3, [10] * 10, [1] * 40 + [3] * 20 + [12] * 8 + [40] * 2],
+    ids=["three sites", "ten sites", "unequal sites"],
+)
+def test_on_clustered_pages_only_intervals_by_site_cover_95_times_in_100(sizes):
+    rng = np.random.default_rng(7)
+    samples = [clustered(rng, sizes) for _ in range(400)]
+    by_site = [estimate(MEAN, data, sites) for data, sites in samples]
+    by_page = [estimate(MEAN, data) for data, _ in samples[:100]]
+    assert 0.925 <= np.mean([e.low <= 0.6 <= e.high for e in by_site]) <= 0.975
+    assert np.mean([e.low <= 0.6 <= e.high for e in by_page]) < 0.75
+    assert all(0 <= e.low <= e.high <= 1 for e in by_site)
+
+
+def test_on_clustered_pages_equal_extractors_are_told_apart_5_times_in_100():
+    rng = np.random.default_rng(8)
+    samples = [(clustered(rng, [10] * 12)[0], *clustered(rng, [10] * 12)) for _ in range(500)]
+    by_site = [paired(MEAN, *sample) for sample in samples]
+    assert 0.025 <= np.mean([change.p < 0.05 for change in by_site]) <= 0.075
+    assert 0.925 <= np.mean([change.low <= 0 <= change.high for change in by_site]) <= 0.975
+    assert np.mean([paired(MEAN, a, b).p < 0.05 for a, b, _ in samples[:40]]) > 0.25
+
+
+def test_the_pages_of_a_lone_site_are_resampled():
+    data, other = (terms(np.random.default_rng(seed).random(30)) for seed in (9, 10))
+    assert estimate(MEAN, data, ["a"] * 30) == estimate(MEAN, data)
+    assert paired(MEAN, data, other, ["a"] * 30) == paired(MEAN, data, other)
+
+
+def test_many_pages_of_few_sites_prove_no_more_than_those_sites_do():
+    found = paired(MEAN, terms([0.2] * 90), terms([0.9] * 90), list("abc") * 30)
+    assert found.p == smallest_p(3) == 0.25
 
 
 def test_holm():

@@ -1,8 +1,9 @@
-"""Seeded intervals and paired tests. The page is the unit that is resampled."""
+"""Seeded intervals and paired tests. Sites are resampled where they are known, else pages."""
 
 import math
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,29 +11,43 @@ from numpy.typing import NDArray
 from pithbench.figure import Change, Figure
 from pithbench.score.metrics import Floats, Metric
 
+Groups = Sequence[str] | Sequence[int] | NDArray[Any]
+Numbers = NDArray[np.intp]
+
 CONFIDENCE = 0.95
 BOOTSTRAP_RESAMPLES = 2000
 # The smallest p is 0.0001, which Holm's correction leaves under 0.05 for up to 499 pairs.
 PERMUTATIONS = 9999
-# More pages than this are dealt at random into this many groups, which are resampled instead.
+# More units than this are dealt at random into this many groups, which are resampled instead.
 MAX_UNITS = 2048
 
 _SEED = 0
 # Sums of the same numbers in another order can differ in their last digits.
 _DIGITS = 12
 _TIE = 1e-12
+# The 97.5th percentile of Student's t by degrees of freedom. It is nearly linear in their inverse.
+_STUDENT = {math.inf: 1.96, 20: 2.086, 10: 2.228, 5: 2.571, 3: 3.182, 2: 4.303, 1: 12.706}
+# Where one site holds most pages, the resamples without it are already far apart.
+_FEWEST_EFFECTIVE = 4
 
 
-def estimate(metric: Metric, terms: Floats) -> Figure:
-    """The metric over pages, one row of `terms` each, with a percentile bootstrap interval."""
+def estimate(metric: Metric, terms: Floats, groups: Groups | None = None) -> Figure:
+    """The metric over pages, one row of `terms` each, with a percentile bootstrap interval.
+
+    `groups` names each page's site. Pages of one site are then drawn together, unless all are.
+    """
     if not len(terms):
         return Figure(math.nan)
     value = float(metric.value(terms.sum(axis=0)))
-    return Figure(value, *_interval(value, _resampled(metric, terms)))
+    sites = _numbered(groups)
+    resampled = _resampled(metric, _by_site(terms, sites))
+    return Figure(value, *_interval(value, resampled, _widening(sites), (0, _ceiling(resampled))))
 
 
-def paired(metric: Metric, base_terms: Floats, new_terms: Floats) -> Change:
-    """Compare two extractors on the same pages, in the same order."""
+def paired(
+    metric: Metric, base_terms: Floats, new_terms: Floats, groups: Groups | None = None
+) -> Change:
+    """Compare two extractors on the same pages, in the same order. `groups` is as above."""
     if base_terms.shape != new_terms.shape:
         raise ValueError("a paired test needs the same pages on both sides")
     if not len(base_terms):
@@ -40,14 +55,22 @@ def paired(metric: Metric, base_terms: Floats, new_terms: Floats) -> Change:
     base, new = base_terms.sum(axis=0), new_terms.sum(axis=0)
     was, now = float(metric.value(base)), float(metric.value(new))
     value = now - was
-    low, high = _interval(value, _resampled(metric, new_terms) - _resampled(metric, base_terms))
+    sites = _numbered(groups)
+    before, after = (_resampled(metric, _by_site(t, sites)) for t in (base_terms, new_terms))
+    most = max(_ceiling(before), _ceiling(after))
+    low, high = _interval(value, after - before, _widening(sites), (-most, most))
 
-    # If the two were alike, swapping their results on any pages would change nothing.
-    changes = new_terms - base_terms
+    # If the two were alike, swapping their results on any sites would change nothing.
+    changes = _by_site(new_terms - base_terms, sites)
     moved = _swapped_sums(_units(changes[changes.any(axis=1)]))
     chance = metric.value(new - moved) - metric.value(base + moved)
     smaller = np.abs(chance) < abs(value) - _TIE
     return Change(value, low, high, base=was, new=now, p=float(np.mean(~smaller)))
+
+
+def smallest_p(units: int) -> float:
+    """The p of a paired test in which all of so many sites or pages favour the same side."""
+    return min(1.0, max(2.0 ** (1 - units), 1 / (PERMUTATIONS + 1)))
 
 
 def holm(ps: Sequence[float]) -> list[float]:
@@ -60,20 +83,56 @@ def holm(ps: Sequence[float]) -> list[float]:
     return adjusted
 
 
-def _interval(value: float, resampled: Floats) -> tuple[float | None, float | None]:
+def _numbered(groups: Groups | None) -> Numbers | None:
+    """Each page's site as a number from 0. A lone site cannot be resampled; its pages can."""
+    if groups is None:
+        return None
+    names, numbers = np.unique(groups, return_inverse=True)
+    return numbers if len(names) > 1 else None
+
+
+def _by_site(terms: Floats, sites: Numbers | None) -> Floats:
+    if sites is None:
+        return terms
+    return np.column_stack([np.bincount(sites, weights=column) for column in terms.T])
+
+
+def _widening(sites: Numbers | None) -> float:
+    """By how much a bootstrap of few sites is too narrow: Student's t against the normal.
+
+    Sites of unequal size count as fewer, by Kish's effective sample size.
+    """
+    if sites is None:
+        return 1.0
+    sizes = np.bincount(sites)
+    effective = max(sizes.sum() ** 2 / (sizes**2).sum(), min(len(sizes), _FEWEST_EFFECTIVE))
+    t = np.interp(1 / (effective - 1), [1 / df for df in _STUDENT], list(_STUDENT.values()))
+    return float(math.sqrt(effective / (effective - 1)) * t / _STUDENT[math.inf])
+
+
+def _ceiling(values: Floats) -> float:
+    """A share ends at 1, and a count such as tokens nowhere."""
+    return math.inf if (values > 1 + _TIE).any() else 1.0
+
+
+def _interval(
+    value: float, resampled: Floats, widening: float, possible: tuple[float, float]
+) -> tuple[float | None, float | None]:
     defined = resampled[~np.isnan(resampled)]
     if not len(defined):
         return None, None
     tail = (1 - CONFIDENCE) / 2
-    low, high = np.quantile(defined, [tail, 1 - tail]).round(_DIGITS).tolist()
+    ends = np.quantile(defined, [tail, 1 - tail])
+    if widening > 1:
+        ends = np.clip(value + widening * (ends - value), *possible)
+    low, high = ends.round(_DIGITS).tolist()
     return min(low, value), max(high, value)
 
 
 def _units(terms: Floats) -> Floats:
     if len(terms) <= MAX_UNITS:
         return terms
-    groups = np.random.default_rng(_SEED).permutation(len(terms)) % MAX_UNITS
-    return np.column_stack([np.bincount(groups, weights=column) for column in terms.T])
+    return _by_site(terms, np.random.default_rng(_SEED).permutation(len(terms)) % MAX_UNITS)
 
 
 def _resampled(metric: Metric, terms: Floats) -> Floats:
