@@ -2,23 +2,12 @@
 
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import contextmanager
+from concurrent.futures import as_completed
 from itertools import groupby
 
+from pithbench.runs.processes import worker_threads
 from pithbench.runs.tasks import Recorder, Task
 from pithbench_adapters import Extractor, Limits, Worker
-
-
-@contextmanager
-def worker_threads(jobs: int) -> Iterator[tuple[ThreadPoolExecutor, threading.Event]]:
-    """Threads, and the event that cancels their workers when the block ends, as on Ctrl-C."""
-    cancel = threading.Event()
-    with ThreadPoolExecutor(jobs) as threads:
-        try:
-            yield threads, cancel
-        finally:
-            cancel.set()
 
 
 def extract_locally(

@@ -1,9 +1,12 @@
 """`manifest.json`: what was run on what, and whether it finished."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Literal
 
 from pithbench.runs.stored import FolderFormat
 from pithbench_adapters import Handshake
+
+Output = Literal["text", "markdown"]
 
 
 @dataclass(frozen=True)
@@ -15,6 +18,7 @@ class Settings:
     limit: int | None
     where: dict[str, list[str]]
     extras: list[str]
+    output: Output = "text"
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,11 @@ class CorpusRecord:
     licence: str
     published_metric: str | None
     skipped: dict[str, int]
+    #: The SPECs of the extractors whose vote drafted some of the gold.
+    drafted_by: list[str] = field(default_factory=list)
+    #: How many pages are tagged as cut off, and how many could not be scored within the limits.
+    truncated: int = 0
+    past_limits: int = 0
 
     @property
     def fingerprint(self) -> str:

@@ -1,56 +1,184 @@
-"""Spread pure work over processes that end with their parent, however it ends."""
+"""Work on pages in child processes, under limits of time and memory.
 
+Whatever parses a page goes through here, so that a page costs at most its own result.
+"""
+
+import base64
 import os
-import signal
+import pickle
+import sys
 import threading
-import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future
-from itertools import islice
-from typing import TypeVar
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from queue import LifoQueue
+from typing import Any, Self, TypeVar
+
+import cloudpickle
+
+from pithbench.runs import memory
+from pithbench_adapters import Limits
+from pithbench_adapters.process import Process, ProcessFailure
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-BATCH = 8
-BATCHES_IN_FLIGHT_PER_JOB = 3
-PARENT_POLL_S = 0.1
+TIMEOUT_S = 60.0
+PAGE_MB = 2048
+START_TIMEOUT_S = 120.0
+ITEMS_IN_FLIGHT_PER_JOB = 8
+
+
+@dataclass(frozen=True)
+class OverLimit:
+    """Stands for the result of a page that took too much. `reason` is a clause, for messages."""
+
+    reason: str
+    of_memory: bool = False
+
+
+class Confined:
+    """Calls functions in a child process that stays warm. It serves one thread at a time.
+
+    Functions, arguments and results are pickled. A function's error is raised here.
+    """
+
+    def __init__(
+        self,
+        timeout_s: float = TIMEOUT_S,
+        budget: memory.Budget | None = None,
+        cancel: threading.Event | None = None,
+    ) -> None:
+        self._timeout_s = timeout_s
+        self._seat = memory.Seat(
+            budget or memory.divide(memory.total_mb(), 1, PAGE_MB),
+            lambda memory_mb: _Child(memory_mb, cancel or threading.Event()),
+            lambda result: isinstance(result, OverLimit) and result.of_memory,
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def call(self, function: Callable[[Item], Result], item: Item) -> Result | OverLimit:
+        return self._seat.do(lambda child: child.call(function, item, self._timeout_s))
+
+    def close(self) -> None:
+        self._seat.close()
 
 
 def ordered_map(
-    function: Callable[[Item], Result], items: Iterable[Item], jobs: int
+    function: Callable[[Item], Result],
+    items: Iterable[Item],
+    jobs: int,
+    *,
+    timeout_s: float = TIMEOUT_S,
+) -> Iterator[Result | OverLimit]:
+    """Like `map`, in up to `jobs` confined processes, reading only a bounded way ahead."""
+    budget = memory.divide(memory.total_mb(), jobs, PAGE_MB)
+    return confined_map(lambda child, item: child.call(function, item), items, budget, timeout_s)
+
+
+def confined_map(
+    work: Callable[[Confined, Item], Result],
+    items: Iterable[Item],
+    budget: memory.Budget,
+    timeout_s: float,
 ) -> Iterator[Result]:
-    """Like `map`, reading only a bounded way ahead."""
-    if jobs == 1:
-        yield from map(function, items)
-        return
-    # Unlike multiprocessing, loky neither forks our threads nor reruns the user's script.
-    from loky import ProcessPoolExecutor
+    """For `work` that runs here, in a thread, and may make several calls for one item."""
+    free: LifoQueue[Confined] = LifoQueue()
 
-    pool = ProcessPoolExecutor(jobs, initializer=_follow_parent, initargs=(os.getpid(),))
-    remaining = iter(items)
-    waiting: deque[Future[list[Result]]] = deque()
-    try:
-        while batch := list(islice(remaining, BATCH)):
-            waiting.append(pool.submit(_map_batch, function, batch))
-            if len(waiting) >= jobs * BATCHES_IN_FLIGHT_PER_JOB:
-                yield from waiting.popleft().result()
+    def with_a_child(item: Item) -> Result:
+        child = free.get()
+        try:
+            return work(child, item)
+        finally:
+            free.put(child)
+
+    waiting: deque[Future[Result]] = deque()
+    with ExitStack() as children, worker_threads(budget.jobs) as (threads, cancel):
+        for _ in range(budget.jobs):
+            free.put(children.enter_context(Confined(timeout_s, budget, cancel)))
+        for item in items:
+            waiting.append(threads.submit(with_a_child, item))
+            if len(waiting) >= budget.jobs * ITEMS_IN_FLIGHT_PER_JOB:
+                yield waiting.popleft().result()
         while waiting:
-            yield from waiting.popleft().result()
+            yield waiting.popleft().result()
+
+
+@contextmanager
+def worker_threads(jobs: int) -> Iterator[tuple[ThreadPoolExecutor, threading.Event]]:
+    """Threads, and the event that cancels their workers when the block ends, as on Ctrl-C."""
+    cancel = threading.Event()
+    threads = ThreadPoolExecutor(jobs)
+    try:
+        yield threads, cancel
     finally:
-        pool.shutdown(kill_workers=bool(waiting))
+        cancel.set()
+        threads.shutdown(cancel_futures=True)
 
 
-def _map_batch(function: Callable[[Item], Result], batch: list[Item]) -> list[Result]:
-    return [function(item) for item in batch]
+class _Child:
+    """Our end of `confined_child`, which is started again whenever it has been ended."""
 
+    def __init__(self, memory_mb: int, cancel: threading.Event) -> None:
+        self._limits = Limits(memory_mb=memory_mb)
+        self._cancel = cancel
+        self._process: Process | None = None
+        self._function: object = None
 
-def _follow_parent(parent: int) -> None:
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(PARENT_POLL_S)
-        os._exit(1)
+    def call(
+        self, function: Callable[[Item], Result], item: Item, timeout_s: float
+    ) -> Result | OverLimit:
+        if self._process is None or function is not self._function:
+            # Imports happen now, so that the page is not charged with their time.
+            self._load(function)
+        try:
+            result: Result = self._ask("call", item, timeout_s)
+        except ProcessFailure as failure:
+            if self._cancel.is_set():
+                raise
+            if failure.status == "timeout":
+                return OverLimit(f"it took over {timeout_s:g} s")
+            if failure.status == "limit":
+                return OverLimit(f"it took over {self._limits.memory_mb:,} MB", of_memory=True)
+            return OverLimit(str(failure))
+        except (MemoryError, RecursionError) as error:
+            self.close()
+            return OverLimit(f"it ended in a {type(error).__name__}")
+        return result
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
+    def close(self) -> None:
+        process, self._process, self._function = self._process, None, None
+        if process:
+            process.close()
+
+    def _load(self, function: object) -> None:
+        command = [sys.executable, "-P", "-m", "pithbench.runs.confined_child"]
+        variables = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+        if self._process is None:
+            self._process = Process(command, variables, Path.cwd(), self._limits, self._cancel)
+        try:
+            self._ask("load", function, START_TIMEOUT_S)
+        except ProcessFailure as failure:
+            raise ChildProcessError(f"a process for parsing did not start: {failure}") from None
+        self._function = function
+
+    def _ask(self, verb: str, value: object, timeout_s: float) -> Any:
+        assert self._process
+        pickled = cloudpickle.dumps(value).decode("latin-1")
+        try:
+            answer = self._process.ask({"do": verb}, timeout_s, pickled)
+        except BaseException:
+            self.close()
+            raise
+        returned = pickle.loads(base64.b64decode(answer["pickled"]))
+        if answer["raised"]:
+            raise returned
+        return returned

@@ -15,10 +15,11 @@ from pithbench import tags
 from pithbench.errors import InputError
 from pithbench.runs import folder
 from pithbench.runs.differences import page_differences
-from pithbench.runs.local import extract_locally, worker_threads
+from pithbench.runs.local import extract_locally
 from pithbench.runs.manifest import RUN, ExtractorRecord, Manifest, Settings
 from pithbench.runs.observer import SILENT, Observer
 from pithbench.runs.outputs import drop_torn_line
+from pithbench.runs.processes import worker_threads
 from pithbench.runs.scoring import metric_signatures, score_run
 from pithbench.runs.selection import Selection, select, slug
 from pithbench.runs.store import Run, load

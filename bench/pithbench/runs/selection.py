@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from itertools import islice
 
 from pithbench import tags
@@ -16,8 +16,6 @@ from pithbench_corpora import Corpus, Page, Skipped, UnreadablePage
 GOLD_DIGEST_LENGTH = 12
 SLUG_LENGTH = 60
 NAMED_SKIPS = 5
-# Users' baselines rest on the digest of these fields of Gold, so the list never grows.
-GOLD_FIELDS = ("text", "with_snippets", "without_snippets", "title", "author", "blocks")
 
 
 @dataclass(frozen=True)
@@ -99,6 +97,7 @@ def select(
         licence=corpus.licence,
         published_metric=corpus.published_metric,
         skipped=dict(sorted(skipped.items())),
+        drafted_by=list(corpus.drafted_by),
     )
     return Selection(corpus, settings, record, index)
 
@@ -108,13 +107,14 @@ def _chosen(pages: Iterator[Page], settings: Settings) -> Iterator[Page]:
 
 
 def _entry(page: Page) -> Json:
-    known = asdict(page.gold)
-    gold = {key: known[key] for key in GOLD_FIELDS if known[key] not in (None, ())}
+    gold, _ = page.gold.parts()
     entry: Json = {"id": page.id, "sha256": "", "gold": fingerprint([gold])[:GOLD_DIGEST_LENGTH]}
     try:
         entry["sha256"] = sha256(page.read())
     except UnreadablePage as problem:
         entry["problem"] = str(problem)
+    if site := page.site:
+        entry["site"] = sha256(site)[:GOLD_DIGEST_LENGTH]
     if page.gold.blocks:
         entry["sentinel"] = True
     return entry | {"tags": dict(sorted(page.tags.items()))}

@@ -1,0 +1,35 @@
+"""The child process of `processes.Confined`: it loads a function, and calls it on each item."""
+
+import base64
+import json
+import os
+import pickle
+import sys
+import traceback
+from collections.abc import Callable
+from typing import Any, BinaryIO
+
+from pithbench_adapters.child.wire import read_requests
+
+
+def serve(requests: BinaryIO, replies: BinaryIO) -> None:
+    function: Callable[[Any], Any] = repr
+    for request, pickled in read_requests(requests):
+        result, raised = None, False
+        try:
+            value = pickle.loads(pickled.encode("latin-1"))
+            del pickled
+            if request["do"] == "load":
+                function = value
+            else:
+                result = function(value)
+        except Exception as error:
+            error.add_note(traceback.format_exc())
+            result, raised = error.with_traceback(None), True
+        answer = {"raised": raised, "pickled": base64.b64encode(pickle.dumps(result)).decode()}
+        replies.write(json.dumps(answer).encode() + b"\n")
+        replies.flush()
+
+
+if __name__ == "__main__":
+    serve(os.fdopen(int(sys.argv[-2]), "rb"), os.fdopen(int(sys.argv[-1]), "wb"))
