@@ -14,13 +14,15 @@ from .options import PredictorOptions, read_options
 from .repairs import hooks_for
 
 
-def is_probably_readerable(html: str, **options: object) -> bool:
+def is_probably_readerable(
+    html: str | bytes, content_type: str | None = None, **options: object
+) -> bool:
     """Whether `parse` is likely to find an article.
 
     The options are `min_score`, `min_content_length`, `visibility_checker` and `repairs`.
     """
     settings = read_options(PredictorOptions, options)
-    return predict(parse_document(html), settings).readerable
+    return predict(parse_document(html, content_type), settings).readerable
 
 
 def predict(document: LexborHTMLParser, options: PredictorOptions) -> Prediction:

@@ -1,23 +1,30 @@
 """From a page to its article: the phases in order."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from itertools import takewhile
 
 from selectolax.lexbor import LexborHTMLParser
 
 from .dom.jstext import length, trim
-from .dom.serialize import html_and_text
+from .dom.serialize import serialize
 from .dom.source import body_of, parse_document
+from .dom.tree import Element
 from .dom.urls import find_base
 from .errors import LimitError, OptionError
 from .extract.attempt import Attempt, Page
 from .extract.finish import base_element, finish
 from .extract.prepare import reveal_noscript_images, simplify_markup
-from .extract.sieve import best_attempt, run_attempts
+from .extract.sieve import PAGE_ATTRIBUTES, best_attempt, run_attempts
+from .markdown.writer import to_markdown
 from .metadata.jsonld import read_json_ld
 from .metadata.metadata import read_metadata
 from .options import Options, read_options
 from .repairs import hooks_for
+
+# An article's way to its Markdown is no field, so `asdict` and comparisons do not see it.
+_WRITER = "_write_markdown"
 
 
 @dataclass(frozen=True)
@@ -37,23 +44,63 @@ class Article:
     site_name: str | None
     published_time: str | None
 
+    @cached_property
+    def markdown(self) -> str:
+        """The article as GitHub-flavoured Markdown, written when first asked for."""
+        write = self.__dict__.get(_WRITER) or partial(to_markdown, self.content)
+        return write()
 
-def parse(html: str, url: str | None = None, **options: object) -> Article | None:
+
+def parse(
+    html: str | bytes, url: str | None = None, content_type: str | None = None, **options: object
+) -> Article | None:
     """Find the article in a page, or return None if the page has no text.
 
-    `url` is the page's address, against which links are made absolute. The options are
-    Readability's in snake case, those of the sibling gate, and `repairs`.
+    `url` is the page's address, against which links are made absolute. Bytes are decoded by their
+    byte-order mark, `content_type` (the HTTP header) or their <meta> tag, or else as UTF-8. The
+    options are Readability's in snake case, those of the sibling gate, and `repairs`.
 
     Raises LimitError for a page past the limits of size or depth, and OptionError for a wrong
     argument.
     """
     settings = read_options(Options, options)
-    attempts, best = search(parse_document(html), url, settings, traced=settings.debug)
+    attempts, best = search(
+        parse_document(html, content_type), url, settings, traced=settings.debug
+    )
     article = None if best is None else make_article(best, attempts[-1])
+    _dismantle(attempts)
+    return article
+
+
+def parse_with(
+    html: str | bytes,
+    url: str | None,
+    content_type: str | None,
+    choose: Callable[[LexborHTMLParser, Attempt | None], Element | None],
+) -> Article | None:
+    """As `parse` with all repairs, but `choose` has the last word on the content.
+
+    It gets the prepared document and the attempt that won, and returns a <div> of the content.
+    """
+    document = parse_document(html, content_type)
+    attempts, best = search(document, url, Options(repairs=("all",)), traced=False)
+    content, article = choose(document, best), None
+    if content is not None:
+        last = attempts[-1]
+        chosen = replace(last, article=Element("div").adopt([content]))
+        chosen.elements = chosen.article.descendants()
+        content.attrs.update(PAGE_ATTRIBUTES)
+        finish(chosen, find_base(document.css_first("base[href]"), url))
+        article = make_article(chosen, last)
+        chosen.article.dismantle()
+    _dismantle(attempts)
+    return article
+
+
+def _dismantle(attempts: list[Attempt]) -> None:
     for attempt in attempts:
         attempt.body.dismantle()
         attempt.article.dismantle()
-    return article
 
 
 def search(
@@ -88,8 +135,8 @@ def _check_element_count(document: LexborHTMLParser, limit: int) -> None:
 def make_article(best: Attempt, last: Attempt) -> Article:
     page, metadata = best.page, best.page.metadata
     root = best.body.parent or best.body
-    html, text = html_and_text(best.article)
-    return Article(
+    html, text, classed = serialize(best.article)
+    article = Article(
         title=metadata.title,
         byline=metadata.byline or page.byline,
         dir=_direction(last),
@@ -101,6 +148,8 @@ def make_article(best: Attempt, last: Attempt) -> Article:
         site_name=metadata.site_name,
         published_time=metadata.published_time,
     )
+    article.__dict__[_WRITER] = partial(to_markdown, classed)
+    return article
 
 
 def _content(html: str, options: Options) -> str:

@@ -130,7 +130,8 @@ def test_the_predictors_options():
         ({"allowed_video_regex": "("}, "must be a regular expression"),
         ({"serializer": "html"}, "must be a function"),
         ({"url": 5}, "url must be a str"),
-        ({"html": b"<p>"}, "decode the page first"),
+        ({"html": 5}, "html must be a str or bytes"),
+        ({"content_type": b"text/html"}, "content_type must be a str"),
     ],
 )
 def test_a_wrong_argument_is_named(arguments, message):

@@ -1,5 +1,7 @@
 """Write a tree as HTML and as text, as a browser's `innerHTML` and `textContent` do."""
 
+from html import escape
+
 from .tree import Element, Markup
 
 _VOID_TAGS = frozenset({
@@ -9,13 +11,18 @@ _VOID_TAGS = frozenset({
 _RAW_TEXT_TAGS = frozenset({"xmp", "iframe", "noembed", "noframes", "plaintext"})
 
 
-def html_and_text(root: Element) -> tuple[str, str]:
-    parts, texts = [], []
+def serialize(root: Element) -> tuple[str, str, str]:
+    """The HTML, the text, and the HTML with the classes that the page gave its elements."""
+    parts: list[str] = []
+    texts = []
+    classed = []
     path = [(root, iter(root.children))]
     while path:
         parent, children = path[-1]
         for child in children:
             if type(child) is Element:
+                if child.classes:
+                    classed.append((len(parts), child))
                 parts.append(_start_tag(child) if child.attrs else f"<{child.tag}>")
                 if child.tag not in _VOID_TAGS or child.foreign:
                     path.append((child, iter(child.children)))
@@ -30,7 +37,12 @@ def html_and_text(root: Element) -> tuple[str, str]:
             path.pop()
             if path:
                 parts.append(f"</{parent.tag}>")
-    return "".join(parts), "".join(texts)
+    html = "".join(parts)
+    for index, element in classed:
+        # Of two attributes with one name, a parser takes the first.
+        rest = parts[index][len(element.tag) + 1 :]
+        parts[index] = f'<{element.tag} class="{escape(element.classes)}"{rest}'
+    return html, "".join(texts), "".join(parts)
 
 
 def _start_tag(element: Element) -> str:

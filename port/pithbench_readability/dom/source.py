@@ -1,15 +1,10 @@
-"""Parse HTML with lexbor, within the port's limits, and ask questions of lexbor's nodes."""
+"""Parse HTML with lexbor, and ask questions of lexbor's nodes."""
 
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+from w3lib.encoding import html_to_unicode
 
-from ..errors import LimitError, OptionError
-
-MAX_CHARACTERS = 32_000_000
-MAX_DEPTH = 5_000
-
-# Fewer tags than this parse in well under a second, however they nest.
-_ALWAYS_QUICK_TAGS = 15_000
-_PROBE_CHARACTERS = 50_000
+from ..errors import OptionError
+from .limits import parse_trusted, parse_within_limits
 
 # Readability lists MATH too, but a parsed <math> never has that name in upper case.
 PHRASING_TAGS = frozenset({
@@ -21,34 +16,25 @@ PHRASING_TAGS = frozenset({
 TRANSPARENT_TAGS = frozenset({"a", "del", "ins"})
 
 
-def parse_document(html: str) -> LexborHTMLParser:
+def parse_document(html: str | bytes, content_type: str | None = None) -> LexborHTMLParser:
+    if not isinstance(content_type, str | None):
+        raise OptionError(f"content_type must be a str or None, not {type(content_type).__name__}")
+    if isinstance(html, bytes | bytearray | memoryview):
+        html = html_to_unicode(content_type, bytes(html))[1]
     if not isinstance(html, str):
-        raise OptionError(f"html must be a str, not {type(html).__name__}; decode the page first")
-    if len(html) > MAX_CHARACTERS:
-        raise LimitError(
-            f"the page has {len(html):,} characters, over the limit of {MAX_CHARACTERS:,}; "
-            "split it or leave it out"
-        )
-    if html.count("<") > _ALWAYS_QUICK_TAGS:
-        _refuse_runaway_nesting(html)
-    return _parse(html)
+        raise OptionError(f"html must be a str or bytes, not {type(html).__name__}")
+    return parse_within_limits(html)
 
 
 def reparse(body: LexborNode) -> LexborNode:
     """A new body made from this one's markup, which settles nesting that HTML does not allow."""
-    return body_of(_parse(f"<!doctype html><{body.tag}>{body.inner_html or ''}"))
+    return body_of(parse_trusted(f"<!doctype html><{body.tag}>{body.inner_html or ''}"))
 
 
 def body_of(document: LexborHTMLParser) -> LexborNode:
     body = document.body or document.css_first("frameset")
     assert body is not None, "an HTML parser always makes a body or a frameset"
     return body
-
-
-def too_deep() -> LimitError:
-    return LimitError(
-        f"the page nests elements more than {MAX_DEPTH:,} deep; close its tags or leave it out"
-    )
 
 
 def is_phrasing(node: LexborNode) -> bool:
@@ -71,35 +57,19 @@ def has_ancestor(node: LexborNode, tag: str) -> bool:
     return ancestor is not None
 
 
-def _parse(html: str) -> LexborHTMLParser:
-    try:
-        data = html.encode()
-    except UnicodeEncodeError:
-        # Lone surrogates become U+FFFD, which has the same length.
-        data = html.encode("utf-16", "surrogatepass").decode("utf-16", "replace").encode()
-    # With events on, lexbor copies options into <selectedcontent>, in quadratic time.
-    return LexborHTMLParser(data, options=LexborDocumentOptions.WO_EVENTS)
+def nearest(node: LexborNode, count: int) -> list[LexborNode]:
+    """That many ancestors, from the parent up."""
+    found: list[LexborNode] = []
+    while len(found) < count and (parent := node.parent) is not None and parent.is_element_node:
+        found.append(node := parent)
+    return found
 
 
-def _refuse_runaway_nesting(html: str) -> None:
-    """Find extreme nesting before the whole page is parsed, which takes time in depth squared.
-
-    Short pieces are parsed alone, and the depths at which they end are added up. The sum can be
-    too high, so it only tells when to measure the page so far.
-    """
-    depth = 0
-    for end in range(_PROBE_CHARACTERS, len(html), _PROBE_CHARACTERS):
-        depth += _depth_at_end(html[end - _PROBE_CHARACTERS : end])
-        if depth > 2 * MAX_DEPTH:
-            depth = _depth_at_end(html[:end])
-            if depth > MAX_DEPTH:
-                raise too_deep()
+def is_attached(node: LexborNode) -> bool:
+    """Whether it is still in the document, after edits that may have removed an ancestor."""
+    return has_ancestor(node, "html")
 
 
-def _depth_at_end(html: str) -> int:
-    # The content of a template is not among its children, but costs as much to parse.
-    node = body_of(_parse(html.replace("<template", "<div").replace("</template", "</div")))
-    depth = 0
-    while (last := node.last_child) is not None:
-        node, depth = last, depth + 1
-    return depth
+def mentions(document: LexborHTMLParser, *words: str) -> bool:
+    """Whether the markup holds any of the words: far quicker than a query that finds nothing."""
+    return any(word.encode() in document.raw_html for word in words)

@@ -11,6 +11,7 @@ from .jstext import NON_SPACE, SPACE
 from .tree import Element, Markup
 
 _NO_URL = "about:blank"
+_CONTROLS = re.compile("[\0- ]")
 _MEDIA_TAGS = frozenset({"img", "picture", "figure", "video", "audio", "source"})
 # The last branch skips a word that is no candidate at once, not a character at a time.
 _SOURCE_SET_ITEM = re.compile(
@@ -54,6 +55,11 @@ def resolve_urls(elements: Iterable[Element], base: Base) -> None:
                 attrs["srcset"] = _SOURCE_SET_ITEM.sub(
                     lambda item: base.resolve(item[1]) + item[2] if item[1] else item[0], value
                 )
+
+
+def scheme_of(address: str) -> str:
+    """As a browser reads it: in any case, and whatever tabs and control characters it holds."""
+    return _CONTROLS.sub("", address.partition(":")[0]).lower() if ":" in address else ""
 
 
 def _join(base: str, reference: str) -> str | None:

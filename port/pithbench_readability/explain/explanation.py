@@ -63,10 +63,12 @@ class Explanation:
     blocks: tuple[Block, ...]
 
 
-def explain(html: str, url: str | None = None, **options: object) -> Explanation:
+def explain(
+    html: str | bytes, url: str | None = None, content_type: str | None = None, **options: object
+) -> Explanation:
     """Do what `parse` does, and report each decision."""
     settings = read_options(Options, options)
-    document = parse_document(html)
+    document = parse_document(html, content_type)
     prediction = predict(document, PredictorOptions(repairs=settings.repairs))
     paths = Paths(document)
     unseen = list(_noscript_blocks(document, paths))

@@ -3,8 +3,8 @@
 from itertools import islice
 
 from ..dom.jstext import length, trim
+from ..dom.limits import MAX_DEPTH, too_deep
 from ..dom.measure import is_blank, text_length
-from ..dom.source import MAX_DEPTH, too_deep
 from ..dom.tree import HEADING_TAGS, Element
 from ..dom.visibility import declares, hiding_attribute
 from ..metadata.title import repeats

@@ -12,6 +12,8 @@ from .score import choose_winner, initial_score, score_candidates
 from .siblings import gather, select_siblings
 from .trace import Trace
 
+PAGE_ATTRIBUTES = {"id": "readability-page-1", "class": "page"}
+
 _STRICTNESS = (
     Strictness(),
     Strictness(strip_unlikely=False),
@@ -67,7 +69,7 @@ def _find_article(attempt: Attempt) -> None:
     if chosen is not None or list(selection) != [winner]:
         winner = Element("div").adopt(attempt.article.children)
         attempt.article.adopt([winner])
-    winner.attrs.update({"id": "readability-page-1", "class": "page"})
+    winner.attrs.update(PAGE_ATTRIBUTES)
     attempt.length = text_length(attempt.article)
     attempt.is_accepted = attempt.length >= attempt.page.options.char_threshold or any(
         settle(attempt) for settle in hooks.settle

@@ -1,0 +1,180 @@
+"""Refuse a page whose tree would be too large or too deep, before the parser has built it."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import accumulate
+
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
+
+from ..errors import LimitError
+
+MAX_CHARACTERS = 32_000_000
+MAX_DEPTH = 5_000
+MAX_ELEMENTS = 500_000
+
+# Fewer tags than this parse in well under a second, however they nest.
+_ALWAYS_QUICK_TAGS = 15_000
+_PROBE_CHARACTERS = 50_000
+
+# The parser reopens each of these in every later block until it is closed, but no more than three
+# that are alike. One tag can also imply others, as <td> does <tbody> and <tr>.
+_FORMATTING_TAGS = (
+    "b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u",
+)  # fmt: skip
+_MAX_ALIKE = 3
+_IMPLIED = {"td": 2, "th": 2, "tr": 1, "col": 1}
+_ATTRIBUTES = r"""(?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?)?+)*+"""
+_FORMATTING_WITH_ATTRIBUTES = re.compile(
+    rf"<(?=[bcefinstu])(?:{'|'.join(_FORMATTING_TAGS)})[\s/]{_ATTRIBUTES}", re.IGNORECASE | re.ASCII
+)
+_TOKEN = re.compile(
+    r"<!--.*?(?:-->|\Z)|<(script|style|textarea|title|xmp)[\s>].*?(?:</\1|\Z)"
+    rf"|<(/?)([a-z][^\s/>]*+)({_ATTRIBUTES})",
+    re.IGNORECASE | re.ASCII | re.DOTALL,
+)
+# A copy of an element costs as much again for each few attributes, and for each long value.
+_ATTRIBUTES_PER_ELEMENT = 3
+_CHARACTERS_PER_ELEMENT = 300
+_MAX_MEASUREMENTS = 12
+_SAMPLE_SIZE = _OVERSHOOT = MAX_ELEMENTS // 10
+
+
+def parse_within_limits(html: str) -> LexborHTMLParser:
+    if len(html) > MAX_CHARACTERS:
+        raise LimitError(
+            f"the page has {len(html):,} characters, over the limit of {MAX_CHARACTERS:,}; "
+            "split it or leave it out"
+        )
+    tags = html.count("<")
+    if tags * _most_elements_per_tag(html) <= MAX_ELEMENTS:
+        return _parse_unless_deep(html, tags)
+    _refuse_runaway_growth(html)
+    document = _parse_unless_deep(html, tags)
+    if _count_elements(document) > MAX_ELEMENTS:
+        raise _too_many()
+    return document
+
+
+def parse_trusted(html: str) -> LexborHTMLParser:
+    """Parse without checks, as suits markup written from a tree that passed them."""
+    try:
+        data = html.encode()
+    except UnicodeEncodeError:
+        # Lone surrogates become U+FFFD, which has the same length.
+        data = html.encode("utf-16", "surrogatepass").decode("utf-16", "replace").encode()
+    # With events on, lexbor copies options into <selectedcontent>, in quadratic time.
+    return LexborHTMLParser(data, options=LexborDocumentOptions.WO_EVENTS)
+
+
+def too_deep() -> LimitError:
+    return LimitError(
+        f"the page nests elements more than {MAX_DEPTH:,} deep; close its tags or leave it out"
+    )
+
+
+def _too_many() -> LimitError:
+    return LimitError(
+        f"the page's tree would pass the limit of {MAX_ELEMENTS:,} elements; close any "
+        "formatting tags such as <font> that it leaves open, split it, or leave it out"
+    )
+
+
+def _most_elements_per_tag(html: str) -> int:
+    alike = Counter(_FORMATTING_WITH_ATTRIBUTES.findall(html))
+    reopened = sum(_weight(tag) * min(count, _MAX_ALIKE) for tag, count in alike.items())
+    return 1 + max(_IMPLIED.values()) + _MAX_ALIKE * len(_FORMATTING_TAGS) + reopened
+
+
+def _weight(tag: str) -> int:
+    return 1 + tag.count(" ") // _ATTRIBUTES_PER_ELEMENT + len(tag) // _CHARACTERS_PER_ELEMENT
+
+
+def _refuse_runaway_growth(html: str) -> None:
+    """Parse the start of the page each time that it may have passed the limit, and count."""
+    size = reopened = measurements = 0
+    sample: tuple[int, int, int] | None = None
+    for tags, (end, own, copies, weight) in enumerate(_growth_by_tag(html)):
+        size, reopened = size + own + copies, reopened + copies
+        if sample is None and reopened > _SAMPLE_SIZE:
+            sample = end, tags, reopened
+        if size <= MAX_ELEMENTS + _OVERSHOOT:
+            continue
+        if sample is not None and not measurements and _runs_away(html, *sample):
+            raise _too_many()
+        elements = _count_elements(_parse_unless_deep(html[:end], tags))
+        size = elements + max(0, elements - tags) * (weight - 1)
+        measurements += 1
+        if size > MAX_ELEMENTS or measurements > _MAX_MEASUREMENTS:
+            raise _too_many()
+
+
+def _runs_away(html: str, end: int, tags: int, forecast: int) -> bool:
+    """Whether the forecast for the whole page passes the limit, scaled by how its start came true.
+
+    That spares building a tree as large as the limit.
+    """
+    copies = _count_elements(_parse_unless_deep(html[:end], tags)) - tags
+    totals = accumulate(copies for _, _, copies, _ in _growth_by_tag(html))
+    return copies > forecast / 4 and any(
+        total * copies / forecast > 2 * MAX_ELEMENTS for total in totals
+    )
+
+
+def _growth_by_tag(html: str) -> Iterator[tuple[int, int, int, int]]:
+    """Each tag's position, the most that it adds itself and in copies, and a copy's weight."""
+    unclosed: defaultdict[str, list[str]] = defaultdict(list)
+    alike: Counter[str] = Counter()
+    count = weight = 0
+    outer_cells = []
+    for token in _TOKEN.finditer(html):
+        _, closing, name, attributes = token.groups("")
+        name = name.lower()
+        if name in _FORMATTING_TAGS and not closing:
+            tag = name + attributes
+            if alike[tag] < _MAX_ALIKE:
+                unclosed[name].append(tag)
+                alike[tag] += 1
+                count, weight = count + 1, weight + _weight(tag)
+        elif closing and unclosed.get(name):
+            alike[tag := unclosed[name].pop()] -= 1
+            count, weight = count - 1, weight - _weight(tag)
+        elif name == "table" and not closing:
+            outer_cells.append((unclosed, alike, count, weight))
+        elif name in ("td", "th") and not closing and outer_cells:
+            # A cell starts afresh, and what it leaves open ends with it.
+            unclosed, alike, count, weight = defaultdict(list), Counter(), 0, 0
+        elif name == "table" and outer_cells:
+            unclosed, alike, count, weight = outer_cells.pop()
+        own = name in ("p", "br") if closing else 1 + _IMPLIED.get(name, 0)
+        yield token.start(), own, weight, weight // count if count else 1
+
+
+def _count_elements(document: LexborHTMLParser) -> int:
+    return 0 if document.root is None else sum(1 for _ in document.root.traverse())
+
+
+def _parse_unless_deep(html: str, tags: int) -> LexborHTMLParser:
+    """Find extreme nesting before the whole page is parsed, which takes time in depth squared.
+
+    Short pieces are parsed alone, and the depths at which they end are added up. The sum can be
+    too high, so it only tells when to measure the page so far.
+    """
+    depth = 0
+    ends = range(_PROBE_CHARACTERS, len(html), _PROBE_CHARACTERS)
+    for end in ends if tags > _ALWAYS_QUICK_TAGS else ():
+        depth += _depth_at_end(html[end - _PROBE_CHARACTERS : end])
+        if depth > 2 * MAX_DEPTH:
+            depth = _depth_at_end(html[:end])
+            if depth > MAX_DEPTH:
+                raise too_deep()
+    return parse_trusted(html)
+
+
+def _depth_at_end(html: str) -> int:
+    # The content of a template is not among its children, but costs as much to parse.
+    node = parse_trusted(html.replace("<template", "<div").replace("</template", "</div")).body
+    depth = 0
+    while node is not None and (node := node.last_child) is not None:
+        depth += 1
+    return depth

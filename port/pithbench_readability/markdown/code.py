@@ -1,0 +1,182 @@
+"""Make each code listing a plain <pre>: its lines and its language, without gutter or buttons."""
+
+import re
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from ..dom.source import has_ancestor, is_attached, mentions, nearest
+from .lines import is_control, is_numbering, read_lines
+
+_WRAPPER_LEVELS = 6
+# A wrapper with more than this beside the code is part of the text, not of the listing.
+_MAX_TRIMMINGS = 4
+_MAX_LABEL_LENGTH = 60
+
+# Highlighters and editors that use no <pre>, or one for each line. Each has a word that a page
+# must mention, the element that holds the lines, and the class of the whole widget.
+_WIDGETS = (
+    ("syntaxhighlighter", ".syntaxhighlighter td.code", "syntaxhighlighter"),
+    ("crayon-pre", ".crayon-pre", "crayon-syntax"),
+    ("urvanov-", ".urvanov-syntax-highlighter-pre", "urvanov-syntax-highlighter-syntax"),
+    ("enlighter-default", ".enlighter-default .enlighter", "enlighter-default"),
+    ("blob-code", "table:has(td.blob-code)", "gist-file"),
+    ("CodeMirror-code", ".CodeMirror-code", "CodeMirror"),
+    ("cm-line", ".cm-content", "cm-editor"),
+    ("ace_line", ".ace_text-layer", "ace_editor"),
+    ("view-line", ".monaco-editor .view-lines", "monaco-editor"),
+    ("codecolorer", "div.codecolorer", "codecolorer-container"),
+    ("w3-code", "div.w3-code", ""),
+)
+_KEEPS_SPACES = re.compile(r"white-space:\s*pre(?:-wrap)?\s*(?:;|!|\Z)|whitespace-pre(?!-line)")
+
+_NAME = r"([A-Za-z][\w+#.-]{0,30})"
+_LANGUAGE_CLASS = re.compile(
+    r"(?:\A|\s)(?:(?:language|lang|highlight-source|highlight-text|highlight|mw-highlight-lang|src"
+    rf"|enlighter-l|prism-language)-|(?:brush|lang):\s*|sourceCode\s+(?:numberSource\s+)?){_NAME}"
+)
+_LANGUAGE_ATTRIBUTES = (
+    "data-language", "data-lang", "data-code-language", "data-code-lang", "data-enlighter-language",
+    "data-tagsearch-lang", "language", "lang",
+)  # fmt: skip
+# Some highlighters give the language as a class with no prefix.
+_KNOWN_LANGUAGES = frozenset(
+    "bash c clojure console cpp csharp css dart diff dockerfile elixir erlang go haskell html ini "  # noqa: SIM905
+    "java javascript js json julia kotlin latex lisp lua makefile markdown matlab perl php "
+    "powershell py python r ruby rust scala sh shell sql swift toml ts typescript xml yaml".split()
+)
+_NO_LANGUAGE = frozenset({
+    "none", "default", "nohighlight", "undefined", "auto", "generic", "fallback", "wrap", "wrapper",
+    "container", "code", "block", "line", "lines", "sourcecode", "js-code", "notranslate",
+})  # fmt: skip
+
+
+def tidy_code(document: LexborHTMLParser) -> None:
+    for word, selector, frame_class in _WIDGETS:
+        for lines in document.css(selector) if mentions(document, word) else ():
+            _replace_widget(lines, frame_class)
+    for code in document.tags("code"):
+        if _is_bare_listing(code):
+            _replace_widget(code, "")
+    for listing in document.tags("pre"):
+        if is_attached(listing) and not has_ancestor(listing, "pre"):
+            _tidy_listing(listing)
+
+
+def language_of(node: LexborNode) -> str | None:
+    attrs = node.attributes
+    classes = attrs.get("class") or ""
+    names = [attrs.get(name) or "" for name in _LANGUAGE_ATTRIBUTES]
+    # The attribute is as often the language of the page.
+    if node.tag not in ("pre", "code") or names[-1] not in _KNOWN_LANGUAGES:
+        names.pop()
+    names += _LANGUAGE_CLASS.findall(classes)
+    if node.tag in ("pre", "code") or "highlight" in classes or "codecolorer" in classes:
+        names += [name for name in classes.split() if name in _KNOWN_LANGUAGES]
+    valid = (name.lower() for name in names if re.fullmatch(_NAME, name))
+    return next((name for name in valid if name not in _NO_LANGUAGE), None)
+
+
+def _is_bare_listing(code: LexborNode) -> bool:
+    """Whether a <code> outside any <pre> is shown as a block of lines."""
+    parent = code.parent
+    if parent is None or (not (has_lines := "\n" in code.text().strip()) and not code.child):
+        return False
+    if parent.text(deep=False).strip() or any(one.tag == "pre" for one in nearest(code, 3)):
+        return False
+    if code.css_first("pre") is not None or has_ancestor(code, "pre"):
+        return False
+    if code.css_first("br, div, .line") is not None:
+        return True
+    styles = (one.attrs.get(name) or "" for one in (code, parent) for name in ("style", "class"))
+    return has_lines and (parent.tag != "p" or any(map(_KEEPS_SPACES.search, styles)))
+
+
+def _replace_widget(lines: LexborNode, frame_class: str) -> None:
+    if not is_attached(lines):
+        return
+    around = [lines, *nearest(lines, 2 * _WRAPPER_LEVELS)]
+    frames = (one for one in around if frame_class in (one.attrs.get("class") or "").split())
+    frame = next(frames, lines)
+    inside = around[: around.index(frame) + 1] if frame is not lines else [lines]
+    listing = lines.parser.create_node("pre")
+    _fill(listing, read_lines(lines), next(filter(None, map(language_of, inside)), None))
+    frame.replace_with(listing, move=True)
+
+
+def _tidy_listing(listing: LexborNode) -> None:
+    text = read_lines(listing)
+    if is_numbering(text) and _has_code_beside(listing):
+        return
+    sources = [*listing.css("code")[:1], listing]
+    inner = listing
+    for wrapper in nearest(listing, _WRAPPER_LEVELS):
+        if wrapper.tag in ("body", "li", "article", "main") or not _strip_trimmings(inner, wrapper):
+            break
+        sources.append(inner := wrapper)
+    # The outermost wrapper may hold a caption, and still name the language.
+    if inner.parent is not None and inner.parent.tag in ("div", "figure"):
+        sources.append(inner.parent)
+    _fill(listing, text, next(filter(None, map(language_of, sources)), None))
+    # A table that held only a gutter and the code has no more use.
+    if tables := [one for one in sources if one.tag == "table"]:
+        tables[-1].replace_with(listing, move=True)
+
+
+def _has_code_beside(numbers: LexborNode) -> bool:
+    """Whether a <pre> of numbers is in the cell or box just before a listing."""
+    for node in (numbers, *nearest(numbers, 2)):
+        following = node.next
+        while following is not None and following.is_empty_text_node:
+            following = following.next
+        if following is not None:
+            return following.is_element_node and following.css_first("pre") is not None
+    return False
+
+
+def _strip_trimmings(inner: LexborNode, wrapper: LexborNode) -> bool:
+    """Remove gutters and buttons from beside the code. Return whether nothing else is there."""
+    others = []
+    for child in wrapper.iter(include_text=True):
+        if child.mem_id != inner.mem_id and not child.is_empty_text_node:
+            if child.is_text_node or child.tag in ("p", "h1", "h2", "h3", "h4", "th"):
+                return False
+            others.append(child)
+        if len(others) > _MAX_TRIMMINGS:
+            return False
+    is_alone = True
+    for other in (one for one in others if one.is_element_node):
+        text = other.text(separator=" ").strip()
+        is_gutter = is_numbering(text) and _is_gutter(other, text, inner)
+        if is_gutter or (len(text) <= _MAX_LABEL_LENGTH and _is_toolbar(other, text)):
+            other.decompose(recursive=False)
+        elif text or other.css_first("img") is not None:
+            is_alone = False
+    return is_alone
+
+
+def _is_gutter(numbers: LexborNode, text: str, code: LexborNode) -> bool:
+    """One number alone may be a listing's output, or a row's key."""
+    if numbers.css_first("[class*=line], [class*=gutter], [class*=ln], [style*=user-select]"):
+        return True
+    return " " in " ".join(text.split()) and (code.tag == "td" or numbers.css_first("pre") is None)
+
+
+def _is_toolbar(node: LexborNode, text: str) -> bool:
+    """Whether it holds buttons, the name of the language, and nothing else."""
+    if node.css_first("pre, img") is not None:
+        return False
+    for control in node.css("*"):
+        if is_control(control):
+            text = text.replace(control.text(separator=" ").strip(), "", 1)
+    rest = text.strip().lower()
+    return not rest or rest in _KNOWN_LANGUAGES or "lang" in (node.attrs.get("class") or "").split()
+
+
+def _fill(listing: LexborNode, text: str, language: str | None) -> None:
+    while (child := listing.first_child) is not None:
+        child.decompose(recursive=False)
+    code = listing.parser.create_node("code")
+    if language:
+        code.attrs["class"] = f"language-{language}"
+    code.insert_child(text)
+    listing.insert_child(code, move=True)

@@ -1,0 +1,165 @@
+"""Leave one copy of each formula: its TeX between dollars, or else its MathML."""
+
+import re
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from ..dom.source import is_attached, mentions, nearest
+
+# On a <span> whose text is TeX between dollars. Its value is "inline" or "display".
+TEX_ATTRIBUTE = "data-pithbench-tex"
+
+# What KaTeX, MathJax and MediaWiki put around all the copies of one formula.
+_FRAME_CLASSES = frozenset({
+    "katex", "katex-display", "mwe-math-element", "MathJax", "MathJax_Display", "MathJax_SVG",
+    "MathJax_SVG_Display", "MathJax_CHTML", "MathJax_MathML", "mjx-chtml", "MathJax_Preview",
+})  # fmt: skip
+_FRAME_LEVELS = 5
+_DISPLAY_CLASS = re.compile(r"(?<![a-z])(?:display|block|equation)", re.IGNORECASE)
+_TEX_ANNOTATION = "annotation[encoding*=tex i]"
+_TEX_ATTRIBUTES = ("data-latex", "data-tex", "data-math", "data-formula", "alttext")
+_MARKED = (
+    ".math, .arithmatex, .math-container, .math-tex, .katex-eq, .wp-katex-eq, .mathjax, "
+    "math-renderer, .katex, mjx-container"
+)
+_PICTURES = (
+    "img.latex, img.tex, img.math, .math > img, .math > p > img, img[class*=ql-img], "
+    "img[src*='latex.'], img[class*=mwe-math]"
+)
+_DELIMITED = re.compile(
+    r"\\\((?P<inline>.+)\\\)|\\\[(?P<display>.+)\\\]|\$\$(?P<double>.+)\$\$|\$(?P<single>.+)\$"
+    r"|(?P<environment>\\begin\{.+\})",
+    re.DOTALL,
+)
+_CDATA = re.compile(r"%\s?<!\[CDATA\[|%\s?\]\]>")
+
+
+def tidy_formulas(document: LexborHTMLParser) -> None:
+    if mentions(document, "math/"):
+        for script in document.css("script[type^='math/']"):
+            _replace_typeset_script(script)
+    for math in document.tags("math"):
+        if is_attached(math):
+            _replace_mathml(math)
+    if mentions(document, "math", "katex", "mjx-", "latex", '"tex"'):
+        for picture in document.css(_PICTURES):
+            if (alt := picture.attrs.get("alt")) and is_attached(picture):
+                _replace_picture(picture, alt)
+        for node in document.css(_MARKED):
+            if is_attached(node) and node.css_first(f"math, [{TEX_ATTRIBUTE}]") is None:
+                _replace_marked(node)
+
+
+def formula(document: LexborHTMLParser, tex: str, *, is_display: bool) -> LexborNode:
+    span = document.create_node("span")
+    span.attrs[TEX_ATTRIBUTE] = "display" if is_display else "inline"
+    dollars = "$$" if is_display else "$"
+    span.insert_child(f"{dollars}{tex.strip()}{dollars}")
+    return span
+
+
+def _replace(node: LexborNode, tex: str, is_display: bool) -> None:
+    if tex.strip():
+        node.replace_with(formula(node.parser, tex, is_display=is_display), move=True)
+
+
+def _is_frame(node: LexborNode) -> bool:
+    classes = (node.attrs.get("class") or "").split()
+    return node.tag == "mjx-container" or not _FRAME_CLASSES.isdisjoint(classes)
+
+
+def _frame_of(node: LexborNode) -> LexborNode:
+    return next(filter(_is_frame, reversed(nearest(node, _FRAME_LEVELS))), node)
+
+
+def _is_display(node: LexborNode) -> bool:
+    attrs = node.attributes
+    return (
+        attrs.get("display") in ("block", "true")
+        or attrs.get("data-display") == "true"
+        or _DISPLAY_CLASS.search(attrs.get("class") or "") is not None
+    )
+
+
+def _replace_typeset_script(script: LexborNode) -> None:
+    """MathJax 2 keeps the source in a script, and draws before it."""
+    kind = script.attrs["type"] or ""
+    if not kind.startswith("math/tex"):
+        return
+    node = script.prev
+    while node is not None and (node.is_empty_text_node or _is_drawing(node)):
+        node, drawing = node.prev, node
+        if drawing.is_element_node:
+            drawing.decompose(recursive=False)
+    _replace(script, _CDATA.sub("", script.text()), "display" in kind)
+
+
+def _is_drawing(node: LexborNode) -> bool:
+    return node.is_element_node and _is_frame(node)
+
+
+def _replace_mathml(math: LexborNode) -> None:
+    frame = _frame_of(math)
+    is_display = _is_display(math) or _is_display(frame)
+    annotation = math.css_first(_TEX_ANNOTATION)
+    if tex := (annotation.text().strip() if annotation else "") or _stated_tex(math, frame):
+        _replace(frame, tex, is_display)
+        return
+    for annotation in math.css("annotation, annotation-xml"):
+        annotation.decompose(recursive=False)
+    if is_display:
+        math.attrs["display"] = "block"
+    if frame is not math:
+        frame.replace_with(math, move=True)
+
+
+def _stated_tex(node: LexborNode, frame: LexborNode) -> str:
+    """TeX in an attribute of the formula, of its drawing, or of a wrapper with nothing else."""
+    holders = [node, frame, frame.css_first("mjx-math, [data-mml-node=math]")]
+    if frame.prev is None and frame.next is None:
+        holders.append(frame.parent)
+    values = (one.attrs.get(name) for one in holders if one for name in _TEX_ATTRIBUTES)
+    return next(filter(None, values), "")
+
+
+def _replace_picture(picture: LexborNode, alt: str) -> None:
+    is_display = _is_display(picture) or any(
+        one.tag == "div" and "math" in (one.attrs.get("class") or "").split()
+        for one in nearest(picture, 2)
+    )
+    if match := _DELIMITED.fullmatch(alt.strip()):
+        alt = match[match.lastgroup or 0]
+    _replace(picture, alt, is_display)
+
+
+def _replace_marked(node: LexborNode) -> None:
+    """An element that holds a formula's source for a script to draw, or only its drawing."""
+    frame = _frame_of(node)
+    is_display = _is_display(frame) or node.tag == "div"
+    # Sphinx puts the number of an equation before its source.
+    own_text = node.text(deep=False).strip()
+    has_markup = any(child.is_element_node for child in node.iter())
+    if tex := _stated_tex(node, frame):
+        _replace(frame, tex, is_display)
+    elif _is_frame(node):
+        for drawing in node.css("[aria-hidden]"):
+            del drawing.attrs["aria-hidden"]
+    elif match := _DELIMITED.fullmatch(own_text or node.text().strip()):
+        kind = match.lastgroup or ""
+        _fill(node, match[kind], kind not in ("inline", "single"))
+    elif not has_markup and _is_bare_source(node):
+        _fill(node, own_text, is_display)
+
+
+def _is_bare_source(node: LexborNode) -> bool:
+    """Whether its classes say how to typeset it. "math" alone may be a subject."""
+    classes = node.attrs.get("class") or ""
+    return any(word in classes for word in ("inline", "display", "katex"))
+
+
+def _fill(node: LexborNode, tex: str, is_display: bool) -> None:
+    if node.tag in ("span", "div", "code", "math-renderer"):
+        _replace(node, tex, is_display)
+    else:
+        node.inner_html = ""
+        node.insert_child(formula(node.parser, tex, is_display=is_display), move=True)

@@ -1,0 +1,90 @@
+"""Read a listing's lines as a browser shows them, less the line numbers and buttons."""
+
+import re
+from itertools import pairwise
+
+from selectolax.lexbor import LexborNode
+
+_LINE_TAGS = frozenset({"div", "p", "li", "tr", "pre"})
+_LINE_CLASS = re.compile(r"(?:\A|\s)(?:(?:code|token|ec|cm|hljs|giallo)[-_]*)?[lL]ine(?:\s|\Z)")
+_GUTTER_CLASS = re.compile(
+    r"line[-_]?n[ou]|gutter|numbering|ln-n|blob-num|select-none|\b(?:lnt?|gl|lno|nums?)\b",
+    re.IGNORECASE,
+)
+_GUTTER_STYLE = re.compile("user-select: ?none|padding|margin-right")
+_CONTROL_CLASS = re.compile(r"copy(?!right)|clipboard|toolbar", re.IGNORECASE)
+_COPY_LABEL = re.compile(r"(?:copy|copied!?)(?: code| to clipboard)?|复制(?:代码)?", re.IGNORECASE)
+_MAX_CONTROL_LENGTH = 40
+_NUMBERS = re.compile(r"[\s0-9.:|]*")
+_UNSEEN_TAGS = frozenset({"script", "style", "svg", "textarea", "template", "-comment"})
+_LEADING_BLANK_LINES = re.compile(r"\A(?:[ \t]*\n)+")
+
+
+def read_lines(listing: LexborNode) -> str:
+    parts = ["\n"]
+    # Whether an element has just ended the line, so that a line break in the source is not another.
+    just_ended = False
+    pending: list[LexborNode | int] = list(listing.iter(include_text=True))[::-1]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, int):
+            # A line ends here that began at that part. An empty one is a blank line.
+            if not parts[-1].endswith("\n") or len(parts) == node:
+                parts.append("\n")
+                just_ended = True
+        elif (text := node.text_content) is not None or node.tag == "br":
+            text = "\n" if text is None else text
+            if just_ended and text.startswith("\n"):
+                text = text[1:] if listing.tag == "pre" or text.strip() else ""
+            just_ended = False
+            parts += [text] if text else []
+        elif not _is_trimming(node):
+            is_block = node.tag in _LINE_TAGS
+            if is_block and not parts[-1].endswith("\n"):
+                parts.append("\n")
+            if is_block or _LINE_CLASS.search(node.attrs.get("class") or "") or _is_line(node):
+                pending.append(len(parts))
+                just_ended = False
+            children = node.iter(include_text=node.tag not in ("table", "tbody", "tr", "ol", "ul"))
+            pending += list(children)[::-1]
+    text = "".join(parts).replace("\xa0", " ").replace("\u200b", "")
+    return _LEADING_BLANK_LINES.sub("", text).rstrip()
+
+
+def _is_line(node: LexborNode) -> bool:
+    attrs = node.attrs
+    style = attrs.get("style") or ""
+    return "data-line" in attrs or "display:block" in style or "display: block" in style
+
+
+def is_numbering(text: str) -> bool:
+    """Whether it is nothing but numbers that count up."""
+    words = text.split()
+    if not words or not all(word.isdecimal() and len(word) < 10 for word in words):
+        return False
+    return all(int(second) == int(first) + 1 for first, second in pairwise(words))
+
+
+def is_control(node: LexborNode) -> bool:
+    """Whether it is a button, such as the one that copies the code."""
+    attrs = node.attributes
+    if node.tag in ("button", "clipboard-copy") or attrs.get("role") == "button":
+        return True
+    if node.tag not in ("div", "a", "span") or len(label := node.text()) > _MAX_CONTROL_LENGTH:
+        return False
+    is_named = _CONTROL_CLASS.search(attrs.get("class") or "") is not None
+    return is_named or _COPY_LABEL.fullmatch(label.strip()) is not None
+
+
+def _is_trimming(node: LexborNode) -> bool:
+    if node.tag in _UNSEEN_TAGS or node.tag == "button":
+        return True
+    attrs = node.attributes
+    classes, style = attrs.get("class") or "", attrs.get("style") or ""
+    if _GUTTER_CLASS.search(classes) or _GUTTER_STYLE.search(style) or "aria-hidden" in attrs:
+        return _NUMBERS.fullmatch(text := node.text()) is not None and bool(text.strip() or classes)
+    # Inside a listing "copy" may be a command, so only a class tells.
+    is_control_box = _CONTROL_CLASS.search(classes) and node.css_first("code") is None
+    return (
+        bool(is_control_box) and _COPY_LABEL.search(node.text()[:_MAX_CONTROL_LENGTH]) is not None
+    )
