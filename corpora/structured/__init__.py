@@ -1,0 +1,1 @@
+"""Builds the corpus `structured` from `sources/`. See README.md beside this file."""
