@@ -5,21 +5,26 @@ from pithbench_adapters.child.driver import MISSING_PREDICTION
 from pithbench_adapters.errors import AdapterError
 from pithbench_adapters.extractor import Extractor, prepare
 from pithbench_adapters.listing import list_extractors
-from pithbench_adapters.messages import Handshake, Limits, Reply
+from pithbench_adapters.messages import Handshake, Limits, OutputFormat, Reply
+from pithbench_adapters.process import OVER_MEMORY
+from pithbench_adapters.recorded import pinned_spec
 from pithbench_adapters.spec import Spec, parse_spec
 from pithbench_adapters.worker import Worker
 
 __all__ = [
     "DEFAULT_SPECS",
     "MISSING_PREDICTION",
+    "OVER_MEMORY",
     "AdapterError",
     "Extractor",
     "Handshake",
     "Limits",
+    "OutputFormat",
     "Reply",
     "Spec",
     "Worker",
     "list_extractors",
     "parse_spec",
+    "pinned_spec",
     "prepare",
 ]

@@ -21,8 +21,11 @@ REPAIRS_DEVELOPED_ON = (
     "trafilatura-eval",
     "daniel",
     "reported",
+    "reported-2",
     "fixtures",
+    "structured",
 )
+REPAIRS_UNSEEN = {"wcxb": "split=kept-aside"}
 
 
 @dataclass(frozen=True)
@@ -42,12 +45,16 @@ class Adapter:
     companions: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     #: Packages that the driver uses, where `package` as a whole needs more.
     uses: tuple[str, ...] = ()
+    #: The same for a Markdown run, where they differ.
+    uses_for_markdown: tuple[str, ...] = ()
     options: Mapping[str, Any] = field(default_factory=dict)
     developed_on: tuple[str, ...] = ()
     target: str = ""
+    #: The extra of pithbench that installs the last of `uses`.
+    extra: str = ""
 
 
-_BUILT_IN = (
+_ADAPTERS = (
     Adapter(
         "readability",
         "Our port of Readability.js",
@@ -64,6 +71,15 @@ _BUILT_IN = (
         parsers=("selectolax",),
         uses=("selectolax", "ada-url"),
         options={"repairs": "all"},
+    ),
+    Adapter(
+        "pith",
+        "Our learned extractor",
+        driver="pith",
+        package=OWN_PACKAGE,
+        parsers=("selectolax",),
+        uses=("selectolax", "ada-url", "lightgbm"),
+        extra="learn",
     ),
     Adapter(
         "readability-js",
@@ -161,15 +177,17 @@ _BUILT_IN = (
         "All visible text: the floor",
         driver="all_text",
         package=OWN_PACKAGE,
-        parsers=("lxml",),
+        parsers=("lxml", "turbohtml"),
         uses=("html-text",),
+        uses_for_markdown=("turbohtml",),
     ),
 )
+BUILT_IN = {adapter.name: adapter for adapter in _ADAPTERS}
 
 
 def adapters() -> dict[str, Adapter]:
     """The built-in adapters, then those of installed packages, which cannot replace them."""
-    found = {adapter.name: adapter for adapter in _BUILT_IN}
+    found = dict(BUILT_IN)
     for point in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda point: point.name):
         if point.dist:
             name, package = point.name.lower().replace("_", "-"), point.dist.name

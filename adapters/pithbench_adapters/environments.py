@@ -4,7 +4,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib import metadata
 from pathlib import Path
 
@@ -33,6 +33,7 @@ class Environment:
     packages: dict[str, str] = field(default_factory=dict, hash=False)
     #: Of the extractor's installed files, where no release number identifies them.
     source_digest: str | None = None
+    commit: str | None = None
 
 
 def installed_version(adapter: Adapter) -> str | None:
@@ -47,17 +48,19 @@ def is_cached(adapter: Adapter) -> bool:
     return bool(adapter.pinned) and _folder(adapter, find_source(adapter.pinned or "")).is_dir()
 
 
-def current_environment() -> Environment:
-    return Environment(sys.executable, packages=_versions(metadata.distributions()))
+def current_environment(uses: Iterable[str] | None = None) -> Environment:
+    """The one that pithbench runs in. It records what `uses` needs, or else every package."""
+    found = metadata.distributions() if uses is None else _with_requirements(uses)
+    return Environment(sys.executable, packages=_versions(found))
 
 
 def environment_for(
-    adapter: Adapter, version: str | None, notify: Callable[[str], None]
+    adapter: Adapter, version: str | None, notify: Callable[[str], None], markdown: bool = False
 ) -> Environment:
     """An installed copy is used unless a version is named."""
     if version is None and (installed := installed_version(adapter)):
-        packages = _versions(_with_requirements(adapter.uses or [adapter.package]))
-        return Environment(sys.executable, version=installed, packages=packages)
+        uses = (markdown and adapter.uses_for_markdown) or adapter.uses or [adapter.package]
+        return replace(current_environment(uses), version=installed)
     wanted = version or adapter.pinned
     if not wanted:
         raise AdapterError(f"{adapter.name} needs the package {adapter.package}: install it")
@@ -130,7 +133,7 @@ def _python_environment(adapter: Adapter, source: Source, folder: Path) -> Envir
         code = (f for f in own.files or () if not f.parts[0].endswith(("..", ".dist-info")))
         digest = digest_files(Path(file.locate()) for file in code)
     packages = _versions(metadata.distributions(path=path))
-    return Environment(str(python), "python", folder, own.version, packages, digest)
+    return Environment(str(python), "python", folder, own.version, packages, digest, source.commit)
 
 
 def _node_environment(adapter: Adapter, source: Source, folder: Path, node: str) -> Environment:
@@ -139,7 +142,9 @@ def _node_environment(adapter: Adapter, source: Source, folder: Path, node: str)
         raise _damaged(adapter, folder)
     packages = installers.npm_packages(folder)
     digest = None if source.release else digest_files([own])
-    return Environment(node, "node", folder, packages[adapter.package], packages, digest)
+    return Environment(
+        node, "node", folder, packages[adapter.package], packages, digest, source.commit
+    )
 
 
 def _damaged(adapter: Adapter, folder: Path) -> AdapterError:

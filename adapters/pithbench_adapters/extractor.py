@@ -4,13 +4,14 @@ import os
 import shlex
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from pithbench_adapters.catalog import REPAIRS_DEVELOPED_ON, find_adapter
+from pithbench_adapters.catalog import REPAIRS_DEVELOPED_ON, REPAIRS_UNSEEN, find_adapter
 from pithbench_adapters.environments import Environment, current_environment, environment_for
 from pithbench_adapters.errors import AdapterError
+from pithbench_adapters.messages import OutputFormat
 from pithbench_adapters.spec import Spec, parse_spec
 
 _OWN_DRIVERS = {"python": "function", "command": "command", "saved": "saved"}
@@ -30,20 +31,30 @@ class Extractor:
     developed_on: tuple[str, ...] = ()
     #: Where the paths of the SPEC are relative to.
     directory: Path = field(default_factory=Path.cwd)
+    output: OutputFormat = "text"
+    unseen: dict[str, str] = field(default_factory=dict, hash=False)
+    #: Where the shared converter and detector run, if not in pithbench's own environment.
+    shared: Environment | None = None
 
 
-def prepare(spec_text: str, notify: Callable[[str], None] = lambda message: None) -> Extractor:
+def prepare(
+    spec_text: str,
+    notify: Callable[[str], None] = lambda message: None,
+    output: OutputFormat = "text",
+) -> Extractor:
     """Find the extractor, and install it into the cache if need be.
 
     Its options are checked when a `Worker` starts, by the very version that will use them.
     """
     if os.name != "posix":
         raise AdapterError("extractors run on Linux and macOS only: on Windows, use WSL")
+    if output not in ("text", "markdown"):
+        raise AdapterError(f"there is no output {output!r}: choose text or markdown")
     spec = parse_spec(spec_text)
     if spec.kind:
-        return _own_extractor(spec, spec.kind)
+        return replace(_own_extractor(spec, spec.kind), output=output)
     adapter = find_adapter(spec.name)
-    environment = environment_for(adapter, spec.version, notify)
+    environment = environment_for(adapter, spec.version, notify, output == "markdown")
     options = {**adapter.options, **spec.options}
     packages = environment.packages
     parsers = (f"{name} {packages[name]}" for name in adapter.parsers if name in packages)
@@ -57,6 +68,8 @@ def prepare(spec_text: str, notify: Callable[[str], None] = lambda message: None
         parser=next(parsers, adapter.parsers[0]),
         options=options,
         developed_on=REPAIRS_DEVELOPED_ON if repaired else adapter.developed_on,
+        output=output,
+        unseen=dict(REPAIRS_UNSEEN) if repaired else {},
     )
 
 

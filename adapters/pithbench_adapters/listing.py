@@ -2,6 +2,7 @@
 
 import shutil
 from dataclasses import dataclass
+from importlib import metadata
 
 from pithbench_adapters.catalog import Adapter, adapters
 from pithbench_adapters.environments import installed_version, is_cached
@@ -22,7 +23,9 @@ def list_extractors() -> list[Listing]:
 
 def _listing(adapter: Adapter) -> Listing:
     installed = installed_version(adapter)
-    if installed:
+    if adapter.extra and not any(metadata.distributions(name=adapter.uses[-1])):
+        state = f"needs [{adapter.extra}]"
+    elif installed:
         state = "installed"
     elif adapter.runtime == "node" and not shutil.which("node"):
         state = "needs Node.js"

@@ -1,9 +1,10 @@
 """What a worker is told and what it answers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 Status = Literal["ok", "empty", "error", "timeout", "crash", "limit"]
+OutputFormat = Literal["text", "markdown"]
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,21 @@ class Handshake:
     developed_on: list[str]
     extras: list[str]
     timed: bool
+    #: How the text of a reply is to be read. Options can ask for Markdown in a text run, and an
+    #: extractor that has neither Markdown nor HTML gives text in a Markdown run.
+    output: OutputFormat = "text"
+    #: Its own Markdown, its HTML through the shared converter, or its plain text in their place.
+    markdown_from: Literal["own", "html", "text"] | None = None
+    #: For a corpus in `developed_on`, the `tag=value` of the pages that were kept from it.
+    unseen: dict[str, str] = field(default_factory=dict)
+    #: Corpora on which a learned model answers only for sites that it never saw.
+    cross_validated_on: list[str] = field(default_factory=list)
+    #: Whether it is given each page's language: the page's tag, or else the shared detection.
+    told_language: bool = False
+    #: For a SPEC that names a git URL, the commit that its branch or tag named.
+    commit: str | None = None
+    #: The packages of the shared converter and language detector, where it uses them.
+    shared_packages: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -43,3 +59,10 @@ class Reply:
     title: str | None = None
     author: str | None = None
     readerable: bool | None = None
+    #: Of publication, in the extractor's own spelling.
+    date: str | None = None
+    #: Why the metadata is missing, where asking for it failed and the text did not.
+    metadata_error: str | None = None
+    #: As counted by the server of a language model.
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None

@@ -21,6 +21,8 @@ from pithbench_adapters.messages import Limits, Status
 CHECK_INTERVAL_S = 0.2
 CHUNK_BYTES = 1 << 20
 LOG_BYTES = 4096
+#: How the reason starts for a process that was past its limit of memory.
+OVER_MEMORY = "the worker took over"
 # In JSON, a character outside the basic plane is two escapes of six bytes.
 MAX_JSON_BYTES_PER_CHAR = 12
 
@@ -161,7 +163,7 @@ class Process:
         # Watching works alike for every runtime; an address-space limit breaks Node's.
         if time.monotonic() >= self._next_check:
             if self._resident_bytes() > limits.memory_mb << 20:
-                raise ProcessFailure("limit", f"the worker took over {limits.memory_mb:,} MB")
+                raise ProcessFailure("limit", f"{OVER_MEMORY} {limits.memory_mb:,} MB")
             self._next_check = time.monotonic() + CHECK_INTERVAL_S
 
     def _resident_bytes(self) -> int:

@@ -28,17 +28,32 @@ class Source:
     #: Gives what to install: a release number, or code that it has put at the given path.
     fetch: Callable[[Path], str | Path]
     release: Version | None = None
+    commit: str | None = None
 
 
 def find_source(wanted: str) -> Source:
     if match := _GIT_URL.fullmatch(wanted):
         commit = _resolve(match["url"], match["ref"] or "HEAD")
-        return Source(f"{match['url']}@{commit}", partial(_clone, match["url"], commit))
-    try:
-        release = Version(wanted)
-    except InvalidVersion:
+        fetch = partial(_clone, match["url"], commit)
+        return Source(f"{match['url']}@{commit}", fetch, commit=commit)
+    if not is_release(wanted):
         return _local_source(wanted)
+    release = Version(wanted)
     return Source(str(release), lambda _: wanted.lstrip("vV"), release)
+
+
+def git_url(wanted: str) -> str | None:
+    """The repository that it names, without the branch, tag or commit."""
+    match = _GIT_URL.fullmatch(wanted)
+    return match["url"] if match else None
+
+
+def is_release(wanted: str) -> bool:
+    try:
+        Version(wanted)
+    except InvalidVersion:
+        return False
+    return True
 
 
 def _local_source(wanted: str) -> Source:

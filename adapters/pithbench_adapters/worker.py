@@ -4,14 +4,16 @@ import os
 import threading
 import time
 from collections.abc import Collection
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
 from pithbench_adapters.errors import AdapterError
 from pithbench_adapters.extractor import Extractor
+from pithbench_adapters.handshake import make_handshake
+from pithbench_adapters.languages import Language, find_language
 from pithbench_adapters.messages import Handshake, Limits, Reply
 from pithbench_adapters.process import Process, ProcessFailure
+from pithbench_adapters.shared import CONVERTER, DETECTOR, Step
 from pithbench_adapters.warm_up import WARM_UP_PAGES, WARM_UP_URL
 
 START_TIMEOUT_S = 120.0
@@ -41,10 +43,15 @@ class Worker:
         self._hash_seed = hash_seed
         self._cancel = cancel or threading.Event()
         self._process: Process | None = None
+        self._helpers: dict[Step, Worker] = {}
         self._closed = False
         self._survives_warm_up = True
         started = time.perf_counter()
-        self.handshake = self._start()
+        try:
+            self.handshake = self._start()
+        except BaseException:
+            self.close()
+            raise
         self.startup_ms = (time.perf_counter() - started) * 1000
 
     def __enter__(self) -> Self:
@@ -54,25 +61,67 @@ class Worker:
         self.close()
 
     def extract(
-        self, html: str, url: str | None = None, page_id: str = "", extras: Collection[str] = ()
+        self,
+        html: str,
+        url: str | None = None,
+        page_id: str = "",
+        extras: Collection[str] = (),
+        language: str | None = None,
     ) -> Reply:
-        """`extras` may hold `metadata` and `readerable`, which are computed off the clock."""
+        """`extras` may hold `metadata` and `readerable`, which are computed off the clock.
+
+        `language` is the page's tag. Without one, it is detected for an extractor that takes it.
+        """
+        told = self._language(html, language) if self.handshake.told_language else None
         try:
             if self._process and self._process.has_ended():
                 self._stop()  # It died between pages, which is no fault of this one.
             process = self._process or self._restart()
-            answer = process.ask(_request(url, page_id, extras), self._limits.timeout_s, html)
+            answer = process.ask(_request(url, page_id, extras, told), self._limits.timeout_s, html)
         except ProcessFailure as failure:
             self._stop()
             return Reply(failure.status, error=str(failure))
         except BaseException:
             self._stop()  # Or the next page would get this page's answer.
             raise
-        return _reply(answer, self._limits)
+        return self._reply(answer, url)
 
     def close(self) -> None:
         self._closed = True
         self._stop()
+        for helper in self._helpers.values():
+            helper.close()
+
+    def _language(self, html: str, tag: str | None) -> Language | None:
+        return find_language(tag) or find_language(self._share(DETECTOR, html).text)
+
+    def _reply(self, answer: dict[str, Any], url: str | None) -> Reply:
+        answer.pop("invalid", None)
+        if "error" in answer:
+            return Reply(**answer)
+        text, base_url = answer.pop("text"), answer.pop("base_url", url)
+        if len(text) > (most := self._limits.output_chars):
+            return Reply("limit", error=f"the output is over {most:,} characters")
+        if answer.pop("is_html") and text:
+            converted = self._share(CONVERTER, text, base_url)
+            if converted.error:
+                return Reply(converted.status, error=f"converting its HTML: {converted.error}")
+            text = converted.text
+            # Those that write Markdown themselves do so on the clock, so all must.
+            if self._extractor.output == "markdown":
+                answer["cpu_ms"] += converted.cpu_ms
+                answer["wall_ms"] += converted.wall_ms
+        return Reply("ok", text, **answer) if text.strip() else Reply("empty", **answer)
+
+    def _share(self, step: Step, html: str, url: str | None = None) -> Reply:
+        """Shared steps parse what a page holds, so they too run in a worker, under the limits."""
+        if step not in self._helpers:
+            try:
+                extractor = step.serving(self._extractor)
+                self._helpers[step] = Worker(extractor, self._limits, cancel=self._cancel)
+            except AdapterError as error:
+                return Reply("crash", error=str(error))
+        return self._helpers[step].extract(html, url)
 
     def _start(self) -> Handshake:
         try:
@@ -80,20 +129,22 @@ class Worker:
             hello = process.ask(_setup(self._extractor, self._limits), START_TIMEOUT_S)
             if "error" in hello:
                 raise AdapterError(f"{self._extractor.spec.text}: {hello['error']}")
-            warm = not (hello["warm_up"] and self._survives_warm_up) or self._warm_up(process)
+            needs_warm_up = hello["warm_up"] and self._survives_warm_up
+            warm = not needs_warm_up or self._warm_up(process, hello)
         except BaseException as error:
             self._stop()
             if isinstance(error, ProcessFailure | OSError):
                 raise AdapterError(f"{self._extractor.spec.text} did not start: {error}") from None
             raise
         if warm:
-            return _handshake(self._extractor, hello)
+            return make_handshake(self._extractor, hello)
         # One that hangs or dies on everything is charged with that page by page.
         self._stop()
         self._survives_warm_up = False
         return self._start()
 
-    def _warm_up(self, process: Process) -> bool:
+    def _warm_up(self, process: Process, hello: dict[str, Any]) -> bool:
+        """It also shows whether a user's function returns HTML, which `hello` then says."""
         timeout_s = max(self._limits.timeout_s, MIN_WARM_UP_TIMEOUT_S)
         try:
             article, _ = (process.ask(_request(WARM_UP_URL), timeout_s, p) for p in WARM_UP_PAGES)
@@ -102,6 +153,8 @@ class Worker:
         spec = self._extractor.spec
         if article.get("invalid") and spec.options and not spec.kind:
             raise AdapterError(f"{spec.text}: {article['error']}; check the options' values")
+        if article.get("is_html"):
+            hello["gives"] = "html"
         return True
 
     def _restart(self) -> Process:
@@ -143,38 +196,15 @@ def _setup(extractor: Extractor, limits: Limits) -> dict[str, Any]:
         "target": extractor.target,
         "options": extractor.options,
         "output_chars": limits.output_chars,
+        "markdown": extractor.output == "markdown",
     }
 
 
-def _request(url: str | None, page_id: str = "", extras: Collection[str] = ()) -> dict[str, Any]:
-    return {"url": url, "id": page_id, "extras": list(extras)}
-
-
-def _handshake(extractor: Extractor, hello: dict[str, Any]) -> Handshake:
-    environment = extractor.environment
-    return Handshake(
-        name=extractor.name,
-        version=environment.version or hello.get("version", ""),
-        runtime=hello["runtime"],
-        parser=extractor.parser,
-        options=dict(sorted(extractor.options.items())),
-        packages=dict(environment.packages),
-        source_digest=environment.source_digest or hello.get("source_digest"),
-        developed_on=list(extractor.developed_on),
-        extras=hello["extras"],
-        timed=hello["timed"],
-    )
-
-
-def _reply(answer: dict[str, Any], limits: Limits) -> Reply:
-    if "error" in answer:
-        return Reply(answer["status"], error=answer["error"])
-    text = answer.pop("text")
-    if len(text) > limits.output_chars:
-        return Reply("limit", error=f"the output is over {limits.output_chars:,} characters")
-    if answer.pop("is_html"):
-        from pithbench_adapters.html_to_text import html_to_text
-
-        text = html_to_text(text)
-    empty = Reply("empty", **answer)
-    return replace(empty, status="ok", text=text) if text.strip() else empty
+def _request(
+    url: str | None,
+    page_id: str = "",
+    extras: Collection[str] = (),
+    language: Language | None = None,
+) -> dict[str, Any]:
+    told = {"language": language.code, "language_name": language.name} if language else {}
+    return {"url": url, "id": page_id, "extras": list(extras), **told}

@@ -7,12 +7,13 @@ import pytest
 
 from pithbench_adapters import AdapterError, Worker, prepare
 from pithbench_adapters.catalog import adapters
-from pithbench_adapters.html_to_text import html_to_text
+from pithbench_adapters.child.converters import html_to_text
 from tests.adapters.pages import ARTICLE, SENTENCE, extract, handshake
 
 EVERY = [
     pytest.param(name, marks=[pytest.mark.node] if adapter.runtime == "node" else [])
     for name, adapter in adapters().items()
+    if name != "pith"
 ]
 GERMAN = (
     "Der Hafenmeister sagte, dass die neue Schleuse im Frühjahr für alle Boote offen sein wird "

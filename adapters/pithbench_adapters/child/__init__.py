@@ -1,5 +1,5 @@
 """What runs inside a worker, in the extractor's environment.
 
-pithbench need not be installed there, so this package uses only the standard library and
-imports its own modules relatively.
+pithbench need not be installed there, so this package imports its own modules relatively, and
+nothing but the standard library until a driver asks for more.
 """

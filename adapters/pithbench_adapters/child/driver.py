@@ -2,14 +2,16 @@
 
 import signal
 import time
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 #: How the error starts for a page that a `saved:` file does not have.
 MISSING_PREDICTION = "no saved prediction"
 MAX_MESSAGE_CHARS = 300
+
+Form = Literal["text", "markdown", "html"]
 
 
 class SetupError(Exception):
@@ -19,9 +21,10 @@ class SetupError(Exception):
 class PageFailure(Exception):
     """A page failed in a way that the driver can name."""
 
-    def __init__(self, reason: str, status: str = "error") -> None:
+    def __init__(self, reason: str, status: str = "error", **usage: int | None) -> None:
         super().__init__(reason)
         self.status = status
+        self.usage = usage
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,8 @@ class Setup:
     target: str
     options: dict[str, Any]
     output_chars: int
+    #: Whether the run asks for Markdown.
+    markdown: bool = False
 
 
 @dataclass(frozen=True)
@@ -36,23 +41,30 @@ class Page:
     html: str
     url: str | None
     id: str
+    #: For a driver that `takes_language`: its ISO 639 code and its English name, if known.
+    language: str | None = None
+    language_name: str | None = None
 
 
 @dataclass(frozen=True)
 class Output:
     text: str | None
-    #: HTML is made text by the parent, with one converter for all.
+    #: HTML goes through the shared converter. Needed only where `Driver.gives` does not say so.
     is_html: bool = False
     title: str | None = None
     author: str | None = None
+    date: str | None = None
+    #: `prompt_tokens` and `completion_tokens`, where a server counted them.
+    usage: Mapping[str, int | None] = field(default_factory=dict)
 
 
-Metadata = tuple[str | None, str | None]
+#: Title, author and date.
+Metadata = tuple[str | None, str | None, str | None]
 
 
 def from_output(page: Page, output: Output) -> Metadata:
-    """For extractors that find the title and author along with the text."""
-    return output.title, output.author
+    """For extractors that find the metadata along with the text."""
+    return output.title, output.author, output.date
 
 
 def children_cpu_s() -> float:
@@ -73,7 +85,7 @@ class Driver:
     extract: Callable[[Page], Output]
     metadata: Callable[[Page, Output], Metadata] | None = None
     readerable: Callable[[Page], bool] | None = None
-    #: Work that stands in for what a real caller would know, such as the page's language.
+    #: Work that stands in for what a real caller would know, such as which model to use.
     before: Callable[[Page], object] | None = None
     #: For what is not an installed package.
     version: str = ""
@@ -81,6 +93,17 @@ class Driver:
     sources: Sequence[Path] = ()
     cpu_clock: Callable[[], float] | None = total_cpu_s
     warm_up: bool = True
+    #: What `extract` returns, as it is set up.
+    gives: Form = "text"
+    #: Options that the driver has set beside those that it was given, for the record.
+    added_options: Mapping[str, Any] = field(default_factory=dict)
+    takes_language: bool = False
+    #: The host and port that it may connect to.
+    server: tuple[str, int] | None = None
+    #: See `Handshake`. These are for what the catalog cannot know, such as a user's model.
+    developed_on: Sequence[str] = ()
+    unseen: Mapping[str, str] = field(default_factory=dict)
+    cross_validated_on: Sequence[str] = ()
 
 
 def describe_exit(code: int, log: bytes) -> str:

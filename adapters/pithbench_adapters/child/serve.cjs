@@ -35,6 +35,12 @@ function describe(error) {
   return String(error).slice(0, MAX_MESSAGE_CHARS).replace(/\s+/g, " ");
 }
 
+/** A page's JSON-LD can put any value where an extractor promises a string. */
+function text(name, value) {
+  if (typeof value === "object") throw new TypeError(`the ${name} is ${JSON.stringify(value)}`);
+  return String(value);
+}
+
 function goOffline() {
   const refuse = () => {
     throw new Error("no network while extracting");
@@ -53,11 +59,16 @@ async function extract(driver, { html, url, extras }) {
     wall_ms: performance.now() - wallStart,
     cpu_ms: (user + system) / 1000,
     text: output.text ?? "",
-    is_html: output.isHtml ?? false,
+    is_html: driver.gives === "html",
   };
   if (extras.includes("metadata")) {
-    answer.title = output.title || null;
-    answer.author = output.author || null;
+    try {
+      for (const name of ["title", "author", "date"]) {
+        if (output[name]) answer[name] = text(name, output[name]);
+      }
+    } catch (error) {
+      answer.metadata_error = describe(error);
+    }
   }
   if (driver.readerable && extras.includes("readerable")) {
     try {
@@ -71,9 +82,16 @@ async function extract(driver, { html, url, extras }) {
 
 async function load(setup) {
   try {
-    const driver = await require(`./drivers/${setup.driver}.cjs`).load(setup.options);
+    const driver = await require(`./drivers/${setup.driver}.cjs`).load(setup);
     const extras = driver.readerable ? ["metadata", "readerable"] : ["metadata"];
-    send({ runtime: `Node ${process.versions.node}`, extras, timed: true, warm_up: true });
+    send({
+      runtime: `Node ${process.versions.node}`,
+      extras,
+      timed: true,
+      warm_up: true,
+      gives: driver.gives,
+      added_options: driver.addedOptions,
+    });
     return driver;
   } catch (error) {
     const known = error instanceof SetupError;

@@ -1,6 +1,7 @@
 """The Python worker's loop: a request in, a JSON line out. The first request sets it up."""
 
 import contextlib
+import datetime
 import importlib
 import json
 import os
@@ -8,6 +9,7 @@ import platform
 import time
 from typing import Any
 
+from .base_url import base_url
 from .digest import digest_files
 from .driver import MAX_MESSAGE_CHARS, Driver, Page, PageFailure, Setup, SetupError
 from .offline import go_offline
@@ -37,7 +39,8 @@ def serve(request_fd: int, reply_fd: int) -> None:
             return send({"error": f"loading it failed with {_describe(error)}"})
         go_offline()
         for request, html in requests:
-            send(_answer(driver, Page(html, request["url"], request["id"]), request["extras"]))
+            extras = request.pop("extras")
+            send(_answer(driver, Page(html, **request), extras))
 
 
 def _hello(driver: Driver) -> Message:
@@ -48,6 +51,12 @@ def _hello(driver: Driver) -> Message:
         "extras": [extra for extra in ("metadata", "readerable") if getattr(driver, extra)],
         "timed": driver.cpu_clock is not None,
         "warm_up": driver.warm_up,
+        "gives": driver.gives,
+        "added_options": dict(driver.added_options),
+        "takes_language": driver.takes_language,
+        "developed_on": list(driver.developed_on),
+        "unseen": dict(driver.unseen),
+        "cross_validated_on": list(driver.cross_validated_on),
     }
 
 
@@ -55,7 +64,7 @@ def _answer(driver: Driver, page: Page, extras: list[str]) -> Message:
     try:
         return _extract(driver, page, extras)
     except PageFailure as failure:
-        return {"status": failure.status, "error": str(failure)}
+        return {"status": failure.status, "error": str(failure), **failure.usage}
     except MemoryError:
         return {"status": "limit", "error": "the worker ran out of memory"}
     except Exception as error:
@@ -71,18 +80,31 @@ def _extract(driver: Driver, page: Page, extras: list[str]) -> Message:
     output = driver.extract(page)
     cpu_s, wall_s = clock() - cpu_start, time.perf_counter() - wall_start
 
-    answer: Message = {"text": output.text or "", "is_html": output.is_html}
+    is_html = output.is_html or driver.gives == "html"
+    answer: Message = {"text": output.text or "", "is_html": is_html, **output.usage}
+    if is_html:
+        answer["base_url"] = base_url(page)
     if driver.cpu_clock:
         answer |= {"cpu_ms": cpu_s * 1000, "wall_ms": wall_s * 1000}
-    # Asking for an extra must not change how the text is scored, so one that fails is left out.
+    # Asking for an extra must not change how the text is scored, so its failure is no error.
     if driver.metadata and "metadata" in extras:
-        with contextlib.suppress(Exception):
-            title, author = driver.metadata(page, output)
-            answer |= {"title": title or None, "author": author or None}
+        try:
+            found = zip(("title", "author", "date"), driver.metadata(page, output), strict=True)
+            answer |= {name: _string(name, value) for name, value in found if value}
+        except Exception as error:
+            answer["metadata_error"] = _describe(error)
     if driver.readerable and "readerable" in extras:
         with contextlib.suppress(Exception):
             answer["readerable"] = driver.readerable(page)
     return answer
+
+
+def _string(name: str, value: object) -> str:
+    if isinstance(value, datetime.date):
+        return value.isoformat()
+    if not isinstance(value, str):
+        raise TypeError(f"the {name} is a {type(value).__name__}, not a string")
+    return value
 
 
 def _describe(error: Exception) -> str:

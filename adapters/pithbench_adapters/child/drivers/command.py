@@ -34,6 +34,7 @@ def load(setup: Setup) -> Driver:
         sources=[Path(program), *filter(_is_script, map(Path, arguments))],
         cpu_clock=children_cpu_s,
         warm_up=False,
+        gives="markdown" if setup.markdown else "text",
     )
 
 

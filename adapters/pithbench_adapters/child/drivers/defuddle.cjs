@@ -17,14 +17,20 @@ function optionTypes() {
   return Object.fromEntries(types.filter(([name]) => !NOT_FOR_A_SPEC.includes(name)));
 }
 
-exports.load = async (given) => {
+exports.load = async (setup) => {
+  const types = optionTypes();
+  const given = checkedOptions(setup.options, types);
+  const hasMarkdown = "markdown" in types && !("markdown" in given);
+  const addedOptions = setup.markdown && hasMarkdown ? { markdown: true } : {};
   // With `useAsync`, its extractors for particular sites fetch from them.
-  const options = { ...checkedOptions(given, optionTypes()), useAsync: false };
+  const options = { ...addedOptions, ...given, useAsync: false };
   const { Defuddle } = await import(pathToFileURL(path.join(DIST, "node.js")));
   return {
+    gives: options.markdown ? "markdown" : "html",
+    addedOptions,
     async extract({ html, url }) {
-      const { content, title, author } = await Defuddle(html, url, options);
-      return { text: content, isHtml: !options.markdown, title, author };
+      const { content, title, author, published } = await Defuddle(html, url, options);
+      return { text: content, title, author, date: published };
     },
   };
 };

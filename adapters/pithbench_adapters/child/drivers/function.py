@@ -12,6 +12,9 @@ from typing import Any
 from ..driver import Driver, Output, Page, PageFailure, Setup, SetupError, from_output
 from ..options import check_options, keyword_defaults
 
+#: What a function is told about a page, if it has a parameter of that name.
+GIVEN = ("url", "language")
+
 
 def load(setup: Setup) -> Driver:
     module_name, _, function_name = (part.strip() for part in setup.target.partition(":"))
@@ -23,11 +26,14 @@ def load(setup: Setup) -> Driver:
         function = None
     if not callable(function):
         raise SetupError(f"{module_name} has no function {function_name!r}: check its name")
-    takes_url = _check_signature(function, setup.options)
+    takes = _check_signature(function, setup.options)
+    keys = ("markdown", "html", "text") if setup.markdown else ("text", "html")
 
     def extract(page: Page) -> Output:
-        url = {"url": page.url} if takes_url else {}
-        return _output(function(page.html, **url | setup.options))
+        given = {name: getattr(page, name) for name in takes}
+        if takes.get("language") is not inspect.Parameter.empty and not page.language:
+            given.pop("language", None)  # Its own default says more than `None`.
+        return _output(function(page.html, **given | setup.options), keys)
 
     top = sys.modules[module.__name__.partition(".")[0]]
     return Driver(
@@ -35,6 +41,8 @@ def load(setup: Setup) -> Driver:
         metadata=from_output,
         version=str(getattr(top, "__version__", "")),
         sources=_sources(top, set(sys.modules) - already_loaded),
+        gives="markdown" if setup.markdown else "text",
+        takes_language="language" in takes and "language" not in setup.options,
     )
 
 
@@ -54,34 +62,35 @@ def _import(name: str) -> ModuleType:
         ) from None
 
 
-def _check_signature(function: Callable[..., Any], options: Mapping[str, Any]) -> bool:
-    """Refuse a function that could not be called so, and say whether it takes `url`."""
+def _check_signature(function: Callable[..., Any], options: Mapping[str, Any]) -> dict[str, Any]:
+    """Refuse a function that could not be called so. Give those of `GIVEN` that it takes."""
     try:
         signature = inspect.signature(function)
     except ValueError:  # Compiled functions may have none.
-        return False
+        return {}
     if not signature.parameters:
         raise SetupError("the function takes no argument: it must take the page's HTML")
     defaults = keyword_defaults(function)
     if not any(each.kind is each.VAR_KEYWORD for each in signature.parameters.values()):
         check_options(options, defaults)
     for name, default in defaults.items():
-        if default is inspect.Parameter.empty and name not in ("url", *options):
+        if default is inspect.Parameter.empty and name not in (*GIVEN, *options):
             raise SetupError(f"the function also needs {name!r}: add ,{name}=VALUE")
-    return "url" in defaults
+    return {name: defaults[name] for name in GIVEN if name in defaults}
 
 
-def _output(result: object) -> Output:
+def _output(result: object, keys: tuple[str, ...]) -> Output:
+    """`keys` are those of a dict that may hold the content, best first."""
     if result is None or isinstance(result, str):
         return Output(result)
-    if isinstance(result, Mapping) and ("text" in result or "html" in result):
-        is_html = "text" not in result
-        fields = [result.get(key) for key in ("html" if is_html else "text", "title", "author")]
-        if all(field is None or isinstance(field, str) for field in fields):
-            return Output(fields[0], is_html, *fields[1:])
+    if isinstance(result, Mapping) and (present := [key for key in keys if key in result]):
+        key = next((key for key in present if result[key] is not None), present[0])
+        if isinstance(result[key], str | None):
+            title, author, date = map(result.get, ("title", "author", "date"))
+            return Output(result[key], key == "html", title, author, date)
     raise PageFailure(
         f"the function returned {type(result).__name__}: "
-        "return a string, None, or a dict of strings with 'text' or 'html'"
+        f"return a string, None, or a dict with a string as {' or '.join(map(repr, keys))}"
     )
 
 

@@ -29,9 +29,11 @@ def load(setup: Setup) -> Driver:
 
     def extract(page: Page) -> Output:
         article = goose.extract(raw_html=page.html)
-        return Output(article.cleaned_text, title=article.title, author="; ".join(article.authors))
+        content = article.top_node_raw_html if setup.markdown else article.cleaned_text
+        author = "; ".join(article.authors)
+        return Output(content, title=article.title, author=author, date=article.publish_date)
 
-    return Driver(extract, metadata=from_output)
+    return Driver(extract, metadata=from_output, gives="html" if setup.markdown else "text")
 
 
 def _stopwords_class(name: str) -> object:

@@ -25,9 +25,14 @@ def load(setup: Setup) -> Driver:
         article = Article(page.url or PLACEHOLDER_URL, fetch_images=False, **setup.options)
         article.download(input_html=page.html, ignore_read_more=True)
         article.parse()
-        return Output(article.text, title=article.title, author="; ".join(article.authors))
+        return Output(
+            article.article_html if setup.markdown else article.text,
+            title=article.title,
+            author="; ".join(article.authors),
+            date=article.publish_date,
+        )
 
-    return Driver(extract, metadata=from_output)
+    return Driver(extract, metadata=from_output, gives="html" if setup.markdown else "text")
 
 
 def _tokenize_without_download() -> None:

@@ -36,15 +36,21 @@ function withDocument({ html, url }, use) {
   }
 }
 
-exports.load = (given) => {
-  const options = checkedOptions(given, optionTypes());
+exports.load = (setup) => {
+  const options = checkedOptions(setup.options, optionTypes());
   options.allowedVideoRegex &&= new RegExp(options.allowedVideoRegex, "i");
+  // The class of a code block names its language. It cuts classes once the article is chosen.
+  const addedOptions = setup.markdown && !("keepClasses" in options) ? { keepClasses: true } : {};
+  Object.assign(options, addedOptions);
   // Old releases take a function as the second argument, and no options.
   const predictorOptions = "minScore" in optionTypes() ? options : undefined;
   return {
+    gives: setup.markdown ? "html" : "text",
+    addedOptions,
     extract(page) {
       const article = withDocument(page, (document) => new Readability(document, options).parse());
-      return { text: article?.textContent, title: article?.title, author: article?.byline };
+      const text = setup.markdown ? article?.content : article?.textContent;
+      return { text, title: article?.title, author: article?.byline, date: article?.publishedTime };
     },
     readerable: (page) =>
       withDocument(page, (document) => isProbablyReaderable(document, predictorOptions)),

@@ -17,21 +17,26 @@ from ..driver import (
     from_output,
 )
 
-TEXT_KEYS = ("text", "articlebody", "main_content")
+TEXT_KEYS = ("text", "articlebody", "main_content", "markdown")
+METADATA_KEYS = ("title", "author", "date")
 FORMS = 'write {"ID": "text"}, {"ID": {"articleBody": "text"}} or lines of {"id": …, "text": …}'
 _NOT_BLANK = re.compile(r"\S")
 
 
 def load(setup: Setup) -> Driver:
     path = Path(setup.target).expanduser()
-    version, predictions = "", {}
+    keys = ("markdown", *TEXT_KEYS) if setup.markdown else TEXT_KEYS
+    version, predictions, only_markdown = "", {}, True
     for line, value in _json_values(_read(path)):
         if isinstance(value, dict) and isinstance(value.get("output"), dict) and "version" in value:
             version, value = str(value["version"] or ""), value["output"]
         for page_id, prediction in _entries(value, line):
             if page_id in predictions:
                 raise SetupError(f"line {line} repeats the id {page_id!r}: keep one of the two")
-            predictions[page_id] = _output(page_id, prediction)
+            predictions[page_id] = _output(page_id, prediction, keys)
+            # A text run reads Markdown as such, if that is all that the file has.
+            if not (isinstance(prediction, dict) and _text_keys(prediction) == ["markdown"]):
+                only_markdown = False
     if not predictions:
         raise SetupError(f"the file holds no predictions: {FORMS}")
 
@@ -43,7 +48,7 @@ def load(setup: Setup) -> Driver:
             )
         return predictions[page.id]
 
-    has_metadata = any(each.title or each.author for each in predictions.values())
+    has_metadata = any(each.title or each.author or each.date for each in predictions.values())
     return Driver(
         extract,
         metadata=from_output if has_metadata else None,
@@ -51,6 +56,7 @@ def load(setup: Setup) -> Driver:
         sources=[path],
         cpu_clock=None,
         warm_up=False,
+        gives="markdown" if setup.markdown or only_markdown else "text",
     )
 
 
@@ -100,15 +106,20 @@ def _entries(value: Any, line: int) -> Iterator[tuple[str, Any]]:
         yield str(page_id), record
 
 
-def _output(page_id: str, prediction: Any) -> Output:
+def _output(page_id: str, prediction: Any, keys: tuple[str, ...]) -> Output:
     fields = _folded(prediction) if isinstance(prediction, dict) else {"text": prediction}
-    texts = [fields[key] for key in TEXT_KEYS if key in fields]
-    if not texts or not isinstance(texts[0], str | None):
+    texts = [fields[key] for key in keys if key in fields]
+    text = next((each for each in texts if each is not None), None)
+    if not texts or not isinstance(text, str | None):
         raise SetupError(f"the prediction for {page_id!r} has no text: {FORMS}")
-    title, author = (
-        v if isinstance(v, str) else None for v in map(fields.get, ("title", "author"))
+    title, author, date = (
+        v if isinstance(v, str) else None for v in map(fields.get, METADATA_KEYS)
     )
-    return Output(texts[0], title=title, author=author)
+    return Output(text, title=title, author=author, date=date)
+
+
+def _text_keys(record: dict[str, Any]) -> list[str]:
+    return [key for key in _folded(record) if key in TEXT_KEYS]
 
 
 def _folded(record: dict[str, Any]) -> dict[str, Any]:
