@@ -23,13 +23,13 @@ def load(setup: Setup) -> Driver:
             raise PageFailure(str(error), "limit") from None
         if article is None:
             return Output(None)
-        text = article.content if setup.markdown else article.text_content
+        text = article.markdown if setup.markdown else article.text_content
         return Output(text, title=article.title, author=article.byline, date=article.published_time)
 
     return Driver(
         extract,
         metadata=from_output,
-        gives="html" if setup.markdown else "text",
+        gives="markdown" if setup.markdown else "text",
         readerable=lambda page: port.is_probably_readerable(page.html, **predictor_options),
         sources=list(Path(port.__file__).parent.rglob("*.py")),
     )
