@@ -8,6 +8,8 @@ from pithbench.score import METRICS, label_page, score_output
 from pithbench_corpora.page import Gold
 from tests.score.helpers import value
 
+OF_TEXT = [m for m in METRICS.values() if not m.of_markdown and "tokens" not in m.name]
+
 
 def score(gold, text, **keywords):
     gold = Gold(gold) if isinstance(gold, str) else gold
@@ -63,12 +65,12 @@ def test_snippets_are_summed_over_pages():
 
 def test_counts_are_only_those_that_the_gold_supports():
     assert score(Gold(), "two words", optional=METRICS).counts == {"length": [2]}
-    full = Gold("a", with_snippets=("a",), title="a", author="a")
+    full = Gold("a", with_snippets=("a",), title="a", author="a", date="2024-03-05")
     counts = score(full, "a", optional=METRICS).counts
     assert json.loads(json.dumps(counts)).keys() == {"length"} | {
-        metric.family for metric in METRICS.values()
+        metric.family for metric in OF_TEXT
     }
-    optional = {metric.family for metric in METRICS.values() if metric.optional}
+    optional = {metric.family for metric in OF_TEXT if metric.optional}
     assert score(full, "a").counts.keys() == counts.keys() - optional
 
 

@@ -18,7 +18,7 @@ COMMENT = "#comment"
 DOCTYPE = "#doctype"
 _LEAVES = {"text": TEXT, "comment": COMMENT, "end": COMMENT, "doctype": DOCTYPE}
 
-_VOID = frozenset(
+VOID_TAGS = frozenset(
     {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param"}
     | {"source", "track", "wbr"}
 )
@@ -81,7 +81,7 @@ def scan(html: str) -> Iterator[Node]:
                 close(start)
             name = _LEAVES.get(kind, tag)
             yield (node := Node(name, stack[-1] if stack else None, len(stack), start, *[end] * 3))
-            if kind == "start" and tag not in _VOID and not markup.endswith("/>"):
+            if kind == "start" and tag not in VOID_TAGS and not markup.endswith("/>"):
                 stack.append(node)
                 open_tags[tag] += 1
     while stack:

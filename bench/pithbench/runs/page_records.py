@@ -1,24 +1,30 @@
 """From one page and its replies to the records that a run stores for it."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import combinations
 
 from pithbench.runs.files import Json, json_line, sha256
 from pithbench.runs.selection import read_unchanged
 from pithbench.runs.store import SUCCESSES
-from pithbench.score import (
-    Labels,
-    PageScore,
-    label_page,
-    score_output,
-    text_digest,
-    word_f1,
-)
-from pithbench_corpora import Page
+from pithbench.score import Labels, PageScore, Tokenizer, label_page, score_output, text_digest
+from pithbench.score.page import alike
+from pithbench_corpora import Gold, Page, UnreadablePage
 
 DIGEST_LENGTH = 12
+_PER_REPEAT = ("cpu_ms", "wall_ms")
+_PER_REPEAT_IF_ANY = ("prompt_tokens", "completion_tokens")
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """`markdown` says for each extractor whether its replies are Markdown; empty for none."""
+
+    optional: Collection[str] = ()
+    structure: bool = False
+    markdown: Sequence[bool] = ()
+    tokenizer: Tokenizer | None = None
 
 
 @dataclass(frozen=True)
@@ -26,62 +32,156 @@ class PageReplies:
     page: Page
     entry: Json
     replies: list[list[Json]]  # by extractor, then by repeat
+    problem: str | None = None  # Why the page is not to be parsed.
 
 
-def score_page(job: PageReplies, optional: Collection[str]) -> list[str]:
+ScoreJob = Callable[[PageReplies], list[str]]
+
+
+def score_page(
+    job: PageReplies, scoring: Scoring | None = None, optional: Collection[str] = ()
+) -> list[str]:
     """One line for each file: labels, overlaps, then every extractor's scores and timings."""
-    page, gold = job.page, job.page.gold
-    labels = label_page(gold, "" if "problem" in job.entry else read_unchanged(page, job.entry))
-    labelled = {
-        "url": page.url,
-        "text": gold.text,
-        "with": gold.with_snippets,
-        "without": gold.without_snippets,
-        "blocks": [[block.id, block.label, block.place, block.text] for block in labels.blocks],
-    }
+    page, scoring = job.page, scoring or Scoring(optional)
+    html = "" if job.problem or "problem" in job.entry else read_unchanged(page, job.entry)
+    labels = label_page(page.gold, html, page.url, scoring.structure)
+    del html
+    problem = job.problem or labels.problem
+    about_page = {"page_problem": problem} if problem else {}
     # Versions of one extractor mostly give the same text, which is then scored once.
-    score, alike = cache(partial(score_output, labels, optional=optional)), cache(word_f1)
-    overlap = [
-        round(alike(a["text"], b["text"]), 4) if _succeeded(a) and _succeeded(b) else None
-        for a, b in combinations((repeats[0] for repeats in job.replies), 2)
+    scorer = cache(
+        partial(score_output, labels, optional=scoring.optional, tokenizer=scoring.tokenizer)
+    )
+    formats = scoring.markdown or [False] * len(job.replies)
+    judged = [
+        _judged(repeats[0], markdown, scorer)
+        for repeats, markdown in zip(job.replies, formats, strict=True)
     ]
-    records: list[Json] = [labelled, {"overlap": overlap}]
-    records += [_scores(labels, repeats, score) for repeats in job.replies]
+    overlap = [
+        round(alike(a, b), 4) if _succeeded(first) and _succeeded(second) else None
+        for (first, a), (second, b) in combinations(judged, 2)
+    ]
+    records: list[Json] = [_labels(page, labels) | about_page, {"overlap": overlap}]
+    records += [
+        _scores(labels, [first, *repeats[1:]], score) | about_page
+        for (first, score), repeats in zip(judged, job.replies, strict=True)
+    ]
     records += [_timings(repeats) for repeats in job.replies]
     return [json_line({"id": page.id} | record) for record in records]
+
+
+def score_in_parts(
+    job: PageReplies, scoring: Scoring, attempt: Callable[[ScoreJob, PageReplies], list[str]]
+) -> list[str]:
+    """Score a job that was past the limits, so that only the part at fault is given up.
+
+    `attempt` calls a function under the limits, and raises UnreadablePage past them.
+    """
+    function = partial(score_page, scoring=scoring)
+    everyone = range(len(job.replies))
+
+    def only(job: PageReplies, index: int | None) -> PageReplies:
+        replies = [r if at == index else _given_up(r, "") for at, r in enumerate(job.replies)]
+        return replace(job, replies=replies)
+
+    for page in (job.page, replace(job.page, gold=Gold())):
+        try:
+            attempt(function, only(job, None))
+            break
+        except UnreadablePage as cause:
+            job = replace(job, page=page, problem=f"the page could not be labelled: {cause}")
+    parts = []
+    for index in everyone:
+        try:
+            parts.append(attempt(function, only(job, index)))
+        except UnreadablePage as cause:
+            given_up = _given_up(job.replies[index], f"the output could not be scored: {cause}")
+            job = replace(job, replies=[*job.replies[:index], given_up, *job.replies[index + 1 :]])
+            parts.append(attempt(function, only(job, index)))
+    try:
+        return attempt(function, job)
+    except UnreadablePage:  # Each fits alone. Only their overlaps are lost.
+        scores = [parts[index][2 + index] for index in everyone]
+        return [*parts[0][:2], *scores, *parts[0][2 + len(parts) :]]
 
 
 def _succeeded(reply: Json) -> bool:
     return reply["status"] in SUCCESSES
 
 
-def _scores(labels: Labels, repeats: Sequence[Json], scorer: Callable[..., PageScore]) -> Json:
-    """The first repeat is scored; a failure counts as empty output."""
+def _given_up(repeats: Sequence[Json], problem: str) -> list[Json]:
+    return [r | {"status": "limit", "text": "", "problem": problem} for r in repeats]
+
+
+def _judged(
+    reply: Json, markdown: bool, scorer: Callable[..., PageScore]
+) -> tuple[Json, PageScore]:
+    """A failure counts as empty output, and so does Markdown that is past the parser's limits."""
+    if not _succeeded(reply):
+        return reply, scorer("")
+    metadata = {key: reply.get(key) for key in ("title", "author", "date")}
+    try:
+        return reply, scorer(reply["text"], markdown, **metadata)
+    except UnreadablePage as refusal:
+        return reply | {"status": "limit", "problem": str(refusal)}, scorer("")
+
+
+def _labels(page: Page, labels: Labels) -> Json:
+    gold = labels.gold
+    record: Json = {
+        "url": page.url,
+        "text": gold.text,
+        "with": gold.with_snippets,
+        "without": gold.without_snippets,
+        "blocks": [[block.id, block.label, block.place, block.text] for block in labels.blocks],
+    }
+    if labels.structure is None:
+        return record
+    of_markdown = {
+        "units": [[unit.kind, unit.text, unit.detail] for unit in labels.units],
+        "markdown": gold.markdown,
+        "markdown_with": gold.markdown_with,
+        "markdown_without": gold.markdown_without,
+    }
+    return record | {key: value for key, value in of_markdown.items() if value}
+
+
+def _scores(labels: Labels, repeats: Sequence[Json], score: PageScore) -> Json:
+    """Of the first repeat. This record goes into baselines, so it holds no text of the page."""
     first = repeats[0]
-    text = first["text"] if _succeeded(first) else ""
-    title, author = first.get("title"), first.get("author")
-    score = scorer(text, title=title, author=author)
-    places = {block.id: block.place for block in labels.blocks}
     record: Json = {
         "status": first["status"],
         "digests": [_digest(reply) for reply in repeats],
-        "text_digest": text_digest(text),
+        "text_digest": text_digest(first["text"] if _succeeded(first) else ""),
         "counts": score.counts,
     }
+    title, author = first.get("title"), first.get("author")
     if title or author:
         record["metadata_digest"] = sha256(f"{title or ''}\0{author or ''}")[:DIGEST_LENGTH]
+    if first.get("metadata_error"):
+        record["metadata_error"] = True
+    if "problem" in first:
+        record["problem"] = first["problem"]
+    places = {block.id: block.place for block in labels.blocks}
     for key, block_ids in (("leaked", score.leaked), ("lost", score.lost)):
         for block_id in block_ids:
             record.setdefault(key, {}).setdefault(places[block_id], []).append(block_id)
+    for index, fate in score.missed.items():
+        kind = labels.units[index].kind
+        record.setdefault(f"{fate}_units", {}).setdefault(kind, []).append(index)
     return record
 
 
 def _digest(reply: Json) -> str:
-    return sha256(reply["text"])[:DIGEST_LENGTH] if _succeeded(reply) else str(reply["status"])
+    """A reply that only the scorer refused still has its text, so repeats can be compared."""
+    if _succeeded(reply) or reply.get("text"):
+        return sha256(reply["text"])[:DIGEST_LENGTH]
+    return str(reply["status"])
 
 
 def _timings(repeats: Sequence[Json]) -> Json:
-    return {
-        clock: [round(reply[clock], 3) for reply in repeats if clock in reply]
-        for clock in ("cpu_ms", "wall_ms")
+    taken = {
+        key: [round(reply[key], 3) for reply in repeats if key in reply]
+        for key in (*_PER_REPEAT, *_PER_REPEAT_IF_ANY)
     }
+    return {key: values for key, values in taken.items() if values or key in _PER_REPEAT}

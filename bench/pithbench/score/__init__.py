@@ -1,13 +1,18 @@
 """Scoring: label a page once, count what each output got right, and turn counts into metrics."""
 
+from pithbench.markup.markdown import rendered_text
 from pithbench.score.blocks import LabelledBlock
-from pithbench.score.metrics import METRICS, Metric
-from pithbench.score.page import Labels, PageScore, label_page, score_output, word_f1
+from pithbench.score.labels import Labels, label_page
+from pithbench.score.metrics import METRICS, Metric, signatures
+from pithbench.score.page import PageScore, score_output, word_f1
 from pithbench.score.places import PLACES
 from pithbench.score.source import SourceBlock, source_blocks
+from pithbench.score.structure.units import KINDS, Unit
 from pithbench.score.text import text_digest, tokens
+from pithbench.score.tokenizer import Tokenizer, load_tokenizer
 
 __all__ = [
+    "KINDS",
     "METRICS",
     "PLACES",
     "LabelledBlock",
@@ -15,8 +20,13 @@ __all__ = [
     "Metric",
     "PageScore",
     "SourceBlock",
+    "Tokenizer",
+    "Unit",
     "label_page",
+    "load_tokenizer",
+    "rendered_text",
     "score_output",
+    "signatures",
     "source_blocks",
     "text_digest",
     "tokens",

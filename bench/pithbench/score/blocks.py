@@ -39,6 +39,9 @@ class Judge(Protocol):
 
     def judge(self, words: Sequence[str]) -> Verdict: ...
 
+    def source_labels(self) -> Sequence[Label | None]:
+        """The label of each source block: None for one without words."""
+
 
 def labelled_place(place: str, label: Label) -> str:
     """Boilerplate that the markup does not set apart stands beside the article."""

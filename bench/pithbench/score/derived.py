@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,10 +26,15 @@ class DerivedJudge:
     """
 
     def __init__(self, gold_words: Sequence[str], source: Sequence[SourceBlock]) -> None:
-        worded = [(block, words) for block in source if (words := tokens(block.text))]
-        self._source = [block for block, _ in worded]
-        self._words = np.array([len(words) for _, words in worded], dtype=np.intp)
-        self._page = Locator([words for _, words in worded])
+        letters, self._word_counts = [], []
+        for block in source:
+            words = tokens(block.text)
+            self._word_counts.append(len(words))
+            if words:
+                letters.append("".join(words))
+        self._source = list(compress(source, self._word_counts))
+        self._words = np.array(list(filter(None, self._word_counts)), dtype=np.intp)
+        self._page = Locator(letters)
         gold = self._page.locate(gold_words)
         in_gold = self._present(gold)
         self._labels = self._label(gold, in_gold)
@@ -63,6 +69,10 @@ class DerivedJudge:
             kept=set(np.flatnonzero(kept_words >= self._words_needed).tolist()),
             leaked_words=dict(zip(positions, self._run_of[sources[leaked]].tolist(), strict=True)),
         )
+
+    def source_labels(self) -> list[Label | None]:
+        labels = iter(self._labels)
+        return [next(labels) if words else None for words in self._word_counts]
 
     def _label(self, gold: Located, in_gold: Flags) -> list[Label]:
         found = self._per_block(in_gold).tolist()

@@ -42,10 +42,10 @@ class Located:
 
 
 class Locator:
-    """An index of one page's blocks, each given as its words."""
+    """An index of one page's blocks, each given as its letters."""
 
-    def __init__(self, blocks: Sequence[Sequence[str]]) -> None:
-        self.letters = [_widen("".join(words)) for words in blocks]
+    def __init__(self, blocks: Sequence[str]) -> None:
+        self.letters = [_widen(letters) for letters in blocks]
         self.short: defaultdict[str, list[int]] = defaultdict(list)
         for index, letters in enumerate(self.letters):
             if len(letters) < GRAM_LETTERS:

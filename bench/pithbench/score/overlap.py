@@ -55,3 +55,11 @@ def snippet_counts(gold: Gold, text: str) -> list[float]:
 
     wanted = found(gold.with_snippets)
     return [wanted, wanted + found(gold.without_snippets), len(gold.with_snippets)]
+
+
+def markdown_snippet_counts(gold: Gold, markdown: str) -> list[float]:
+    """As `snippet_counts`, in the Markdown as it stands: there, whitespace has meaning."""
+    markdown = markdown.replace("\r\n", "\n")
+    wanted = sum(snippet in markdown for snippet in gold.markdown_with)
+    unwanted = sum(snippet in markdown for snippet in gold.markdown_without)
+    return [wanted, wanted + unwanted, len(gold.markdown_with)]

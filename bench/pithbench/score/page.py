@@ -1,127 +1,143 @@
-"""Label a page once, then score each output against those labels."""
+"""Score one output against the labels of its page."""
 
 import math
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 
-from pithbench.score.blocks import Judge, LabelledBlock
-from pithbench.score.derived import DerivedJudge
+from pithbench.markup.markdown import parse_markdown, text_of
+from pithbench.score.blocks import LabelledBlock, Verdict
+from pithbench.score.labels import Labels, bags_of
+from pithbench.score.metadata import metadata_counts
 from pithbench.score.metrics import CHUNK_WORDS, page_f1
-from pithbench.score.overlap import Bag, overlap, shingle_bag, snippet_counts, wcxb_bag, word_bag
-from pithbench.score.sentinel import SentinelJudge
+from pithbench.score.overlap import Bag, markdown_snippet_counts, overlap, snippet_counts, word_bag
 from pithbench.score.sequence import edit_counts, rouge_lsum_counts
-from pithbench.score.source import source_blocks
+from pithbench.score.structure.reader import Scope, read_structure
+from pithbench.score.structure.teds import teds_counts
+from pithbench.score.structure.units import Structure
+from pithbench.score.structure.verdict import Fate, judge_structure
 from pithbench.score.text import tokens
+from pithbench.score.tokenizer import Tokenizer, leaked_tokens
 from pithbench_corpora.page import Gold
 
-_BYLINE_FILLERS = frozenset(["by", "and"])
-
-
-@dataclass(frozen=True)
-class Labels:
-    """All that scoring needs of one page. Without gold text there is no judge and no bag."""
-
-    gold: Gold
-    judge: Judge | None = None
-    bags: Mapping[str, Bag] = field(default_factory=dict)
-
-    @property
-    def blocks(self) -> Sequence[LabelledBlock]:
-        return self.judge.blocks if self.judge else ()
+Counts = dict[str, list[float]]
 
 
 @dataclass(frozen=True)
 class PageScore:
-    """One output's counts, by family of metrics, and the ids of the blocks that it got wrong."""
+    """One output's counts, by family of metrics, and the ids of the blocks that it got wrong.
 
-    counts: dict[str, list[float]]
+    `missed` gives the fate of each unit that was not kept, by its index in `Labels.units`.
+    `bag` holds the words of the output, for `alike`.
+    """
+
+    counts: Counts
     leaked: list[str] = field(default_factory=list)
     lost: list[str] = field(default_factory=list)
-
-
-def label_page(gold: Gold, html: str) -> Labels:
-    """Do the part of scoring that is the same for every extractor."""
-    if gold.text is None:
-        return Labels(gold)
-    (words, _), source = _worded(gold.text), source_blocks(html)
-    judge = SentinelJudge(gold.blocks, source) if gold.blocks else DerivedJudge(words, source)
-    return Labels(gold, judge, _bags(judge, gold.text))
+    missed: Mapping[int, Fate] = field(default_factory=dict)
+    bag: Bag = field(default_factory=lambda: word_bag([]), compare=False, repr=False)
 
 
 def score_output(
     labels: Labels,
     text: str,
+    markdown: bool = False,
     *,
     title: str | None = None,
     author: str | None = None,
+    date: str | None = None,
     optional: Collection[str] = (),
+    tokenizer: Tokenizer | None = None,
 ) -> PageScore:
-    """Count all that the page's gold supports. `optional` names the optional metrics wanted."""
-    gold, (words, _) = labels.gold, _worded(text)
-    counts = _optional_counts(gold, text, title or "", author or "", optional)
+    """Count all that the page's gold supports. `optional` names the optional metrics wanted.
+
+    With `markdown`, text metrics see the rendered text, and Markdown past the parser's limits
+    raises UnreadablePage. Tokens are counted if there is a `tokenizer`.
+    """
+    gold, raw = labels.gold, text
+    text, found = _read_markdown(labels, raw) if markdown else (raw, Structure())
+    words = tokens(text)
+    counts = _ordered_counts(gold, text, optional)
+    counts |= metadata_counts(gold, title or "", author or "", date or "", optional)
     counts["length"] = [len(words)]
     if gold.with_snippets or gold.without_snippets:
         counts["snippet"] = snippet_counts(gold, text)
-    if labels.judge is None:
-        return PageScore(counts)
-    for family, bag in _bags(labels.judge, text).items():
-        counts[family] = overlap(labels.bags[family], bag)
 
-    verdict = labels.judge.judge(words)
-    leaked, lost = [], []
-    for index, block in enumerate(labels.blocks):
-        if block.label == "boilerplate" and index in verdict.kept:
-            leaked.append(block.id)
-        elif block.label == "article" and index not in verdict.kept:
-            lost.append(block.id)
-    blocks = Counter(block.label for block in labels.blocks)
-    article = blocks["article"]
-    counts["block"] = [article - len(lost), article, len(leaked), blocks["boilerplate"]]
-    counts["chunk"] = [
-        len({position // CHUNK_WORDS for position in verdict.leaked_words}),
-        math.ceil(len(words) / CHUNK_WORDS),
-    ]
-    counts["unjudged"] = [
-        sum(block.words for block in labels.blocks if block.label == "undecided"),
-        sum(block.words for block in labels.blocks),
-    ]
-    return PageScore(counts, leaked, lost)
+    bag, verdict = word_bag(words), Verdict((), {})
+    if labels.judge:
+        for family, output_bag in bags_of(labels.judge, text, words).items():
+            counts[family] = overlap(labels.bags[family], output_bag)
+        verdict = labels.judge.judge(words)
+    leaked, lost = _wrong_blocks(labels.blocks, verdict)
+    if labels.judge:
+        counts |= _block_counts(labels.blocks, verdict, len(leaked), len(lost), len(words))
+    if tokenizer:
+        starts = tokenizer.starts(raw)
+        counts["tokens"] = [len(starts)]
+        if labels.blocks:
+            wasted = leaked_tokens(raw, starts, words, verdict.leaked_words)
+            counts["boilerplate-tokens"] = [wasted, len(starts)]
+    if labels.structure is None:
+        return PageScore(counts, leaked, lost, bag=bag)
+
+    structure = judge_structure(labels.structure, found, raw, words)
+    counts |= structure.counts
+    if gold.markdown_with or gold.markdown_without:
+        counts["markdown-snippet"] = markdown_snippet_counts(gold, raw)
+    if "table-teds" in optional and labels.structure.tables:
+        counts["teds"] = teds_counts(labels.structure.tables, found.tables)
+    return PageScore(counts, leaked, lost, structure.missed, bag)
 
 
 def word_f1(a: str, b: str) -> float:
     """How alike two texts are as bags of words: 1 if both are empty."""
-    return page_f1(overlap(_worded(a)[1], _worded(b)[1]))[0]
+    return page_f1(overlap(word_bag(tokens(a)), word_bag(tokens(b))))[0]
 
 
-@lru_cache(maxsize=32)  # Each of a page's outputs is compared with all the others.
-def _worded(text: str) -> tuple[Sequence[str], Bag]:
-    words = tokens(text)
-    return words, word_bag(words)
+def alike(a: PageScore, b: PageScore) -> float:
+    """The `word_f1` of two outputs that this process has scored."""
+    return page_f1(overlap(a.bag, b.bag))[0]
 
 
-def _bags(judge: Judge, text: str) -> dict[str, Bag]:
-    words, bag = _worded(text)
-    if isinstance(judge, SentinelJudge):
-        bag = word_bag(judge.prefixed(words))
-    return {"word": bag, "shingle": shingle_bag(text), "wcxb": wcxb_bag(text)}
+def _read_markdown(labels: Labels, markdown: str) -> tuple[str, Structure]:
+    tree = parse_markdown(markdown)
+    text = text_of(tree)
+    if tree.body is None or not labels.units:
+        return text, Structure()
+    return text, read_structure(tree.body, labels.address, Scope())
 
 
-def _optional_counts(
-    gold: Gold, text: str, title: str, author: str, wanted: Collection[str]
-) -> dict[str, list[float]]:
+def _wrong_blocks(blocks: Sequence[LabelledBlock], verdict: Verdict) -> tuple[list[str], list[str]]:
+    leaked, lost = [], []
+    for index, block in enumerate(blocks):
+        if block.label == "boilerplate" and index in verdict.kept:
+            leaked.append(block.id)
+        elif block.label == "article" and index not in verdict.kept:
+            lost.append(block.id)
+    return leaked, lost
+
+
+def _block_counts(
+    blocks: Sequence[LabelledBlock], verdict: Verdict, leaked: int, lost: int, words: int
+) -> Counts:
+    labelled = Counter(block.label for block in blocks)
+    return {
+        "block": [labelled["article"] - lost, labelled["article"], leaked, labelled["boilerplate"]],
+        "chunk": [
+            len({position // CHUNK_WORDS for position in verdict.leaked_words}),
+            math.ceil(words / CHUNK_WORDS),
+        ],
+        "unjudged": [
+            sum(block.words for block in blocks if block.label == "undecided"),
+            sum(block.words for block in blocks),
+        ],
+    }
+
+
+def _ordered_counts(gold: Gold, text: str, wanted: Collection[str]) -> Counts:
     counts = {}
     if "rouge-lsum" in wanted and gold.text is not None:
         counts["rouge"] = rouge_lsum_counts(gold.text, text)
     if "edit-similarity" in wanted and gold.text is not None:
         counts["edit"] = edit_counts(gold.text, text)
-    if "title-accuracy" in wanted and (true_title := tokens(gold.title or "")):
-        counts["title"] = [int(tokens(title) == true_title), 1]
-    if "author-accuracy" in wanted and (true_names := _names(gold.author or "")):
-        counts["author"] = [int(_names(author) == true_names), 1]
     return counts
-
-
-def _names(byline: str) -> set[str]:
-    return set(tokens(byline)) - _BYLINE_FILLERS

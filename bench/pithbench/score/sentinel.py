@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from pithbench.score.blocks import KEPT_SHARE, LabelledBlock, Verdict, labelled_place
+from pithbench.score.blocks import KEPT_SHARE, Label, LabelledBlock, Verdict, labelled_place
 from pithbench.score.places import BODY
 from pithbench.score.source import SourceBlock
 from pithbench.score.text import tokens
@@ -22,9 +22,15 @@ class SentinelJudge:
             for block in sentinels
         ]
         places: dict[int, str] = {}
+        self._source_labels: list[Label | None] = []
         for run in source:
+            labels = set()
             for _, index, _ in self._find(tokens(run.text)):
                 places.setdefault(index, run.place)
+                labels.add(sentinels[index].label)
+            self._source_labels.append(
+                "undecided" if len(labels) > 1 else min(labels, default=None)
+            )
         self.blocks = [
             LabelledBlock(
                 id=block.name,
@@ -35,6 +41,9 @@ class SentinelJudge:
             )
             for index, block in enumerate(sentinels)
         ]
+
+    def source_labels(self) -> list[Label | None]:
+        return self._source_labels
 
     def prefixed(self, words: Sequence[str]) -> list[str]:
         """The words that are scored, parted again where an extractor ran them together."""

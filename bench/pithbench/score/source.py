@@ -2,18 +2,13 @@
 
 from dataclasses import dataclass
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from pithbench.markup.document import parse_page
+from pithbench.markup.document import BLOCK_TAGS, parse_page
 from pithbench.score.places import BODY, place_of
 from pithbench_corpora import UnreadablePage
 
-_BLOCK_TAGS = frozenset(
-    """address article aside blockquote body caption center dd details dialog dir div dl dt
-    fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu
-    nav ol option p pre section select summary table td textarea th tr ul""".split()  # noqa: SIM905
-)
-_UNREAD_TAGS = ["script", "style", "template", "iframe", "noembed", "noframes"]
+_UNREAD_TAGS = frozenset(["script", "style", "template", "iframe", "noembed", "noframes"])
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,16 +28,38 @@ class _Element:
     place: str = BODY
 
 
+@dataclass(frozen=True)
+class Source:
+    """A parsed page and its blocks. The two tables of elements are keyed by `mem_id`."""
+
+    tree: LexborHTMLParser
+    blocks: list[SourceBlock]
+    starts: dict[int, int]  # The block in which an element starts.
+    ends: dict[int, int]  # The first block after a block-level element.
+
+    def span(self, node: LexborNode) -> range:
+        """The indexes of an element's blocks. An inline element has the one that it starts in."""
+        start = self.starts.get(node.mem_id, len(self.blocks))
+        return range(start, self.ends.get(node.mem_id, min(start + 1, len(self.blocks))))
+
+
 def source_blocks(html: str) -> list[SourceBlock]:
-    """The page's text blocks in source order, hidden ones included: extractors see those too."""
+    """The page's text blocks in source order, hidden ones included: extractors see those too.
+
+    A page past the parser's limits has none. `read_source` says why.
+    """
     try:
-        tree = parse_page(html)
+        return read_source(html).blocks
     except UnreadablePage:
         return []
-    tree.strip_tags(_UNREAD_TAGS)
-    if tree.body is None:
-        return []
-    elements, runs = _walk(tree.body)
+
+
+def read_source(html: str) -> Source:
+    """Raises UnreadablePage for a page past the parser's limits."""
+    source = Source(parse_page(html), [], {}, {})
+    if source.tree.body is None:
+        return source
+    elements, runs = _walk(source.tree.body, source.starts, source.ends)
     for element in reversed(elements):
         if element.parent:
             element.parent.characters += element.characters
@@ -51,14 +68,17 @@ def source_blocks(html: str) -> list[SourceBlock]:
             share = element.characters / elements[0].characters
             attributes = element.node.attributes
             element.place = place_of(element.tag, attributes, share, element.parent.place)
-    return [SourceBlock(text, element.place) for text, element in runs]
+    source.blocks.extend(SourceBlock(text, element.place) for text, element in runs)
+    return source
 
 
-def _walk(body: LexborNode) -> tuple[list[_Element], list[tuple[str, _Element]]]:
+def _walk(
+    body: LexborNode, starts: dict[int, int], ends: dict[int, int]
+) -> tuple[list[_Element], list[tuple[str, _Element]]]:
     """The block-level elements in source order, and each run of text with its element."""
     current = _Element(body, "body", None)
     elements = [current]
-    runs = []
+    runs: list[tuple[str, _Element]] = []
     pieces: list[str] = []
 
     def end_run() -> None:
@@ -73,6 +93,7 @@ def _walk(body: LexborNode) -> tuple[list[_Element], list[tuple[str, _Element]]]
         node, outer = stack.pop()
         if outer is not current:
             end_run()
+            ends[current.node.mem_id] = len(runs)
             current = outer
         while node is not None:
             tag = node.tag
@@ -81,12 +102,13 @@ def _walk(body: LexborNode) -> tuple[list[_Element], list[tuple[str, _Element]]]
                 node = node.next
                 continue
             stack.append((node.next, current))
-            if tag in _BLOCK_TAGS:
+            if tag in BLOCK_TAGS:
                 end_run()
                 current = _Element(node, tag, current)
                 elements.append(current)
             elif tag == "br":
                 pieces.append(" ")
-            node = node.first_child
+            starts[node.mem_id] = len(runs)
+            node = None if tag in _UNREAD_TAGS else node.first_child
     end_run()
     return elements, runs

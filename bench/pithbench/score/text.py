@@ -35,6 +35,20 @@ def tokens(text: str) -> list[str]:
     return _WORD.findall(text) if _BEYOND_PLAIN.search(text) else plain_words(text)
 
 
+def letters_of(text: str) -> str:
+    """Its words run together: what is left of a text when spacing and punctuation are not."""
+    return "".join(tokens(text))
+
+
+def word_starts(text: str) -> tuple[list[str], list[int]]:
+    """The words as they stand in `text`, case-folded only, and where each starts."""
+    words, starts = [], []
+    for match in _WORD.finditer(text):
+        words.append(match[0].casefold())
+        starts.append(match.start())
+    return words, starts
+
+
 def plain_words(text: str) -> list[str]:
     r"""The matches of `\w+`, found several times faster than by that pattern."""
     if not text.isascii():

@@ -1,0 +1,82 @@
+"""The part of scoring that is the same for every output of a page."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from pithbench.markup.markdown import parse_markdown, text_of
+from pithbench.score.blocks import Judge, LabelledBlock
+from pithbench.score.derived import DerivedJudge
+from pithbench.score.overlap import Bag, shingle_bag, wcxb_bag, word_bag
+from pithbench.score.sentinel import SentinelJudge
+from pithbench.score.source import read_source
+from pithbench.score.structure.gold import derived_structure, exact_structure, page_titles
+from pithbench.score.structure.links import Address
+from pithbench.score.structure.units import Structure, Unit
+from pithbench.score.structure.verdict import asked_units
+from pithbench.score.text import tokens
+from pithbench_corpora.page import Gold, UnreadablePage
+
+
+@dataclass(frozen=True)
+class Labels:
+    """All that scoring needs of one page. Without gold text there is no judge and no bag.
+
+    `structure` is None unless it was asked for. `problem` says why the page, or its gold
+    Markdown, could not be parsed; all that does not rest on that is still scored.
+    """
+
+    gold: Gold
+    judge: Judge | None = None
+    bags: Mapping[str, Bag] = field(default_factory=dict)
+    structure: Structure | None = None
+    address: Address = field(default_factory=lambda: Address(None))
+    problem: str | None = None
+
+    @property
+    def blocks(self) -> Sequence[LabelledBlock]:
+        return self.judge.blocks if self.judge else ()
+
+    @cached_property
+    def units(self) -> Sequence[Unit]:
+        """The units of structure that an output is asked for."""
+        return asked_units(self.structure) if self.structure else ()
+
+
+def label_page(gold: Gold, html: str, url: str | None = None, structure: bool = False) -> Labels:
+    """With `structure`, outputs are also scored on it; `url` then resolves relative links."""
+    nothing, problem, markdown = Structure() if structure else None, None, None
+    if gold.markdown is not None and (structure or gold.text is None):
+        try:
+            markdown = parse_markdown(gold.markdown)
+        except UnreadablePage as refusal:
+            problem = f"in the gold, {refusal}"
+        if markdown and gold.text is None:
+            gold = replace(gold, text=text_of(markdown))
+    if gold.text is None:
+        return Labels(gold, structure=nothing, problem=problem)
+    try:
+        source = read_source(html)
+    except UnreadablePage as refusal:
+        source, problem = read_source(""), str(refusal)
+    words = tokens(gold.text)
+    judge: Judge = (
+        SentinelJudge(gold.blocks, source.blocks)
+        if gold.blocks
+        else DerivedJudge(words, source.blocks)
+    )
+    labels = Labels(gold, judge, bags_of(judge, gold.text, words), problem=problem)
+    if not structure:
+        return labels
+    address, by_block = Address(url, source.tree), judge.source_labels()
+    titles = [gold.title or "", *page_titles(source, by_block)]
+    if markdown:
+        found = exact_structure(markdown, address, titles)
+    else:
+        found = derived_structure(source, by_block, gold.text, address, titles)
+    return replace(labels, structure=found, address=address)
+
+
+def bags_of(judge: Judge, text: str, words: Sequence[str]) -> dict[str, Bag]:
+    scored = judge.prefixed(words) if isinstance(judge, SentinelJudge) else words
+    return {"word": word_bag(scored), "shingle": shingle_bag(text), "wcxb": wcxb_bag(text)}

@@ -1,0 +1,84 @@
+"""The lines of a code block, as a browser shows them and without line numbers."""
+
+import re
+from textwrap import dedent
+
+from selectolax.lexbor import LexborNode
+
+from pithbench.markup.document import BLOCK_TAGS
+from pithbench.score.structure.units import Unit
+from pithbench.score.structure.wording import readings
+
+TAB_WIDTH = 4
+
+_NUMBER_NAME = re.compile(r"line-?_?n[ou]|gutter|\bln[t-]?\b|user-select:\s*none|select-none", re.I)
+_LINE_NAME = re.compile(r"(?:^|[\s_-])line(?:\s|$)")
+_INVISIBLE = re.compile("[\u200b\ufeff]")
+
+
+def code_unit(pre: LexborNode) -> Unit | None:
+    """None for an empty block, and for the column of line numbers beside another."""
+    texts = [*readings(_shown(pre))[:2]]
+    # A caption, such as the name of the language, may stand in the `pre` beside the `code`.
+    if pre.first_child != pre.last_child and len(inner := pre.css("code")) == 1:
+        beside = pre.css_first("div, header, button, figcaption")
+        texts += [readings(_shown(inner[0]))[1]] if beside else []
+    keys = tuple(dict.fromkeys(filter(None, map(_lines, texts))))
+    if not keys or is_gutter(pre):
+        return None
+    return Unit("code", _lines(texts[1]) or keys[0], keys)
+
+
+def is_gutter(node: LexborNode) -> bool:
+    """Whether a `pre` or a cell holds the line numbers of the code next to it, and no more."""
+    if not node.text(strip=True).isdecimal():
+        return False
+    cell: LexborNode | None = node
+    for _ in range(3):
+        if cell is None or _has_number_name(cell):
+            return cell is not None
+        if cell.tag == "td" and (row := cell.parent):
+            return row.css_first("td") == cell and bool(row.css_first("td + td pre"))
+        cell = cell.parent
+    return False
+
+
+def _lines(text: str) -> str:
+    text = _INVISIBLE.sub("", text).replace("\xa0", " ").expandtabs(TAB_WIDTH)
+    return dedent("\n".join(filter(None, map(str.rstrip, text.splitlines()))))
+
+
+def _shown(root: LexborNode) -> str:
+    """Blank lines do not count, so a line break too many does no harm."""
+    pieces = []
+    stack: list[LexborNode | str | None] = [root.first_child]
+    while stack:
+        node = stack.pop()
+        if isinstance(node, str):
+            pieces.append(node)
+        elif node is not None:
+            stack.append(node.next)
+            if node.is_text_node:
+                pieces.append(node.text_content or "")
+            elif node.is_element_node and not _is_line_number(node):
+                if node.tag == "br" or _is_line(node):
+                    pieces.append("\n")
+                    stack.append("\n")
+                stack.append(node.first_child)
+    return "".join(pieces)
+
+
+def _is_line(node: LexborNode) -> bool:
+    if node.tag in BLOCK_TAGS:
+        return node.tag != "td"
+    names = node.attrs.sget("class")
+    return "line" in names and bool(_LINE_NAME.search(names))
+
+
+def _is_line_number(node: LexborNode) -> bool:
+    return _has_number_name(node) and "".join(node.text().split()).rstrip(".:|").isdecimal()
+
+
+def _has_number_name(node: LexborNode) -> bool:
+    attributes = node.attrs
+    return bool(_NUMBER_NAME.search(f"{attributes.sget('class')} {attributes.sget('style')}"))

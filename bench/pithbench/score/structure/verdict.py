@@ -1,0 +1,71 @@
+"""What an output kept of the gold's structure."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from pithbench.score.structure.formulas import match_formulas
+from pithbench.score.structure.units import KINDS, Kind, Structure, Unit, match
+from pithbench.score.text import letters_of
+
+Fate = Literal["lost", "broken"]
+
+# A unit is broken, not lost, if the output has this many of its first or of its last letters.
+TRACE_LETTERS = 30
+
+
+@dataclass(frozen=True)
+class StructureVerdict:
+    """`counts` by family. `missed` is keyed by a unit's place among the gold's asked units."""
+
+    counts: dict[str, list[float]]
+    missed: dict[int, Fate]
+
+
+def asked_units(gold: Structure) -> list[Unit]:
+    return [unit for unit in gold.units if not unit.optional]
+
+
+def judge_structure(
+    gold: Structure, output: Structure, raw: str, words: Sequence[str]
+) -> StructureVerdict:
+    """`raw` is the output as it was given, and `words` are those of its text."""
+    asked = asked_units(gold)
+    if not asked:
+        return StructureVerdict({}, {})
+    units = [*asked, *(unit for unit in gold.units if unit.optional)]
+    found, used = match(units, [unit for unit in output.units if unit.kind != "formula"])
+    surplus = Counter(
+        unit.kind
+        for index, unit in enumerate(u for u in output.units if u.kind != "formula")
+        if index not in used and not unit.optional
+    )
+    places = [index for index, unit in enumerate(units) if unit.kind == "formula"]
+    kept_formulas, others = match_formulas(
+        [units[index] for index in places], [u for u in output.units if u.kind == "formula"], raw
+    )
+    found.update(places[index] for index in kept_formulas)
+    surplus["formula"] = max(others - gold.unknown_formulas, 0)
+
+    total = Counter(unit.kind for unit in asked)
+    kept = Counter(unit.kind for index, unit in enumerate(asked) if index in found)
+    counts: dict[str, list[float]] = {k: [kept[k], total[k]] for k in KINDS if total[k]}
+    if total.keys() - {"link"}:
+        counts["structure"] = _f1_sum(kept, total, surplus)
+    letters = "".join(words)
+    missed = {i: _fate(unit, letters) for i, unit in enumerate(asked) if i not in found}
+    return StructureVerdict(counts, missed)
+
+
+def _f1_sum(kept: Counter[Kind], total: Counter[Kind], surplus: Counter[Kind]) -> list[float]:
+    """[the sum of the F1 of each kind that either side has, the number of those kinds]"""
+    kinds = [kind for kind in KINDS if kind != "link" and (total[kind] or surplus[kind])]
+    f1 = [2 * kept[kind] / (total[kind] + kept[kind] + surplus[kind]) for kind in kinds]
+    return [round(sum(f1), 9), len(kinds)]
+
+
+def _fate(unit: Unit, output_letters: str) -> Fate:
+    letters = letters_of(unit.text)
+    traces = {letters[:TRACE_LETTERS], letters[-TRACE_LETTERS:]}
+    return "broken" if letters and any(trace in output_letters for trace in traces) else "lost"
