@@ -1,8 +1,12 @@
+import json
+import re
+
 import pytest
 
+import pithbench
 from pithbench.errors import InputError
 from pithbench.shrink import shrink
-from pithbench_corpora import read_html
+from pithbench_corpora import Gold, open_corpus, read_html
 from pithbench_readability import parse
 from tests.adapters.pages import PARAGRAPHS, SENTENCE
 
@@ -107,3 +111,46 @@ def test_the_command_writes_a_file_that_reads_back_and_overwrites_none(cli, tmp_
     again = cli(*arguments)
     assert (again.returncode, out.read_bytes()) == (2, written)
     assert "exists already" in again.stderr
+
+
+GOLD_TEXT = re.sub("<[^>]*>", "\n", PARAGRAPHS)
+
+
+@pytest.mark.parametrize(
+    ("gold", "shows"),
+    [
+        (Gold(f"{GOLD_TEXT} {NOTE}"), "readability leaks 'Subscribe"),
+        (Gold(f"{GOLD_TEXT} {NOTE} {PROMO}"), "readability loses 'The lock keeper"),
+        (Gold(with_snippets=("not on the page at all", "winter timetable")), "readability loses"),
+    ],
+)
+def test_gold_names_the_worst_fault(gold, shows):
+    assert shrink(PAGE, ["readability"], gold=gold, budget_s=0).shows.startswith(shows)
+
+
+def test_a_page_without_fault_has_nothing_to_shrink():
+    with pytest.raises(InputError, match="leaks and loses nothing"):
+        shrink(PAGE, ["readability"], gold=Gold(f"{GOLD_TEXT} {PROMO}"))
+
+
+def test_a_case_fails_for_the_extractor_that_has_the_fault(tmp_path, cli):
+    record = {"id": "river-story", "html": PAGE, "text": f"{GOLD_TEXT} {NOTE}"}
+    (tmp_path / "pages.jsonl").write_text(json.dumps(record))
+    for quote in ([], ["--loses", "WINTER timetable"]):
+        command = ["shrink", "pages.jsonl:river", "-e", "readability", "--case", "cases", *quote]
+        assert cli(*command, cwd=tmp_path).returncode == 0
+    leak, loss = open_corpus(tmp_path / "cases").pages()
+    assert (leak.id, loss.id) == ("leak-river-story", "loss-river-story")
+    assert loss.gold.with_snippets[0] == "winter timetable"
+
+    specs = ["readability", "readability,siblings=false"]
+    run = pithbench.run(tmp_path / "cases", specs, repeat=1, where={"fault": "leak"}, jobs=1)
+    scores = {row["extractor"]: row["metrics"] for row in pithbench.summarize(run).rows}
+    for metric in ("word-f1", "snippet-f1"):
+        assert scores[specs[0]][metric]["value"] < scores[specs[1]][metric]["value"] == 1
+
+
+def test_an_article_that_was_missed_altogether_stays_on_the_page():
+    result = shrink(PAGE, ["readability"], gold=Gold(NOTE))
+    assert result.fault.leaks
+    assert NOTE in result.html

@@ -1,18 +1,21 @@
 """`pithbench shrink`: a small page that shows the same fault."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
+from shlex import quote
 from typing import Annotated
 
 import typer
 
+from pithbench.cli import options
 from pithbench.cli.console import notify
 from pithbench.errors import InputError
 from pithbench.tables import escape
 
 
 def shrink(
-    file: Annotated[Path, typer.Argument(help="An HTML file, which may be gzipped.")],
+    source: options.Page,
     specs: Annotated[
         list[str],
         typer.Option("--extractor", "-e", metavar="SPEC", help="Give two to keep a disagreement."),
@@ -20,25 +23,40 @@ def shrink(
     leaks: Annotated[str | None, typer.Option(help="Text that must stay in the output.")] = None,
     loses: Annotated[str | None, typer.Option(help="Text that must stay out of it.")] = None,
     out: Annotated[Path | None, typer.Option(help="A new file. [default: stdout]")] = None,
+    case: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Add the result, with its gold, to this corpus of cases."),
+    ] = None,
     url: Annotated[str | None, typer.Option(help="The page's address.")] = None,
     budget: Annotated[float, typer.Option(min=0, help="Seconds to search for.")] = 60.0,
     timeout: Annotated[float, typer.Option(min=0.001, help="Seconds for one trial.")] = 60.0,
 ) -> None:
-    """Reduce a page to a small one that shows the same fault."""
+    """Reduce a page to a small one that shows the same fault.
+
+    With gold and no quoted text, it keeps the worst leak or loss.
+    """
     from pithbench.shrink import shrink as shrink_page
-    from pithbench_corpora import read_html
+    from pithbench.shrink.case import NO_VERDICT, add_case, case_index
+    from pithbench.shrink.worst import can_judge
+    from pithbench_corpora import find_page
 
     if out and out.exists():
         raise InputError(f"{out} exists already: delete it, or give another --out")
     if out and not out.parent.is_dir():
         raise InputError(f"there is no folder {out.parent}: make it, or give another --out")
-    html = read_html(file)
+    index = case and case_index(case)
+    page = find_page(source, notify)
+    page = replace(page, url=url or page.url)
+    if index and leaks is loses is None and not can_judge(page.gold):
+        raise InputError(NO_VERDICT)
+    html = page.read()
     result = shrink_page(
         html,
         specs,
         leaks=leaks,
         loses=loses,
-        url=url,
+        url=page.url,
+        gold=page.gold,
         budget_s=budget,
         timeout_s=timeout,
         notify=notify,
@@ -47,15 +65,17 @@ def shrink(
         notify("pithbench: a fresh process does not show it on the small page, so none is written")
         notify("The extractor's answer depends on chance or on earlier pages; see `pithbench run`.")
         raise typer.Exit(1)
-    # A byte order mark outranks whatever encoding the page still declares, or no longer does.
-    data = result.html.encode("ascii" if result.html.isascii() else "utf-8-sig")
+    data = result.data
     if out:
         with out.open("xb") as stream:
             stream.write(data)
-    elif sys.stdout.isatty():
+    elif not index and sys.stdout.isatty():
         sys.stdout.write("\n".join(map(escape.terminal, result.html.split("\n"))) + "\n")
-    else:
+    elif not index:
         sys.stdout.buffer.write(data)
+    if index:
+        name = add_case(index, page, result)
+        notify(f"Added the case {name}. Run the cases with: pithbench run {quote(str(case))}")
     notify(
         f"From {len(html.encode()):,} to {len(data):,} bytes in {result.seconds:.1f} s "
         f"and {result.trials:,} trials; checked in a fresh process."

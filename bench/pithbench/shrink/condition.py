@@ -39,6 +39,8 @@ class Condition:
     kept: tuple[bool, ...] = ()
     #: Text that is lost only because it was cut from the page shows nothing.
     text_stays_on_page: bool = False
+    #: Passages of the gold that must stay on the page, where no output has any.
+    missed: tuple[str, ...] = ()
 
     @property
     def is_uncontested(self) -> bool:
@@ -49,7 +51,7 @@ class Condition:
         """The part of the test that needs no extractor."""
         page = letters(" ".join(block.text for block in source_blocks(html)))
         needed = (*self.article, self.text) if self.text_stays_on_page else self.article
-        return all(passage in page for passage in needed)
+        return all(passage in page for passage in (*needed, *self.missed))
 
     def holds(self, replies: Sequence[Reply]) -> bool:
         if _failures(replies) != self.failures:
@@ -59,7 +61,7 @@ class Condition:
             return False
         if self.text:
             return tuple(self.text in output for output in outputs) == self.kept
-        return _differ(replies)
+        return any(self.failures) or _differ(replies)
 
 
 def takes_anything(html: str, extract: Extract) -> bool:
@@ -101,7 +103,7 @@ def about_text(
 
 def disagreement(html: str, names: Sequence[str], replies: Sequence[Reply]) -> Condition:
     """One difference is followed throughout, or the search would slide to some trivial other."""
-    if not _differ(replies):
+    if len(replies) > 1 and not _differ(replies):
         how = "fail alike" if replies[0].error else "agree, white space aside,"
         raise InputError(f"{' and '.join(names)} {how} on this page: there is nothing to shrink")
     failures = _failures(replies)
