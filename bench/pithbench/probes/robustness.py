@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import tee
 
 from pithbench import stats
 from pithbench.markup.document import parse_page
@@ -10,11 +11,12 @@ from pithbench.probes import promo, rewrites
 from pithbench.report.views.names import developed_note, label_of
 from pithbench.runs.columns import Column, load_column
 from pithbench.runs.manifest import CorpusRecord
+from pithbench.runs.processes import OverLimit, ordered_map
 from pithbench.runs.store import Run
 from pithbench.score import METRICS
 from pithbench.tables.cells import plural
 from pithbench.tables.table import Cell, Table
-from pithbench_corpora import Corpus, Gold, Page, Skipped
+from pithbench_corpora import Corpus, Gold, Page, Skipped, UnreadablePage
 
 Rewrite = Callable[[str, Gold], str]
 
@@ -46,13 +48,26 @@ def _without_sentinels(corpus: Corpus) -> Iterator[Page | Skipped]:
 
 
 def _rewritten(corpus: Corpus, rewrite: str) -> Iterator[Page]:
-    return (replace(page, read=partial(_read, page, rewrite)) for page in corpus.pages())
+    """Rewriting parses the page, so it happens under limits."""
+    pages, ahead = tee(corpus.pages())
+    results = ordered_map(partial(_rewrite, rewrite), ahead, jobs=1)
+    for page, result in zip(pages, results, strict=True):
+        yield replace(page, read=partial(_read, result))
 
 
-def _read(page: Page, rewrite: str) -> str:
-    html = page.read()
-    parse_page(html)  # Refuses what a rewrite could not parse in time.
+def _rewrite(rewrite: str, page: Page) -> str | OverLimit:
+    try:
+        html = page.read()
+        parse_page(html)
+    except UnreadablePage as problem:
+        return OverLimit(str(problem))
     return REWRITES[rewrite](html, page.gold)
+
+
+def _read(result: str | OverLimit) -> str:
+    if isinstance(result, OverLimit):
+        raise UnreadablePage(f"the page cannot be rewritten: {result.reason}")
+    return result
 
 
 def tables(run: Run) -> list[Table]:
