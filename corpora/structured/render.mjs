@@ -28,7 +28,9 @@ const highlighters = {
     const { createHighlighter, createCssVariablesTheme } = await import("shiki");
     const theme = createCssVariablesTheme();
     const shiki = await createHighlighter({ themes: [theme], langs: languages });
-    return (code, lang) => shiki.codeToHtml(code.trimEnd(), { lang, theme: theme.name });
+    // By default Shiki gives up on a slow line, so a busy machine would make other markup.
+    const options = { theme: theme.name, tokenizeTimeLimit: 0 };
+    return (code, lang) => shiki.codeToHtml(code.trimEnd(), { lang, ...options });
   },
 };
 
