@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from pithbench_corpora.own import jsonl
 from pithbench_corpora.own.ids import Ids
+from pithbench_corpora.own.tables import Table
 from pithbench_corpora.page import Page, Skipped
 
 FOLDER = Path(__file__).parent / "fixtures"
@@ -17,4 +17,4 @@ def load_fixtures(folder: Path) -> Iterator[Page]:
 
 
 def load_cases(folder: Path, name: str) -> Iterator[Page | Skipped]:
-    return jsonl.scan(folder / name / "cases.jsonl", Ids())
+    return Table(folder / name / "cases.jsonl", {}).scan(Ids())

@@ -1,14 +1,17 @@
-"""From files to text, within the size limit."""
+"""From files to bytes and text, within the size limit."""
 
 import gzip
 import io
 import json
+import lzma
 import os
 import re
+import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import IO, Literal, Protocol, cast
 
 from w3lib.encoding import html_to_unicode
 
@@ -16,23 +19,36 @@ from pithbench_corpora.page import CorpusError, UnreadablePage
 
 # Six times the largest page of the public corpora. It counts bytes once decompressed.
 MAX_PAGE_BYTES = 32_000_000
+# Room for a page at the size limit, its escapes and its gold.
+MAX_ROW_CHARS = 2 * MAX_PAGE_BYTES
 OVER_LIMIT = f"is over the size limit of {MAX_PAGE_BYTES // 10**6} MB"
 NOT_UNICODE = "is not UTF-8 or UTF-16 text; save the file as UTF-8"
 
 GZIP_MAGIC = b"\x1f\x8b"
-READ_ERRORS = (OSError, EOFError, zlib.error)
+READ_ERRORS = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 _UNDECODED = re.compile("[\0\udc80-\udcff]")
 
 
+class Readable(Protocol):
+    """A file on disk or in an archive. As a string, it is its place."""
+
+    @property
+    def name(self) -> str: ...
+
+    def open(self, mode: Literal["rb"], /) -> IO[bytes]: ...
+
+
 @contextmanager
-def open_bytes(path: Path) -> Iterator[io.BufferedReader | gzip.GzipFile]:
+def open_bytes(path: Readable, offset: int = 0) -> Iterator[io.BufferedReader | gzip.GzipFile]:
     """A file's bytes, decompressed if it is gzipped."""
-    with path.open("rb") as file:
-        yield gzip.GzipFile(fileobj=file) if file.peek().startswith(GZIP_MAGIC) else file
+    with cast(io.BufferedReader, path.open("rb")) as file:
+        if offset:
+            file.seek(offset)
+        yield gzip.GzipFile(fileobj=file) if file.peek(2).startswith(GZIP_MAGIC) else file
 
 
 @contextmanager
-def open_text(path: Path) -> Iterator[io.TextIOWrapper]:
+def open_text(path: Readable) -> Iterator[io.TextIOWrapper]:
     """A Unicode file's text, with any BOM and line ends. Check it with `is_undecoded`."""
     try:
         with open_bytes(path) as stream:
@@ -46,16 +62,20 @@ def open_text(path: Path) -> Iterator[io.TextIOWrapper]:
         raise CorpusError(cannot_read(path, error)) from error
 
 
-def named_file(folder: Path, name: str) -> Path:
+def file_name(name: str) -> str:
     """The file that an index names, whatever the locale and the system that wrote the index."""
-    return folder / os.fsdecode(name.replace("\\", "/").encode())
+    return os.fsdecode(name.replace("\\", "/").encode())
+
+
+def named_file(folder: Path, name: str) -> Path:
+    return folder / file_name(name)
 
 
 def is_undecoded(text: str) -> bool:
     return _UNDECODED.search(text) is not None
 
 
-def cannot_read(path: Path, error: Exception) -> str:
+def cannot_read(path: object, error: Exception) -> str:
     if isinstance(error, OSError) and error.strerror:
         return f"cannot read {path}: {error.strerror}; check the path and its permissions"
     return f"{path} is damaged ({error}); copy or download it again"
@@ -70,8 +90,7 @@ def unix_lines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def read_verbatim(path: Path, content_type: str | None = None) -> str:
-    """A page of a pinned corpus, with the line ends on which its figures were published."""
+def read_page_bytes(path: Readable) -> bytes:
     try:
         with open_bytes(path) as stream:
             data = stream.read(MAX_PAGE_BYTES + 1)
@@ -79,7 +98,12 @@ def read_verbatim(path: Path, content_type: str | None = None) -> str:
         raise UnreadablePage(cannot_read(path, error)) from error
     if len(data) > MAX_PAGE_BYTES:
         refuse_oversized(str(path))
-    return decode_html(data, content_type)
+    return data
+
+
+def read_verbatim(path: Path, content_type: str | None = None) -> str:
+    """A page of a pinned corpus, with the line ends on which its figures were published."""
+    return decode_html(read_page_bytes(path), content_type)
 
 
 def read_utf8(path: Path) -> str:
@@ -87,11 +111,10 @@ def read_utf8(path: Path) -> str:
     return read_verbatim(path, "text/html; charset=utf-8")
 
 
-def read_html(path: Path) -> str:
-    """One user's file, perhaps gzipped, decoded as a browser would."""
-    return unix_lines(read_verbatim(path))
+def refuse(problem: str) -> str:
+    """Stands in for the `read` of a page that cannot be had."""
+    raise UnreadablePage(problem)
 
 
 def refuse_oversized(where: str) -> str:
-    """Stands in for the `read` of a page that is too large to keep."""
-    raise UnreadablePage(f"{where} {OVER_LIMIT}; shorten the page or leave it out")
+    return refuse(f"{where} {OVER_LIMIT}; shorten the page or leave it out")

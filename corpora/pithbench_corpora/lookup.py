@@ -6,15 +6,18 @@ from functools import partial
 from pathlib import Path
 
 from pithbench_corpora.catalog import CATALOG
-from pithbench_corpora.files import read_html
 from pithbench_corpora.opening import open_corpus, silent
 from pithbench_corpora.own import open_page
+from pithbench_corpora.own.pages import read_html
+from pithbench_corpora.own.tables.columns import Columns
 from pithbench_corpora.page import Corpus, CorpusError, Page
 
 NAMED_CHOICES = 5
 
 
-def find_page(text: str | Path, notify: Callable[[str], None] = silent) -> Page:
+def find_page(
+    text: str | Path, notify: Callable[[str], None] = silent, columns: Columns | None = None
+) -> Page:
     """The page in a file, with any gold beside it, or that of `CORPUS:ID`.
 
     The start of an id will do, if only one page has it.
@@ -32,7 +35,7 @@ def find_page(text: str | Path, notify: Callable[[str], None] = silent) -> Page:
     # Paths and ids may both hold colons.
     for colon in (place for place, character in enumerate(name) if character == ":"):
         if (corpus := name[:colon]) in CATALOG or os.path.exists(corpus):  # noqa: PTH110
-            return _by_id(open_corpus(corpus, notify), name[colon + 1 :])
+            return _by_id(open_corpus(corpus, notify, columns), name[colon + 1 :])
     raise CorpusError(
         f"cannot read {text}: No such file; give the path of a page, or CORPUS:ID, "
         f"where CORPUS is a path or one of {', '.join(CATALOG)}"

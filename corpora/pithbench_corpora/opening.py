@@ -10,6 +10,7 @@ from pithbench_corpora.cache import corpus_dir, is_fetched
 from pithbench_corpora.catalog import CATALOG
 from pithbench_corpora.download import install
 from pithbench_corpora.own import open_path
+from pithbench_corpora.own.tables.columns import Columns, checked
 from pithbench_corpora.page import Corpus, CorpusError, Page, Skipped
 
 
@@ -17,8 +18,13 @@ def silent(message: str) -> None:
     pass
 
 
-def open_corpus(name_or_path: str | Path, notify: Callable[[str], None] = silent) -> Corpus:
-    """A corpus of the catalog, downloaded on first use, or the user's file or folder."""
+def open_corpus(
+    name_or_path: str | Path, notify: Callable[[str], None] = silent, columns: Columns | None = None
+) -> Corpus:
+    """A corpus of the catalog, downloaded on first use, or the user's file or folder.
+
+    `columns` says what a table calls our columns, as in `{"html": "body"}`.
+    """
     # Unlike Path's, this function leaves a name such as "~draft.html" as it is.
     path = Path(os.path.expanduser(name_or_path))  # noqa: PTH111
     if isinstance(name_or_path, str) and name_or_path in CATALOG:
@@ -30,7 +36,7 @@ def open_corpus(name_or_path: str | Path, notify: Callable[[str], None] = silent
             f"no corpus, file or folder is named {str(name_or_path)!r}; "
             f"give a path or one of {', '.join(CATALOG)}"
         )
-    return open_path(path, notify)
+    return open_path(path, notify, checked(columns))
 
 
 def fetch(name: str, source: Path | None = None, notify: Callable[[str], None] = silent) -> Path:

@@ -2,9 +2,13 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field
+from pathlib import Path
 from typing import Any, Literal
 
 from pithbench_corpora.sites import site_of
+
+# The tag of a page that was stored only in part. Its value says why.
+TRUNCATED = "truncated"
 
 
 class CorpusError(Exception):
@@ -87,6 +91,10 @@ class Skipped:
     reason: str
 
 
+# A part of a corpus that another machine can read for itself. It is small and picklable.
+Shard = Callable[[], Iterator[Page | Skipped]]
+
+
 @dataclass(frozen=True)
 class Corpus:
     """A named stream of pages. Each call of `scan` starts over and keeps the same order."""
@@ -98,6 +106,11 @@ class Corpus:
     published_metric: str | None = None
     # The SPECs of the extractors whose vote drafted some of its gold.
     drafted_by: tuple[str, ...] = ()
+    # The absolute path of a user's corpus.
+    path: Path | None = None
+    # Reads the corpus once, and yields shards that together give just what `scan` gives.
+    # It yields none if a file cannot be entered in the middle.
+    shards: Callable[[], Iterator[Shard]] | None = None
 
     def pages(self) -> Iterator[Page]:
         return (item for item in self.scan() if isinstance(item, Page))

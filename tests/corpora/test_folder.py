@@ -120,7 +120,7 @@ def test_a_draft_is_not_gold_and_the_note_tags_the_pages(tmp_path):
     assert skipped(tmp_path) == {"a.draft.txt": "draft gold, not yet accepted"}
 
 
-@pytest.mark.parametrize("note", ["{", "[]", '{"format": 2, "selection": "random"}'])
+@pytest.mark.parametrize("note", ["{", "[]", '{"format": 3, "selection": "random"}'])
 def test_a_note_that_cannot_be_read_is_refused(tmp_path, note):
     with pytest.raises(CorpusError, match=r"drafts\.json is no note on drafts in format 1"):
         pages(write(tmp_path, {"a.html": HTML, "drafts.json": note}))

@@ -5,7 +5,6 @@ import tracemalloc
 import pytest
 
 from pithbench_corpora import CorpusError, Gold, UnreadablePage, files, open_corpus
-from pithbench_corpora.own import jsonl
 from tests.corpora.helpers import HTML, TEXT, lines, pages, skipped, write
 
 GOOD = lines({"id": "a", "html": HTML})
@@ -70,8 +69,7 @@ def test_half_a_surrogate_pair_becomes_a_replacement_character(corpus):
         ('{"id": "b", "html": "', "is not valid JSON"),
         pytest.param("[" * 100_000, "is not valid JSON", id="deep"),
         ("[1]", "is not an object"),
-        ('{"html": ""}', '"id" must be given'),
-        ('{"id": true, "html": ""}', '"id" must be given'),
+        ('{"id": true, "html": ""}', '"id" must be a string or a number'),
         ('{"id": "a", "html": ""}', "duplicate id 'a', first used by .*line 1"),
         ('{"id": "b", "text": "gold"}', "has no page"),
         ('{"id": "b", "file": "gone.html"}', "gone.html does not exist"),
@@ -94,7 +92,7 @@ def test_a_cut_off_gzip_file_is_refused(corpus):
 
 def test_oversized_pages_and_lines_cost_only_themselves(corpus, monkeypatch):
     monkeypatch.setattr(files, "MAX_PAGE_BYTES", 1000)
-    monkeypatch.setattr(jsonl, "MAX_LINE_CHARS", 2000)
+    monkeypatch.setattr(files, "MAX_ROW_CHARS", 2000)
     large = lines({"id": "page", "html": "é" * 501}, {"id": "line", "html": "x" * 3_000_000})
     found = pages(corpus(large + GOOD))
     assert list(found) == ["page", "pages.jsonl:2", "a"]

@@ -1,58 +1,155 @@
-"""The user's own pages: a folder, one HTML file, JSON Lines or WARC."""
+"""The user's own pages: a folder or its archive, one page, a table or a WARC file."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from pithbench_corpora.files import read_html
-from pithbench_corpora.own import folder, jsonl, warc
-from pithbench_corpora.own.ids import Ids
-from pithbench_corpora.own.names import Kind, as_text, split
-from pithbench_corpora.page import Corpus, CorpusError, Page, Skipped
+from pithbench_corpora.own import folder, shards, warc
+from pithbench_corpora.own.archives import open_archive
+from pithbench_corpora.own.folder import Loose, Packed, Part
+from pithbench_corpora.own.ids import Ids, Namer
+from pithbench_corpora.own.names import ARCHIVES, PAGES, TABLES, Kind, as_text, identify, split
+from pithbench_corpora.own.pages import read_html
+from pithbench_corpora.own.tables import Table, webmainbench
+from pithbench_corpora.own.tables.columns import Columns
+from pithbench_corpora.own.walk import Listing
+from pithbench_corpora.page import Corpus, CorpusError, Page, Shard, Skipped
 
-Scanner = Callable[[Path, Ids], Iterator[Page | Skipped]]
+Parts = Callable[[], Iterable[Part]]
 
-FORMATS = "HTML (.html, .htm, .xhtml), JSON Lines (.jsonl) or WARC (.warc), gzipped or not"
-_FILE_SCANNERS: dict[Kind, Scanner] = {
-    Kind.PAGE: folder.scan_one,
-    Kind.LINES: jsonl.scan,
-    Kind.JSON: jsonl.scan,
-    Kind.WARC: warc.scan,
-}
+FORMATS = (
+    "HTML or MHTML; a table in JSON Lines, JSON, CSV or Parquet; WARC or WACZ; "
+    "or a zip or tar archive"
+)
 
 
-def open_path(path: Path, notify: Callable[[str], None]) -> Corpus:
-    # Absolute for other processes, but unresolved: a link's own name and neighbours count.
-    path = Path(os.path.abspath(path))  # noqa: PTH100
-    kind = split(path).kind
-    scanner: Scanner
+def open_path(path: Path, notify: Callable[[str], None], columns: Columns) -> Corpus:
+    path = _absolute(path)
+    kind = identify(path).kind if path.is_file() else None
+    about = folder.Survey((path,) * (kind in TABLES), (), ())
+    parts: Parts
     if path.is_dir():
-        indexes = folder.find_indexes(path)
-        for index in indexes:
-            notify(f"Reading {index} as an index: the pages that it names get its ids and gold")
-        scanner = partial(folder.scan, indexes=indexes)
-    elif path.is_file() and kind in _FILE_SCANNERS:
-        scanner = _FILE_SCANNERS[kind]
+        about = folder.survey(path, columns)
+        parts = partial(folder.parts, path, about, columns)
+        for index in about.tables:
+            if split(index).kind is Kind.LINES:
+                notify(f"Reading {index} as an index: the pages that it names get its ids and gold")
+    elif kind in PAGES:
+        parts = partial(folder.one_page, path)
+    elif kind in (*TABLES, *ARCHIVES, Kind.WARC):
+        parts = partial(list, [Packed(path, "", Listing("", {}, []))])
+        if kind in ARCHIVES:
+            with open_archive(path) as top:
+                about = folder.Survey((), (), folder.survey(top, columns).drafted_by)
     else:
         raise CorpusError(f"{path} is no known kind of corpus; give a folder, or {FORMATS}")
-    return Corpus(as_text(path.name), partial(_scan, scanner, path))
+    credit, licence = _credit(about, columns)
+    may_shard = path.is_dir() or kind in (Kind.WARC, Kind.PARQUET)
+    return Corpus(
+        name=as_text(path.name),
+        scan=partial(_scan, path, parts, columns),
+        credit=credit,
+        licence=licence,
+        drafted_by=about.drafted_by,
+        path=path,
+        shards=partial(_shards, parts, columns) if may_shard else None,
+    )
 
 
 def open_page(path: Path) -> Page:
     """One file as a page, whatever its name."""
-    path = Path(os.path.abspath(path))  # noqa: PTH100
-    if split(path).kind is not Kind.PAGE:
+    path = _absolute(path)
+    # A pipe can be read only once, so nothing may look into it.
+    if not path.is_file() or identify(path).kind not in PAGES:
         return Page(as_text(path.name), partial(read_html, path))
-    return next(item for item in folder.scan_one(path, Ids()) if isinstance(item, Page))
+    items = _expand(partial(folder.one_page, path), {}, Ids())
+    return next(item for item in items if isinstance(item, Page))
 
 
-def _scan(scanner: Scanner, path: Path) -> Iterator[Page | Skipped]:
-    ids = Ids()
-    skipped = ""
-    for item in scanner(path, ids):
-        if isinstance(item, Skipped) and not skipped:
+def _absolute(path: Path) -> Path:
+    """For other processes, but unresolved: a link's own name and neighbours count."""
+    return Path(os.path.abspath(path))  # noqa: PTH100
+
+
+def _credit(about: folder.Survey, columns: Columns) -> tuple[str, str]:
+    # The scan will name any fault of the file.
+    with suppress(CorpusError):
+        if about.tables and webmainbench.is_its_row(
+            Table(about.tables[0], columns).first_columns()
+        ):
+            return webmainbench.CREDIT, webmainbench.LICENCE
+    return "", ""
+
+
+def _scan(path: Path, parts: Parts, columns: Columns) -> Iterator[Page | Skipped]:
+    expand = partial(_expand, parts, columns)
+    has_pages, skipped = False, ""
+    for item in expand(Ids(expand)):
+        if isinstance(item, Page):
+            has_pages = True
+        elif not skipped:
             skipped = f" (the first thing skipped is {item.where}: {item.reason})"
         yield item
-    if not ids:
+    if not has_pages:
         raise CorpusError(f"{path} holds no pages{skipped}; pages come as {FORMATS}")
+
+
+def _expand(parts: Parts, columns: Columns, ids: Namer) -> Iterator[Page | Skipped]:
+    for part in parts():
+        if isinstance(part, Skipped):
+            yield part
+            continue
+        note = part.listing.note
+        for item in part.scan(ids) if isinstance(part, Loose) else _unpack(part, columns, ids):
+            yield note.apply(item) if note and isinstance(item, Page) else item
+
+
+def _unpack(part: Packed, columns: Columns, ids: Namer) -> Iterator[Page | Skipped]:
+    kind = split(part.path).kind
+    if kind is Kind.WARC:
+        yield from warc.scan(part.path, ids)
+    elif kind in TABLES:
+        yield from _table(part, columns).scan(ids)
+    else:
+        assert isinstance(part.path, Path)
+        with open_archive(part.path) as top:
+            prefix = part.inner and f"{part.inner}/"
+            inside = partial(folder.parts, top, folder.survey(top, columns), columns, prefix)
+            yield from _expand(inside, columns, ids)
+
+
+def _table(part: Packed, columns: Columns) -> Table:
+    return Table(part.path, columns, part.inner and f"{part.inner}:")
+
+
+def _shards(parts: Parts, columns: Columns) -> Iterator[Shard]:
+    if not all(map(_can_shard, parts())):
+        return
+    ids = Ids(partial(_expand, parts, columns))
+    skipped: list[Page | Skipped] = []
+    for part in parts():
+        if isinstance(part, Skipped):
+            skipped.append(part)
+            continue
+        assert isinstance(part, Packed)
+        assert isinstance(part.path, Path)
+        if skipped:
+            yield partial(iter, skipped)
+            skipped = []
+        if split(part.path).kind is Kind.WARC:
+            yield from shards.of_warc(part.path, ids)
+        else:
+            yield from shards.of_parquet(_table(part, columns), ids)
+    if skipped:
+        yield partial(iter, skipped)
+
+
+def _can_shard(part: Part) -> bool:
+    if isinstance(part, Skipped):
+        return True
+    if isinstance(part, Loose) or part.listing.note or not isinstance(part.path, Path):
+        return False
+    kind = split(part.path).kind
+    return kind is Kind.PARQUET or (kind is Kind.WARC and shards.can_enter(part.path))

@@ -1,9 +1,9 @@
 """The note that `pithbench corpus draft` leaves beside the pages that it picked."""
 
+import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 from pithbench_corpora import files
@@ -11,7 +11,9 @@ from pithbench_corpora.page import CorpusError, Page
 
 DRAFT_SUFFIX = ".draft"
 DRAFTS_NOTE = "drafts.json"
-DRAFTS_FORMAT = 1
+# Version 2 added each page's `host`, `draft` and `disputed`.
+DRAFTS_FORMAT = 2
+GOLD_TAG, UNEDITED, EDITED = "gold", "unedited-draft", "edited-draft"
 
 
 @dataclass(frozen=True)
@@ -20,29 +22,48 @@ class Note:
 
     selection: str
     pages: Mapping[str, Any]
+    drafted_by: tuple[str, ...]
 
     def apply(self, page: Page) -> Page:
-        match self.pages.get(page.id.rpartition("/")[2]):
+        entry = self._entry(page)
+        match entry:
             case {"url": str() | None as url, "tags": dict(tags)}:
                 page = replace(page, url=url, tags={tag: str(tags[tag]) for tag in tags})
-        return replace(page, tags={**page.tags, "selection": self.selection})
+        if isinstance(host := entry.get("host"), str):
+            page = replace(page, host=host)
+        added = {"selection": self.selection}
+        text = page.gold.markdown if page.gold.text is None else page.gold.text
+        if text is not None and "draft" in entry:
+            added[GOLD_TAG] = UNEDITED if entry["draft"] == draft_digest(text) else EDITED
+        return replace(page, tags={**page.tags, **added})
+
+    def disputed(self, page: Page) -> Mapping[str, float]:
+        """By the digest of its text, each block that only this share of the extractors kept."""
+        blocks = self._entry(page).get("disputed")
+        return blocks if isinstance(blocks, dict) else {}
+
+    def _entry(self, page: Page) -> Mapping[str, Any]:
+        entry = self.pages.get(page.id.rpartition("/")[2])
+        return entry if isinstance(entry, dict) else {}
 
 
-def read_note(folder: Path, root: Path) -> Note | None:
-    """The nearest note at or above `folder`."""
-    path = folder / DRAFTS_NOTE
-    if not path.is_file():
-        return None if folder == root else read_note(folder.parent, root)
+def draft_digest(text: str) -> str:
+    """An editor that only changes spaces and line ends has not edited the draft."""
+    return hashlib.sha256("".join(text.split()).encode(errors="replace")).hexdigest()[:16]
+
+
+def read_note(path: files.Readable) -> Note:
     with files.open_text(path) as file:
         try:
             content = json.loads(file.read(files.MAX_PAGE_BYTES))
         except (ValueError, RecursionError):
             content = None
     match content:
-        case {"format": version, "selection": str(selection)} if version == DRAFTS_FORMAT:
-            pages = content.get("pages")
-            return Note(selection, pages if isinstance(pages, dict) else {})
+        case {"format": 1 | 2, "selection": str(selection)}:
+            pages, specs = content.get("pages"), content.get("drafted_from")
+            drafted_by = tuple(map(str, specs)) if isinstance(specs, list) else ()
+            return Note(selection, pages if isinstance(pages, dict) else {}, drafted_by)
     raise CorpusError(
-        f"{path} is no note on drafts in format {DRAFTS_FORMAT}; "
+        f"{path} is no note on drafts in format 1 or {DRAFTS_FORMAT}; "
         "upgrade pithbench, or move the file away"
     )

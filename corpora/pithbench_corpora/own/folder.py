@@ -1,99 +1,187 @@
-"""A folder of pages, each with optional gold text beside it."""
+"""A folder of pages, each with optional gold beside it."""
 
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from pithbench_corpora import files
-from pithbench_corpora.own import jsonl, warc
-from pithbench_corpora.own.drafts import DRAFT_SUFFIX, DRAFTS_NOTE, read_note
-from pithbench_corpora.own.ids import Ids
-from pithbench_corpora.own.names import Kind, as_text, split
-from pithbench_corpora.own.walk import walk
-from pithbench_corpora.page import CorpusError, Gold, Page, Skipped
+from pithbench_corpora.own import gold_files
+from pithbench_corpora.own.archives import Source
+from pithbench_corpora.own.drafts import DRAFT_SUFFIX
+from pithbench_corpora.own.ids import Claim, Ids, Namer
+from pithbench_corpora.own.names import (
+    ARCHIVES,
+    METADATA_ENDING,
+    PAGES,
+    TABLES,
+    Kind,
+    Name,
+    as_text,
+    identify,
+    short_stem,
+    split,
+)
+from pithbench_corpora.own.pages import file_page
+from pithbench_corpora.own.tables import DRAFT, Table, json_rows
+from pithbench_corpora.own.tables.columns import Columns
+from pithbench_corpora.own.walk import Listing, list_folder, walk
+from pithbench_corpora.page import CorpusError, Page, Skipped
 
 
-def find_indexes(root: Path) -> list[Path]:
-    """The JSON Lines files below `root` that hold or name pages."""
-    return [
-        path
-        for listing in walk(root)
-        for path in listing.files
-        if split(path).kind is Kind.LINES and jsonl.is_index(path)
-    ]
+@dataclass(frozen=True)
+class Loose:
+    """A page that is a file of its own, and its gold files. `name` is its path from the top."""
+
+    path: Source
+    name: Name
+    gold: Mapping[Kind, Source]
+    listing: Listing
+
+    def scan(self, ids: Namer) -> Iterator[Page | Skipped]:
+        claim = Claim.CHOSEN if self.name.kind is Kind.PAGE else Claim.YIELDING
+        page_id = ids.claim(self.listing.prefix + self.name.stem, str(self.path), claim)
+        gold, left_out = gold_files.read_gold(self.gold)
+        yield replace(file_page(page_id, self.path), gold=gold)
+        yield from left_out
 
 
-def scan(root: Path, ids: Ids, indexes: Sequence[Path]) -> Iterator[Page | Skipped]:
-    indexed = {path.resolve() for index in indexes for path in jsonl.named_files(index)}
+@dataclass(frozen=True)
+class Packed:
+    """A WARC file, table or archive in a folder. `inner` is its path from the top."""
+
+    path: Source
+    inner: str
+    listing: Listing
+
+
+Part = Loose | Packed | Skipped
+
+
+@dataclass(frozen=True)
+class Survey:
+    """The tables and archives of a folder that are read, and who drafted its gold."""
+
+    tables: tuple[Source, ...]
+    archives: tuple[Source, ...]
+    drafted_by: tuple[str, ...]
+
+
+def survey(root: Source, columns: Columns) -> Survey:
+    """Beside pages, a table or an archive is more often an export or a backup than more pages."""
+    names: dict[Source, Name] = {}
+    drafted_by: dict[str, None] = {}
     for listing in walk(root):
-        yield from listing.skipped
-        paths = [path for path in listing.files if not indexed or path.resolve() not in indexed]
-        note = read_note(listing.folder, root)
-        for item in _scan_files(paths, root, ids, indexes):
-            yield note.apply(item) if note and isinstance(item, Page) else item
+        names.update(listing.files)
+        drafted_by |= dict.fromkeys(listing.note.drafted_by if listing.note else ())
+    indexes = [p for p, name in names.items() if name.kind is Kind.LINES and json_rows.is_index(p)]
+    has_pages = bool(indexes) or any(name.kind in (*PAGES, Kind.WARC) for name in names.values())
+    tables, archives = indexes, []
+    if columns or not has_pages:
+        candidates = (path for path, name in names.items() if name.kind in TABLES)
+        tables = [path for path in candidates if path in indexes or _holds_pages(path, columns)]
+    if not has_pages and not tables and isinstance(root, Path):
+        archives = [path for path, name in names.items() if name.kind in ARCHIVES]
+    return Survey(tuple(tables), tuple(archives), tuple(drafted_by))
 
 
-def scan_one(path: Path, ids: Ids) -> Iterator[Page | Skipped]:
-    """One page, with the gold that it would have if its whole folder were read."""
-    stem = split(path).stem.casefold()
-    texts = [
-        other
-        for other in sorted(path.parent.iterdir())
-        if split(other).kind is Kind.GOLD
-        and split(other).stem.casefold() in (stem, stem + DRAFT_SUFFIX)
-    ]
-    return _scan_files([path, *texts], path.parent, ids, indexes=())
-
-
-def _scan_files(
-    paths: Sequence[Path], root: Path, ids: Ids, indexes: Sequence[Path]
-) -> Iterator[Page | Skipped]:
-    golds = _pair_gold(paths)
-    used = set(golds.values())
-    for path in paths:
-        stem, kind = split(path)
-        if kind is Kind.PAGE:
-            page_id = as_text((path.parent.relative_to(root) / stem).as_posix())
-            gold = Gold(text=_read_gold(golds[path])) if path in golds else Gold()
-            yield Page(ids.claim(page_id, str(path)), partial(files.read_html, path), gold=gold)
-        elif kind is Kind.WARC:
-            yield from warc.scan(path, ids)
-        elif path in indexes:
-            yield from jsonl.scan(path, ids)
-        elif path not in used and path.name != DRAFTS_NOTE:
-            yield Skipped(as_text(str(path)), _why_skipped(stem, kind))
-
-
-def _pair_gold(paths: Sequence[Path]) -> dict[Path, Path]:
-    """Each page's gold file. Letter case counts only where it tells two pages apart."""
-    pages = {path: split(path).stem for path in paths if split(path).kind is Kind.PAGE}
-    exact = {split(path).stem: path for path in paths if split(path).kind is Kind.GOLD}
-    stems = set(pages.values())
-    loose = {stem.casefold(): path for stem, path in exact.items() if stem not in stems}
-    return {
-        page: gold
-        for page, stem in pages.items()
-        if (gold := exact.get(stem) or loose.get(stem.casefold()))
+def parts(root: Source, found: Survey, columns: Columns, prefix: str = "") -> Iterator[Part]:
+    indexed = {
+        path.resolve()
+        for source in found.tables
+        if split(source).kind is Kind.LINES or "file" in Table(source, columns).first_columns()
+        for path in Table(source, columns).named_files()
     }
+    packed = {*found.tables, *found.archives}
+    for listing in walk(root, prefix):
+        yield from listing.skipped
+        if indexed:
+            rest = {p: name for p, name in listing.files.items() if p.resolve() not in indexed}
+            listing = replace(listing, files=rest)
+        yield from _parts_of(listing, packed)
 
 
-def _why_skipped(stem: str, kind: Kind) -> str:
-    if kind is Kind.GOLD and stem.lower().endswith(DRAFT_SUFFIX):
-        return "draft gold, not yet accepted"
-    if kind is Kind.GOLD:
-        return "gold without a page"
-    if kind is Kind.LINES:
+def one_page(path: Path) -> Iterator[Part]:
+    """One page, with the gold that it would have if its whole folder were read."""
+    name = identify(path)
+    stems = {
+        stem.casefold() + suffix
+        for stem in (name.stem, short_stem(name))
+        for suffix in ("", DRAFT_SUFFIX)
+    }
+    beside = {
+        other: its_name
+        for other in list_folder(path.parent)
+        if (its_name := split(other)).kind in gold_files.KINDS and its_name.stem.casefold() in stems
+    }
+    return _parts_of(Listing("", {**beside, path: name}, []), set())
+
+
+@dataclass(frozen=True)
+class PageFiles:
+    """A page and its files. Where it has none of a kind, the path is where one would go."""
+
+    page: Page
+    path: Path
+    text: Path
+    markdown: Path
+    metadata: Path
+    draft: Path
+    disputed: Mapping[str, float]
+
+
+def page_files(root: Path) -> Iterator[PageFiles]:
+    """The pages below `root` that are files of their own, for a program that writes their gold."""
+
+    def scan(ids: Namer) -> Iterator[tuple[Loose, Page | Skipped]]:
+        for part in parts(root, survey(root, {}), {}):
+            if isinstance(part, Loose):
+                yield part, next(part.scan(ids))
+
+    listing, drafts = None, dict[Source, Source]()
+    for part, page in scan(Ids(scan)):
+        assert isinstance(page, Page)
+        if part.listing is not listing:
+            listing = part.listing
+            drafts = gold_files.pair(listing.files, Kind.GOLD, DRAFT_SUFFIX)
+        stem = part.path.parent / part.name.stem
+        yield PageFiles(
+            page=listing.note.apply(page) if listing.note else page,
+            path=Path(str(part.path)),
+            text=Path(str(part.gold.get(Kind.GOLD, f"{stem}.txt"))),
+            markdown=Path(str(part.gold.get(Kind.MARKDOWN, f"{stem}.md"))),
+            metadata=Path(str(part.gold.get(Kind.METADATA, f"{stem}{METADATA_ENDING}"))),
+            draft=Path(str(drafts.get(part.path, f"{stem}{DRAFT_SUFFIX}.txt"))),
+            disputed=listing.note.disputed(page) if listing.note else {},
+        )
+
+
+def _parts_of(listing: Listing, packed: set[Source]) -> Iterator[Part]:
+    golds = {kind: gold_files.pair(listing.files, kind) for kind in gold_files.KINDS}
+    used = {path for paired in golds.values() for path in paired.values()}
+    for path, name in listing.files.items():
+        if name.kind in PAGES:
+            its_gold = {kind: paired[path] for kind, paired in golds.items() if path in paired}
+            yield Loose(path, name, its_gold, listing)
+        elif name.kind is Kind.WARC or path in packed:
+            yield Packed(path, listing.prefix + as_text(path.name), listing)
+        elif path not in used:
+            yield Skipped(as_text(str(path)), _why_skipped(name))
+
+
+def _holds_pages(path: Source, columns: Columns) -> bool:
+    # A Parquet file beside others of its kind is no stray, so its faults are told.
+    if split(path).kind is Kind.PARQUET:
+        return bool(Table(path, columns).first_columns())
+    try:
+        return not Table(path, columns).first_columns().keys().isdisjoint(("html", "file"))
+    except CorpusError:
+        return False
+
+
+def _why_skipped(name: Name) -> str:
+    if name.kind is Kind.GOLD:
+        return DRAFT if name.stem.lower().endswith(DRAFT_SUFFIX) else "gold without a page"
+    if name.kind is Kind.LINES:
         return 'JSON Lines without "html" or "file"'
+    if name.kind in (Kind.CSV, Kind.PARQUET, *ARCHIVES):
+        return "table or archive; give its own path to read it"
     return "not an HTML file"
-
-
-def _read_gold(path: Path) -> str:
-    with files.open_text(path) as file:
-        text = file.read(files.MAX_PAGE_BYTES + 1)
-    if len(text) > files.MAX_PAGE_BYTES:
-        raise CorpusError(f"{path} {files.OVER_LIMIT}; gold holds only the page's main text")
-    if files.is_undecoded(text):
-        lines = enumerate(text.split("\n"), 1)
-        number = next(number for number, line in lines if files.is_undecoded(line))
-        raise CorpusError(f"{path}, line {number} {files.NOT_UNICODE}")
-    return text.strip()

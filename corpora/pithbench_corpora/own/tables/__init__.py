@@ -1,0 +1,133 @@
+"""Tables with one page a row, held in `html` or named by `file`: JSON, CSV and Parquet."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+
+from pithbench_corpora import files
+from pithbench_corpora.own.archives import Source
+from pithbench_corpora.own.ids import Claim, Namer
+from pithbench_corpora.own.names import Kind, as_text, split
+from pithbench_corpora.own.pages import decode_page, file_page
+from pithbench_corpora.own.tables import csv_rows, json_rows, parquet_rows, webmainbench
+from pithbench_corpora.own.tables.cells import Row
+from pithbench_corpora.own.tables.columns import Columns, RawRow, listed, match, no_page
+from pithbench_corpora.page import CorpusError, Gold, Page, Skipped
+
+DRAFT = "draft gold, not yet accepted"
+NO_HTML = 'row whose "html" is null or empty'
+
+
+@dataclass(frozen=True)
+class Table:
+    """`prefix` goes before a row's number, where the numbers of several tables would clash."""
+
+    path: Source
+    columns: Columns
+    prefix: str = ""
+
+    def rows(self) -> Iterator[RawRow]:
+        kind = split(self.path).kind
+        if kind is Kind.PARQUET:
+            return parquet_rows.rows(self.path, self.columns)
+        if kind is Kind.CSV:
+            return csv_rows.rows(self.path, self.columns)
+        return json_rows.rows(self.path)
+
+    def first_columns(self) -> dict[str, str]:
+        """Those of our columns that the first row has."""
+        row = next(self.rows(), None)
+        return match(row.cells or () if row else (), self.columns)
+
+    def scan(self, ids: Namer) -> Iterator[Page | Skipped]:
+        for items in self.scan_rows(self.checked_rows(), ids):
+            yield from items
+
+    def scan_rows(
+        self, rows: Iterable[RawRow], ids: Namer, start: int = 0
+    ) -> Iterator[list[Page | Skipped]]:
+        for number, raw in enumerate(rows, start + 1):
+            where = self._where(raw)
+            if raw.cells is None:
+                page_id = ids.claim(
+                    f"{as_text(self.path.name)}:{raw.position}", where, Claim.ADDRESS
+                )
+                yield [Page(page_id, partial(files.refuse_oversized, where))]
+                continue
+            row = Row(raw.cells, where, self.columns)
+            if raw.cells and row.names.keys().isdisjoint(("html", "file")):
+                raise no_page(where, raw.cells, self.columns)
+            yield [self._item(row, number, ids), *row.left_out]
+
+    def named_files(self) -> Iterator[Source]:
+        for raw in self.rows():
+            name = Row(raw.cells or {}, self._where(raw), self.columns).string("file")
+            if name and (page := self.path.parent / files.file_name(name)).is_file():
+                yield page
+
+    def _where(self, raw: RawRow) -> str:
+        return f"{as_text(str(self.path))}, {raw.unit} {raw.position}"
+
+    def checked_rows(self) -> Iterator[RawRow]:
+        """A slip in --column must not pass for a corpus without gold."""
+        unseen, names = dict(self.columns), list[str]()
+        for raw in self.rows():
+            if unseen and raw.cells:
+                names = list(raw.cells)
+                found = match(names, self.columns)
+                unseen = {ours: theirs for ours, theirs in unseen.items() if ours not in found}
+            yield raw
+        if unseen and names:
+            raise CorpusError(
+                f"{self.path} has no column {listed(unseen.values())}; "
+                f"give --column one of {listed(names)}"
+            )
+
+    def _item(self, row: Row, number: int, ids: Namer) -> Page | Skipped:
+        page = self._page(row)
+        if page is None:
+            return Skipped(row.where, NO_HTML)
+        url = (row.string("url") or "").strip() or page.url
+        page = replace(page, url=url, gold=_gold(row), tags={**page.tags, **row.tags()})
+        chosen = row.id()
+        if webmainbench.is_its_row(row.names):
+            page, chosen = webmainbench.adapt(page, row), chosen or row.id("track_id")
+        if row.is_draft():
+            page = replace(page, gold=Gold())
+            row.left_out.append(Skipped(row.where, DRAFT))
+        if chosen:
+            return replace(page, id=ids.claim(chosen, row.where))
+        claim = Claim.ADDRESS if url else Claim.YIELDING
+        return replace(page, id=ids.claim(url or f"{self.prefix}{number}", row.where, claim))
+
+    def _page(self, row: Row) -> Page | None:
+        stored = row.value("html")
+        html = stored if isinstance(stored, bytes) else row.string("html")
+        if (name := row.string("file")) and not html:
+            path = self.path.parent / files.file_name(name)
+            if not path.is_file():
+                raise CorpusError(
+                    f"{row.where}: the page {path} does not exist; "
+                    f'give "file" relative to the folder of {as_text(self.path.name)}'
+                )
+            return file_page("", path)
+        if html is None:
+            return None
+        if len(html if isinstance(html, bytes) else html.encode()) > files.MAX_PAGE_BYTES:
+            return Page("", partial(files.refuse_oversized, row.where))
+        return Page(
+            "", partial(decode_page, html) if isinstance(html, bytes) else partial(str, html)
+        )
+
+
+def _gold(row: Row) -> Gold:
+    text, markdown = row.string("text"), row.string("markdown")
+    return replace(
+        row.metadata(),
+        text=text and text.strip(),
+        with_snippets=row.strings("with"),
+        without_snippets=row.strings("without"),
+        markdown=markdown and markdown.rstrip().lstrip("\n"),
+        markdown_with=row.strings("markdown_with"),
+        markdown_without=row.strings("markdown_without"),
+    )
