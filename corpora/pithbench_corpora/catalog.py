@@ -74,6 +74,13 @@ CATALOG: Mapping[str, Entry] = {
         load=partial(builtin.load_cases, name="reported-2"),
         published_metric="snippet-f1",
     ),
+    "structured": Entry(
+        about="Technical pages as real documentation tools render them; exact gold Markdown",
+        pages=44,
+        credit="The pithbench authors; written by a model, with gold made from the sources",
+        licence="Apache-2.0",
+        load=partial(builtin.load_cases, name="structured"),
+    ),
     "aeb": Entry(
         about="News and blog articles; gold text",
         pages=181,
