@@ -51,10 +51,11 @@ class Row:
     def strings(self, column: str) -> tuple[str, ...]:
         value = self.value(column)
         values = value if isinstance(value, list) else [] if value is None else [value]
-        if not all(isinstance(each, str) for each in values):
+        texts = [each for each in values if isinstance(each, str)]
+        if len(texts) < len(values):
             self.refuse(column, "a list of strings")
             return ()
-        return tuple(clean(each) for each in values if each.strip())
+        return tuple(clean(each) for each in texts if each.strip())
 
     def id(self, column: str = "id") -> str:
         value = self.value(column)
