@@ -14,9 +14,9 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from corpora.structured import gold
 from corpora.structured.sites import SITES, sources
 from pithbench_corpora import open_corpus
-from pithbench_corpora.builtin import FOLDER
+from pithbench_corpora.catalog import CATALOG
 
-PAGES = list(open_corpus(str(FOLDER / "structured" / "cases.jsonl")).pages())
+PAGES = list(open_corpus("structured").pages())
 MARKDOWN = MarkdownIt("commonmark").enable("table").use(dollarmath_plugin)
 # What a page says twice, or adds to its article.
 EXTRAS = (
@@ -64,7 +64,7 @@ def test_the_corpus_is_pinned():
         (p.id, p.read(), p.url, p.gold.title, p.gold.text, p.gold.markdown, p.tags) for p in PAGES
     ]
     assert hashlib.sha256(json.dumps(content).encode()).hexdigest()[:16] == "9e182502bc7b5dab"
-    assert len(PAGES) == 44
+    assert len(PAGES) == CATALOG["structured"].pages
 
 
 def test_the_gold_comes_from_the_sources():
