@@ -1,4 +1,4 @@
-"""Fit a table into 80 columns."""
+"""Fit a table into the width of a terminal."""
 
 import io
 import re
@@ -6,8 +6,11 @@ import re
 from rich import box
 from rich.cells import cell_len
 from rich.console import Console, JustifyMethod
-from rich.table import Table
+from rich.table import Table as Grid
 from rich.text import Text
+
+from pithbench.tables import escape
+from pithbench.tables.table import Table
 
 WIDTH = 80
 COLUMN_GAP = 2
@@ -16,35 +19,39 @@ _STAGES = ((" (?=[(])", 20), (" ", 12))
 _ZERO_IN_INTERVAL = re.compile(r"(?<=[(–])0(?=\.)")
 
 
-def lay_out(title: str, grid: list[list[str]], numeric: list[bool], remarks: list[str]) -> str:
-    """`grid` starts with its headings. All strings are printable already."""
+def text_table(table: Table, line: int = WIDTH) -> str:
+    """Code is never wrapped, so that a command can be copied whole."""
     buffer = io.StringIO()
-    console = Console(file=buffer, width=WIDTH, color_system=None, force_jupyter=False)
-    console.print(Text(title))
-    if grid:
+    console = Console(file=buffer, width=line, color_system=None, force_jupyter=False)
+    if table.title:
+        console.print(Text(escape.terminal(table.title)))
+    if table.rows:
+        numeric = [table.is_numeric(index) for index in range(len(table.columns))]
+        plain = zip(*escape.grid(table, escape.terminal), strict=True)
         columns = [
             [_ZERO_IN_INTERVAL.sub("", cell) for cell in column] if is_numeric else list(column)
-            for column, is_numeric in zip(zip(*grid, strict=True), numeric, strict=True)
+            for column, is_numeric in zip(plain, numeric, strict=True)
         ]
-        widths = fitted_widths(columns, numeric)
-        table = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0))
+        widths = fitted_widths(columns, numeric, line)
+        grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0))
         for (name, *_), width, is_numeric in zip(columns, widths, numeric, strict=True):
             justify: JustifyMethod = "right" if is_numeric else "left"
-            table.add_column(Text(name), width=width, justify=justify, overflow="fold")
+            grid.add_column(Text(name), width=width, justify=justify, overflow="fold")
         for row in list(zip(*columns, strict=True))[1:]:
-            table.add_row(*map(_folded, row, widths))
+            grid.add_row(*map(_folded, row, widths))
         console.width = sum(widths) + COLUMN_GAP * len(widths) - 1
-        console.print(table)
-        console.width = WIDTH
-    for remark in remarks:
-        console.print(Text(remark))
+        console.print(grid)
+        console.width = line
+    for note in table.notes:
+        console.print(Text(escape.terminal(note)))
+    buffer.writelines(f"{code}\n" for code in escape.code_lines(table))
     return re.sub(r"(?m)( +|(?<=─)─)$", "", buffer.getvalue())
 
 
-def fitted_widths(columns: list[list[str]], numeric: list[bool]) -> list[int]:
+def fitted_widths(columns: list[list[str]], numeric: list[bool], line: int = WIDTH) -> list[int]:
     """The columns' widths in characters, such that they add up to a line."""
     widths = [max(map(cell_len, column)) for column in columns]
-    room = WIDTH - COLUMN_GAP * (len(widths) - 1)
+    room = line - COLUMN_GAP * (len(widths) - 1)
     texts = [index for index, is_numeric in enumerate(numeric) if not is_numeric]
     for breaks, narrowest in _STAGES:
         if sum(widths) <= room:
