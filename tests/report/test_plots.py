@@ -60,14 +60,14 @@ def test_versions_are_plotted_in_order_and_home_ground_is_marked(report):
     section = report.sections[0]
 
     def as_version(row, version):
-        handshake = replace(row.handshake, version=version, developed_on=[section.corpus.name])
+        handshake = replace(row.handshake, version=version)
         extractor = replace(row.column.extractor, name="tool", handshake=handshake)
-        return replace(row, column=replace(row.column, extractor=extractor))
+        return replace(row, column=replace(row.column, extractor=extractor), developed_here=True)
 
     rows = list(map(as_version, section.rows, ["1.9", "1.10"]))
     plots = dict(section_plots(report, replace(section, rows=rows, history=[rows])))
     quality, speed = plots["history-tool"].axes
-    assert [tick.get_text() for tick in speed.get_xticklabels()] == ["1.9", "1.10"]
+    assert [tick.get_text() for tick in speed.get_xticklabels()] == ["1.9†", "1.10†"]
     assert list(quality.lines[0].get_ydata()) == [row.figures["word-f1"].value for row in rows]
     assert list(speed.lines[0].get_ydata()) == [row.cpu.mean for row in rows]
     assert all(tick.get_text().endswith("†") for tick in plots["f1"].axes[0].get_yticklabels())
@@ -110,7 +110,6 @@ def test_each_extractor_keeps_a_look_of_its_own():
     specs = [*adapters(), "python:mine:extract", "saved:theirs.json"]
     palette = looks(specs)
     assert len({look.colour for look in palette.values()}) == len(specs)
-    assert len({look.marker for look in palette.values()}) == len(specs)
     old, new = looks(["trafilatura@1.6.4", "trafilatura@2.0.0"]).values()
     assert old.colour == new.colour == palette["trafilatura"].colour
     assert old.marker != new.marker

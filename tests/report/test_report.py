@@ -40,6 +40,7 @@ def test_every_quality_figure_has_an_interval_and_a_signature(run):
     fingerprint = run.manifest.corpora[0].fingerprint
     for row in pithbench.summarize(run).rows:
         assert row["metrics"].pop("cpu-ms")["value"] > 0
+        assert row["metrics"].pop("wall-ms")["value"] > 0
         for name, figure in row["metrics"].items():
             assert figure["low"] <= figure["value"] <= figure["high"]
             assert figure["signature"].startswith(f"{name}|v")
@@ -91,7 +92,9 @@ def test_without_gold_there_is_agreement_and_no_accuracy(tmp_path):
     report = pithbench.summarize(pithbench.run(corpus, [PERFECT, NEARLY], out=tmp_path / "run"))
 
     document = json.loads(report.render("json"))
-    assert [set(row["metrics"]) for row in document["rows"]] == [{"determinism", "cpu-ms"}] * 2
+    assert [set(row["metrics"]) for row in document["rows"]] == [
+        {"determinism", "cpu-ms", "wall-ms"}
+    ] * 2
     assert [entry["page"] for entry in document["sections"][0]["disputed"]] == ["p3"]
     assert document["sections"][0]["verdict"] == {}
     assert "Agreement is not accuracy" in str(report)

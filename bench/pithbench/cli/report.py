@@ -1,5 +1,6 @@
 """`pithbench report`."""
 
+import warnings
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -38,29 +39,61 @@ def report(
         PictureFormat | None,
         typer.Option(case_sensitive=False, help="Also draw the plots, beside --out."),
     ] = None,
+    tables: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--table",
+            "--tables",
+            metavar="NAME,…",
+            help="Only these tables: answer, quality, structure, block-leak, determinism…",
+        ),
+    ] = None,
+    columns: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--column",
+            "--columns",
+            metavar="NAME,…",
+            help="One table of these figures: word-f1, cpu-ms… With --table, trims its columns.",
+        ),
+    ] = None,
+    split: Annotated[
+        bool, typer.Option("--split", help="Write each table to its own file in the folder --out.")
+    ] = False,
+    resample: Annotated[
+        Literal["sites", "pages"],
+        typer.Option(case_sensitive=False, help="What intervals and tests take as independent."),
+    ] = "sites",
 ) -> None:
     """Print or export the figures of stored runs."""
-    from pithbench.report.export.files import PREDICTIONS, write_report
+    from pithbench.report.export.files import PREDICTIONS, check_choice
 
     suffix = out.suffix.lower() if out else ""
     if format is None and suffix[1:] in PICTURES:
         raise InputError(f"there are several plots; use --format {suffix[1:]} --out FOLDER")
     kind = format or _BY_SUFFIX.get(suffix, "text")
-    summary = pithbench.summarize(*runs, by=by, where=tags.parse_where(where or ()))
+    check_choice(kind, bool(tables or columns), split)
+    wanted = tags.parse_where(where or ())
+    summary = pithbench.summarize(*runs, by=by, where=wanted, resample=resample)
     written = []
-    if out is None and kind in ("html", *PICTURES, *PREDICTIONS):
+    if out is None and (split or kind in ("html", *PICTURES, *PREDICTIONS)):
         out = runs[0] / "report"
-    if out is not None:
-        written += write_report(summary, kind, out)
-    elif kind == "pages":
-        from pithbench.report.export.per_page import page_scores_csv
+    with warnings.catch_warnings(record=True) as warned:
+        if out is not None:
+            written += summary.write(
+                kind, out, tables=tables or (), columns=columns or (), split=split
+            )
+        elif kind == "pages":
+            from pithbench.report.export.per_page import page_scores_csv
 
-        for lines in page_scores_csv(summary):
-            console.emit(lines)
-    else:
-        console.emit(summary.render(kind))
-    if plots:
-        folder = runs[0] / "report" if out is None else out if out.is_dir() else out.parent
-        written += write_report(summary, plots, folder)
+            for lines in page_scores_csv(summary):
+                console.emit(lines)
+        else:
+            console.emit(summary.render(kind, tables=tables or (), columns=columns or ()))
+        if plots:
+            folder = runs[0] / "report" if out is None else out if out.is_dir() else out.parent
+            written += summary.write(plots, folder)
+    for message in dict.fromkeys(str(warning.message) for warning in warned):
+        console.notify(f"pithbench: {message}")
     for path in written:
         console.notify(f"Wrote {path}")

@@ -93,8 +93,8 @@ def _pair(base: Column, new: Column, pages: Sequence[Json], wanted: str | None) 
             for at in np.flatnonzero(np.abs(after - before) > 0).tolist()
         ]
     failing = new.failed & ~base.failed
-    timed = ~np.isnan(base.cpu_ms + new.cpu_ms)
-    base_cpu = base.cpu_ms[timed].sum()
+    timed = ~np.isnan(base.cost("cpu_ms") + new.cost("cpu_ms"))
+    base_cpu = base.cost("cpu_ms")[timed].sum()
     return Pair(
         base=base,
         new=new,
@@ -109,7 +109,7 @@ def _pair(base: Column, new: Column, pages: Sequence[Json], wanted: str | None) 
         newly_leaked=_new_blocks(base, new, pages, "leaked"),
         newly_lost=_new_blocks(base, new, pages, "lost"),
         environment=handshake_differences(base.extractor.handshake, new.extractor.handshake),
-        cpu_ratio=float(new.cpu_ms[timed].sum() / base_cpu) if base_cpu else None,
+        cpu_ratio=float(new.cost("cpu_ms")[timed].sum() / base_cpu) if base_cpu else None,
         diffs={},
     )
 

@@ -1,12 +1,13 @@
 """One extractor's stored results on one corpus, as arrays with an entry per page."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pithbench import tags
 from pithbench.runs.files import Json
 from pithbench.runs.manifest import CorpusRecord, ExtractorRecord
 from pithbench.runs.store import SUCCESSES, Run
@@ -15,8 +16,11 @@ from pithbench.score import METRICS
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 Strings = NDArray[np.str_]
+Numbers = NDArray[np.int32]
 
 REAL = "real"
+CLOCKS = ("cpu_ms", "wall_ms")
+SERVER_TOKENS = ("prompt_tokens", "completion_tokens")
 
 
 @dataclass(frozen=True)
@@ -24,7 +28,9 @@ class Column:
     """`terms` holds each metric's additive terms, with a row of NaN where a page lacks gold.
 
     `leaked` and `lost` count blocks by their place in the source. `named` holds the ids of the
-    leaked and of the lost blocks, for sentinel pages only, by the page's position.
+    leaked and of the lost blocks, for sentinel pages only, by the page's position. `seen` marks
+    the pages that the extractor was developed or trained on. `costs` holds the `CLOCKS` and
+    `SERVER_TOKENS` that were measured, each as a mean over repeats.
     """
 
     run: Run
@@ -36,7 +42,9 @@ class Column:
     metadata_digest: Strings
     stable: Mask
     words: Floats
-    cpu_ms: Floats
+    seen: Mask
+    metadata_failed: Mask
+    costs: dict[str, Floats]
     terms: dict[str, Floats]
     leaked: dict[str, Floats]
     lost: dict[str, Floats]
@@ -52,8 +60,21 @@ class Column:
 
     @property
     def developed_here(self) -> bool:
-        """Whether the extractor was developed on this very corpus."""
-        return self.corpus.name in self.extractor.handshake.developed_on
+        """Whether the extractor was developed on any of these very pages."""
+        return bool(self.seen.any())
+
+    @property
+    def cross_validated(self) -> bool:
+        return self.corpus.name in self.extractor.handshake.cross_validated_on
+
+    @property
+    def output(self) -> str:
+        """What the run asked for: `text` or `markdown`."""
+        return self.run.manifest.settings.output
+
+    def cost(self, name: str) -> Floats:
+        """One of `costs`, NaN where it was not measured."""
+        return self.costs.get(name, np.full(len(self.status), np.nan))
 
     def judged(self, metric: str) -> Mask:
         """The pages whose gold supports `metric`."""
@@ -78,6 +99,25 @@ def page_kinds(pages: Sequence[Json]) -> Strings:
     )
 
 
+def page_sites(pages: Sequence[Json]) -> Numbers | None:
+    """Each page's site as a number, for `stats`. A page without one has a negative of its own."""
+    names = sorted({page["site"] for page in pages if page.get("site")})
+    numbers = {name: number for number, name in enumerate(names)}
+    sites = (numbers.get(page.get("site"), -1 - at) for at, page in enumerate(pages))
+    return np.fromiter(sites, np.int32) if names else None
+
+
+def shared_pages(parts: Sequence[tuple[Run, CorpusRecord]]) -> list[Json]:
+    """The records of pages that several runs share. A later run may know more: sites, tags."""
+    (first, corpus), *others = parts
+    pages = {page["id"]: page for page in first.pages(corpus)}
+    for run, record in others:
+        for page in run.pages(record):
+            known = pages[page["id"]]
+            pages[page["id"]] = page | known | {"tags": page["tags"] | known["tags"]}
+    return list(pages.values())
+
+
 def block_ids(by_place: Mapping[str, list[str]]) -> list[str]:
     return [block for blocks in by_place.values() for block in blocks]
 
@@ -90,7 +130,7 @@ def load_column(
     positions = {page["id"]: position for position, page in enumerate(pages)}
     metrics = [METRICS[name] for name in run.manifest.metrics]
     strings = {key: [""] * size for key in ("status", "digest", "text_digest", "metadata_digest")}
-    stable, words, cpu_ms = np.zeros(size, dtype=bool), np.zeros(size), np.full(size, np.nan)
+    stable, metadata_failed, words = np.zeros(size, bool), np.zeros(size, bool), np.zeros(size)
     terms: dict[str, Floats] = {}
     places: dict[str, dict[str, Floats]] = {
         key: defaultdict(lambda: np.zeros(size)) for key in ("leaked", "lost")
@@ -102,6 +142,7 @@ def load_column(
         for key, values in strings.items():
             values[at] = score.get(key, "")
         stable[at] = len(set(score["digests"])) == 1
+        metadata_failed[at] = "metadata_error" in score
         words[at] = counts["length"][0]
         for metric in metrics:
             if metric.family in counts:
@@ -114,9 +155,6 @@ def load_column(
                 by_place[place][at] = len(blocks)
         if pages[at].get("sentinel"):
             named[at] = (block_ids(score.get("leaked", {})), block_ids(score.get("lost", {})))
-    for timing in run.timings(corpus, extractor):
-        if times := timing["cpu_ms"]:
-            cpu_ms[positions[timing["id"]]] = sum(times) / len(times)
     return Column(
         run,
         corpus,
@@ -124,9 +162,28 @@ def load_column(
         **{key: np.array(values) for key, values in strings.items()},
         stable=stable,
         words=words,
-        cpu_ms=cpu_ms,
+        seen=_seen(corpus, extractor, pages),
+        metadata_failed=metadata_failed,
+        costs=_costs(run.timings(corpus, extractor), positions),
         terms={name: terms[name] for name in METRICS if name in terms},
         leaked=dict(places["leaked"]),
         lost=dict(places["lost"]),
         named=named,
     )
+
+
+def _seen(corpus: CorpusRecord, extractor: ExtractorRecord, pages: Sequence[Json]) -> Mask:
+    handshake = extractor.handshake
+    if corpus.name not in handshake.developed_on or corpus.name not in handshake.unseen:
+        return np.full(len(pages), corpus.name in handshake.developed_on)
+    unseen = tags.parse_where([handshake.unseen[corpus.name]])
+    return np.array([not tags.matches(page["tags"], unseen) for page in pages])
+
+
+def _costs(timings: Iterable[Json], positions: Mapping[str, int]) -> dict[str, Floats]:
+    costs: dict[str, Floats] = defaultdict(lambda: np.full(len(positions), np.nan))
+    for timing in timings:
+        for name in (*CLOCKS, *SERVER_TOKENS):
+            if repeats := timing.get(name):
+                costs[name][positions[timing["id"]]] = sum(repeats) / len(repeats)
+    return dict(costs)

@@ -6,13 +6,13 @@ from pithbench.figure import Figure
 from pithbench.tables.table import Cell
 
 
-def measure(figure: Figure | None) -> Cell:
+def measure(figure: Figure | None, digits: int = 3) -> Cell:
     """The value and its interval."""
     if figure is None:
         return None
     if figure.low is None or figure.high is None:
         return figure.value
-    return f"{figure.value:.3f} ({figure.low:.3f}–{figure.high:.3f})"
+    return f"{figure.value:.{digits}f} ({figure.low:.{digits}f}–{figure.high:.{digits}f})"
 
 
 def share(figure: Figure | None) -> Cell:
@@ -34,12 +34,17 @@ def p_value(p: float) -> str:
     return f"{p:.3f}" if p >= 0.001 else "0.001 or less"
 
 
+def p_is(p: float) -> str:
+    """For a sentence."""
+    return f"p = {p:.3f}" if p >= 0.001 else "p < 0.001"
+
+
 def milliseconds(ms: float | None) -> Cell:
     return None if ms is None else f"{ms:.{2 if ms < 1 else 1}f}"
 
 
 def plural(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def some(names: Sequence[str], most: int | None) -> str:
@@ -47,3 +52,10 @@ def some(names: Sequence[str], most: int | None) -> str:
     shown = names[:most]
     more = len(names) - len(shown)
     return ", ".join(shown) + (f" and {more} more" if more else "")
+
+
+def listed(names: Sequence[str], most: int) -> str:
+    """For a sentence: `a, b and c`, or `a, b and 5 more`."""
+    if len(names) > most:
+        return some(names, most - 1)
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -8,6 +8,8 @@ TableFormat = Literal["text", "markdown", "csv", "json", "latex"]
 PictureFormat = Literal["svg", "png", "pdf"]
 FORMATS: tuple[str, ...] = get_args(TableFormat)
 PICTURES: tuple[str, ...] = get_args(PictureFormat)
+# The formats in which a table can be a file of its own.
+SUFFIXES = {"text": ".txt", "markdown": ".md", "csv": ".csv", "latex": ".tex"}
 
 
 def check_format(format: str, known: tuple[str, ...] = FORMATS) -> None:

@@ -47,7 +47,7 @@ def _tabulars(table: Table) -> Iterator[list[str]]:
 
 
 def _rows(table: Table) -> list[tuple[str, int]]:
-    """Each row and its height in lines. Where the table is too wide, cells wrap as in a terminal."""
+    """Each row and its height in lines. In a table that is too wide, cells wrap."""
     grid = escape.grid(table, str)
     columns = [list(column) for column in zip(*grid, strict=True)]
     numeric = [table.is_numeric(index) for index in range(len(columns))]

@@ -1,6 +1,6 @@
 """Who is ahead, who cannot be told from the best, and the order of versions."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
 
@@ -8,24 +8,26 @@ from packaging.version import InvalidVersion, Version
 
 from pithbench import stats
 from pithbench.figure import Figure
-from pithbench.report.compute.model import FLOOR, PairedTest, Row
-from pithbench.runs.columns import Mask
+from pithbench.report.compute.model import FLOOR, STRUCTURE, PairedTest, Ranking, Row
+from pithbench.report.compute.scope import Scope
 from pithbench.score import METRICS
 from pithbench_adapters import parse_spec
 
-ALPHA = 0.05
 
+def rank(rows: Sequence[Row], metric: str, scope: Scope) -> Ranking:
+    """The best is known only afterwards, so the correction covers every pair.
 
-def rank(rows: Sequence[Row], headline: str, chosen: Mask) -> tuple[list[Row], list[PairedTest]]:
-    """Best first. The best is known only afterwards, so the correction covers every pair."""
-    values = {row.label: _value(row, headline) for row in rows}
-    ordered = sorted(rows, key=lambda row: -values[row.label])
-    judged = chosen & ordered[0].column.judged(headline)
+    An extractor that was developed on these pages takes no part.
+    """
+    scored = [row for row in rows if row.column.judged(metric)[scope.chosen].any()]
+    judged = scope.chosen.copy()
+    for row in scored:
+        judged &= row.column.judged(metric)
+    ordered = best_first([row for row in scored if not row.developed_here], metric)
     pairs = list(combinations(ordered, 2))
+    terms = {row.label: row.column.terms[metric][judged] for row in ordered}
     differences = [
-        stats.paired(
-            METRICS[headline], *(r.column.terms[headline][judged] for r in (worse, better))
-        )
+        stats.paired(METRICS[metric], terms[worse.label], terms[better.label], scope.groups(judged))
         for better, worse in pairs
     ]
     tests = [
@@ -34,34 +36,49 @@ def rank(rows: Sequence[Row], headline: str, chosen: Mask) -> tuple[list[Row], l
             pairs, differences, stats.holm([d.p for d in differences]), strict=True
         )
     ]
-    beaten = {test.second for test in tests if test.first == ordered[0].label and test.p < ALPHA}
-    ranked = [
-        replace(
-            row,
-            rank=1 + sum(value > values[row.label] for value in values.values()),
-            tied_with_best=row.label not in beaten,
-        )
-        for row in ordered
+    values = {row.label: _value(row, metric) for row in ordered}
+    return Ranking(metric, scope.sample(judged), values, tests)
+
+
+def best_first(rows: Sequence[Row], metric: str) -> list[Row]:
+    return sorted(rows, key=lambda row: -_value(row, metric))
+
+
+def ranked(rows: Sequence[Row], ranking: Ranking) -> list[Row]:
+    tied = ranking.tied
+    return [
+        replace(row, rank=ranking.rank(row.label), tied_with_best=row.label in tied)
+        for row in best_first(rows, ranking.metric)
     ]
-    return ranked, tests
 
 
-def verdict(ranked: Sequence[Row], headline: str) -> dict[str, str]:
+def verdict(rows: Sequence[Row], headline: str, rankings: Mapping[str, Ranking]) -> dict[str, str]:
     """The floor keeps everything, so it would always be the most complete: it takes no part."""
-    rows = [row for row in ranked if row.name != FLOOR]
-    if len(rows) < 2:
-        return {}
     family = headline.removesuffix("-f1")
-    found = {
-        title: max(rows, key=lambda row: _value(row, metric)).label
-        for title, metric in (
-            ("most accurate", headline),
-            ("cleanest", f"{family}-precision"),
-            ("most complete", f"{family}-recall"),
-        )
+    choices = {
+        headline: (
+            {
+                "most accurate": headline,
+                "cleanest": f"{family}-precision",
+                "most complete": f"{family}-recall",
+            },
+            "fastest not measurably worse",
+        ),
+        STRUCTURE: (
+            {"best Markdown structure": STRUCTURE},
+            "fastest not measurably worse in structure",
+        ),
     }
-    if timed := [(row.cpu.mean, row.label) for row in rows if row.tied_with_best and row.cpu]:
-        found["fastest not measurably worse"] = min(timed)[1]
+    found: dict[str, str] = {}
+    for ranking in rankings.values():
+        rivals = [row for row in rows if row.label in ranking.values and row.name != FLOOR]
+        if len(rivals) < 2:
+            continue
+        bests, fastest = choices[ranking.metric]
+        found |= {title: best_first(rivals, metric)[0].label for title, metric in bests.items()}
+        tied = [row for row in rivals if row.label in ranking.tied]
+        if timed := [(row.time.mean, row.label) for row in tied if row.time]:
+            found[fastest] = min(timed)[1]
     return found
 
 

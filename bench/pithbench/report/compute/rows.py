@@ -1,16 +1,17 @@
 """The figures of one extractor on a set of pages."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from pithbench import stats
 from pithbench.figure import Figure
+from pithbench.report.compute.drafts import Drafts
 from pithbench.report.compute.model import Row, Timing
-from pithbench.runs.columns import REAL, Column, Floats, Mask, Strings
-from pithbench.runs.files import Json
+from pithbench.report.compute.scope import Scope
+from pithbench.runs.columns import REAL, SERVER_TOKENS, Column, Floats, Mask, Strings
 from pithbench.score import METRICS
 
 HEADLINES = ("word-f1", "snippet-f1")
@@ -44,13 +45,13 @@ def metric_of(key: str) -> str:
     return key.partition(":")[0]
 
 
-def build_row(
-    label: str, column: Column, pages: Sequence[Json], kinds: Strings, chosen: Mask
-) -> Row:
+def build_row(label: str, column: Column, scope: Scope, drafts: Drafts) -> Row:
+    pages, chosen = scope.pages, scope.chosen
+    masks = metric_pages(column, chosen, scope.kinds)
     figures = {
         key: figure
-        for key, mask in metric_pages(column, chosen, kinds).items()
-        if (figure := _figure(metric_of(key), column.terms[metric_of(key)][mask]))
+        for key, mask in masks.items()
+        if (figure := _figure(metric_of(key), column, mask, scope))
     }
     count = int(chosen.sum())
     if column.repeats > 1:
@@ -64,9 +65,19 @@ def build_row(
         failures=dict(sorted(Counter(column.status[chosen & column.failed].tolist()).items())),
         empty=int((column.status[chosen] == "empty").sum()),
         median_words=float(np.median(column.words[chosen])),
+        developed_here=bool(column.seen[chosen].any()),
+        drafted_gold=drafts.favours(column.extractor.spec),
+        metadata_errors=int(column.metadata_failed[chosen].sum()),
         figures=figures,
+        samples={key: scope.sample(masks.get(key, chosen)) for key in figures},
         page_scores=column.page_scores(headline_metric(column, chosen) or HEADLINES[0])[chosen],
-        cpu=timing(column.cpu_ms[chosen]),
+        cpu=timing(column.cost("cpu_ms")[chosen]),
+        wall=timing(column.cost("wall_ms")[chosen]),
+        server_tokens={
+            name.replace("_", "-"): counted.mean
+            for name in SERVER_TOKENS
+            if (counted := timing(column.cost(name)[chosen]))
+        },
         leaks_by_place=_totals(column.leaked, chosen),
         losses_by_place=_totals(column.lost, chosen),
         leaked_blocks=[(page, block) for page, (leaked, _) in named for block in leaked],
@@ -74,8 +85,8 @@ def build_row(
     )
 
 
-def timing(cpu_ms: Floats) -> Timing | None:
-    timed = cpu_ms[~np.isnan(cpu_ms)]
+def timing(ms: Floats) -> Timing | None:
+    timed = ms[~np.isnan(ms)]
     if not timed.size:
         return None
     return Timing(float(timed.mean()), float(np.median(timed)), float(np.percentile(timed, 95)))
@@ -85,9 +96,9 @@ def defined(number: float | None) -> float | None:
     return None if number is None or np.isnan(number) else float(number)
 
 
-def _figure(name: str, terms: Floats) -> Figure | None:
-    metric = METRICS[name]
-    estimate = stats.estimate(metric, terms)
+def _figure(name: str, column: Column, mask: Mask, scope: Scope) -> Figure | None:
+    metric, terms = METRICS[name], column.terms[name][mask]
+    estimate = stats.estimate(metric, terms, scope.groups(mask))
     if np.isnan(estimate.value):
         return None
     count, total = terms.sum(axis=0)[:2].astype(int).tolist() if metric.is_count else (None, None)

@@ -1,17 +1,20 @@
 """Gather one or more runs into a report."""
 
-import shlex
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from pithbench import tags
 from pithbench.errors import InputError
 from pithbench.report.compute import agreement, ranking
-from pithbench.report.compute.model import Findings, Section
+from pithbench.report.compute.commands import reproducing
+from pithbench.report.compute.drafts import count_drafts
+from pithbench.report.compute.model import STRUCTURE, Findings, Row, Section
 from pithbench.report.compute.rows import build_row, headline_metric, metric_of
-from pithbench.runs.columns import Column, Mask, load_column, page_kinds
+from pithbench.report.compute.scope import Scope, resampling, whole
+from pithbench.runs.columns import Column, Mask, load_column, shared_pages
 from pithbench.runs.differences import require_comparable
 from pithbench.runs.files import Json
 from pithbench.runs.manifest import CorpusRecord
@@ -19,31 +22,57 @@ from pithbench.runs.store import Run
 
 MOST_SLICES = 200
 UNTAGGED = "(none)"
-OWN_SIGNATURES = {"determinism": "determinism|v1|bytes", "cpu-ms": "cpu-ms|v1|mean"}
+UNITS = ("sites", "pages")
+OWN_SIGNATURES = {
+    "determinism": "determinism|v1|bytes",
+    "cpu-ms": "cpu-ms|v1|mean",
+    "wall-ms": "wall-ms|v1|mean",
+    "prompt-tokens": "prompt-tokens|v1|mean|counted:server",
+    "completion-tokens": "completion-tokens|v1|mean|counted:server",
+}
 
 
-def gather(runs: Sequence[Run], by: str | None, where: tags.Where | None) -> Findings:
+@dataclass(frozen=True)
+class _Results:
+    """All that the runs hold of one corpus, by the rows' labels."""
+
+    columns: dict[str, Column]
+    overlaps: agreement.Overlaps
+    where: dict[str, list[str]]
+
+
+def gather(
+    runs: Sequence[Run], by: str | None, where: tags.Where | None, resample: str = "sites"
+) -> Findings:
+    if resample not in UNITS:
+        raise InputError(f"cannot resample {resample}; use one of {', '.join(UNITS)}")
     opened = list({run.path.resolve(): run for run in runs}.values())
     wanted = tags.normal_where(where)
     corpora: dict[str, list[tuple[Run, CorpusRecord]]] = {}
     for run in opened:
         for corpus in run.manifest.corpora:
             corpora.setdefault(corpus.name, []).append((run, corpus))
-    sections = [section for parts in corpora.values() for section in _sections(parts, by, wanted)]
+    sections = [
+        section
+        for parts in corpora.values()
+        for section in _sections(parts, by, wanted, resample == "sites")
+    ]
     if not sections or (by and not any(section.slice for section in sections)):
         lacking = f"the tag {by}" if sections else " and ".join(tags.conditions(wanted))
         pages = (page for (run, corpus), *_ in corpora.values() for page in run.pages(corpus))
         raise InputError(f"no page has {lacking}; {tags.describe(p['tags'] for p in pages)}")
-    return Findings(opened, sections, _command(opened, by, wanted))
+    return Findings(opened, sections, reproducing(opened, by, wanted, resample))
 
 
 def _sections(
-    parts: list[tuple[Run, CorpusRecord]], by: str | None, where: dict[str, list[str]]
+    parts: list[tuple[Run, CorpusRecord]],
+    by: str | None,
+    where: dict[str, list[str]],
+    by_site: bool,
 ) -> Iterator[Section]:
-    first_run, corpus = parts[0]
     for other in parts[1:]:
         require_comparable(parts[0], other)
-    pages = list(first_run.pages(corpus))
+    pages = shared_pages(parts)
     chosen = np.array([tags.matches(page["tags"], where) for page in pages])
     if not chosen.any():
         return
@@ -54,11 +83,12 @@ def _sections(
             for extractor in run.manifest.extractors
         ]
     )
-    overlaps = agreement.load_overlaps(columns, pages)
-    yield _section(columns, pages, overlaps, chosen, None, where)
+    results = _Results(columns, agreement.load_overlaps(columns, pages), where)
+    scope = whole(pages, by_site)
+    yield _section(results, replace(scope, chosen=chosen), None)
     if by:
         for value, mask in _slices(pages, chosen, by).items():
-            yield _section(columns, pages, overlaps, mask, (by, value), where)
+            yield _section(results, replace(scope, chosen=mask), (by, value))
 
 
 def _slices(pages: Sequence[Json], chosen: Mask, by: str) -> dict[str, Mask]:
@@ -77,61 +107,63 @@ def _slices(pages: Sequence[Json], chosen: Mask, by: str) -> dict[str, Mask]:
 
 
 def _labelled(columns: list[Column]) -> dict[str, Column]:
-    """A row is called by its SPEC; the version, or else the run, tells equal ones apart."""
-    specs = Counter(column.extractor.spec for column in columns)
-    versions = Counter((c.extractor.spec, c.extractor.handshake.version) for c in columns)
+    """A row is called by its SPEC; the version, or else the run, tells equal ones apart.
+
+    Where text runs and Markdown runs meet, every row says which it is from.
+    """
+    mixed = len({column.output for column in columns}) > 1
+    names = [c.extractor.spec + f" [{c.output}]" * mixed for c in columns]
+    versions = [column.extractor.handshake.version for column in columns]
+    by_name, by_version = Counter(names), Counter(zip(names, versions, strict=True))
     labelled = {}
-    for column in columns:
-        spec, version = column.extractor.spec, column.extractor.handshake.version
-        distinction = version if versions[spec, version] == 1 else column.run.path
-        labelled[spec if specs[spec] == 1 else f"{spec} ({distinction})"] = column
+    for name, version, column in zip(names, versions, columns, strict=True):
+        distinction = version if by_version[name, version] == 1 else column.run.path
+        labelled[name if by_name[name] == 1 else f"{name} ({distinction})"] = column
     return labelled
 
 
-def _section(
-    columns: dict[str, Column],
-    pages: Sequence[Json],
-    overlaps: agreement.Overlaps,
-    chosen: Mask,
-    slice_: tuple[str, str] | None,
-    where: dict[str, list[str]],
-) -> Section:
-    kinds = page_kinds(pages)
+def _section(results: _Results, scope: Scope, slice_: tuple[str, str] | None) -> Section:
+    columns, chosen = results.columns, scope.chosen
     first = next(iter(columns.values()))
-    rows = [build_row(label, column, pages, kinds, chosen) for label, column in columns.items()]
+    positions = np.flatnonzero(chosen).tolist()
+    pages = [scope.pages[position] for position in positions]
+    drafts = count_drafts((column.corpus for column in columns.values()), scope.pages, pages)
+    rows = [build_row(label, column, scope, drafts) for label, column in columns.items()]
     headline = headline_metric(first, chosen)
-    rows, tests = ranking.rank(rows, headline, chosen) if headline else (rows, [])
+    rankings = {}
+    if headline:
+        metrics = [headline, *[STRUCTURE] * any(STRUCTURE in row.figures for row in rows)]
+        rankings = {metric: ranking.rank(rows, metric, scope) for metric in metrics}
+        rows = ranking.ranked(rows, rankings[headline])
     history = ranking.histories(rows)
     shown = history[0] if history and len(history[0]) == len(rows) else rows
-    stored = OWN_SIGNATURES.copy()
-    for column in columns.values():
-        stored |= column.run.manifest.metrics
-    scope = [*tags.conditions(where), *(["=".join(slice_)] if slice_ else [])]
-    suffix = "|".join([f"corpus:{first.corpus.fingerprint}", *scope])
-    used = {metric_of(key) for row in rows for key in row.figures}
-    used |= {"cpu-ms" for row in rows if row.cpu}
-    positions = np.flatnonzero(chosen).tolist()
+    sample = rankings[headline].sample if headline else scope.sample(chosen)
+    conditions = [*tags.conditions(results.where), *(["=".join(slice_)] if slice_ else [])]
     return Section(
         corpus=first.corpus,
         slice=slice_,
-        where=where,
-        pages=[pages[position] for position in positions],
+        where=results.where,
+        pages=pages,
         positions=positions,
-        gold_pages=int((first.judged(headline) & chosen).sum()) if headline else 0,
+        gold_pages=sample.pages if headline else 0,
         headline=headline,
-        signatures={name: f"{stored[name]}|{suffix}" for name in stored if name in used},
+        signatures=_signatures(rows, [f"corpus:{first.corpus.fingerprint}", *conditions]),
         rows=shown,
-        tests=tests,
-        agreement=agreement.pairwise(shown, overlaps, chosen),
-        disagreement=agreement.disagreement(shown, overlaps, chosen),
-        verdict=ranking.verdict(rows, headline) if headline else {},
+        sample=sample,
+        resampling=resampling([column.run for column in columns.values()], scope, sample),
+        drafts=drafts,
+        rankings=rankings,
+        agreement=agreement.pairwise(shown, results.overlaps, chosen),
+        disagreement=agreement.disagreement(shown, results.overlaps, chosen),
+        verdict=ranking.verdict(rows, headline, rankings) if headline else {},
         history=history,
     )
 
 
-def _command(runs: Sequence[Run], by: str | None, where: dict[str, list[str]]) -> str:
-    folders = [f"run-{number}" for number in range(1, len(runs) + 1)]
-    words = ["pithbench", "report", *folders, *(["--by", by] if by else [])]
-    words += [word for condition in tags.conditions(where) for word in ("--where", condition)]
-    lines = [f"{run.manifest.command} --out {out}" for run, out in zip(runs, folders, strict=True)]
-    return "\n".join([*lines, shlex.join(words)])
+def _signatures(rows: Sequence[Row], suffix: list[str]) -> dict[str, str]:
+    stored = OWN_SIGNATURES.copy()
+    used = set()
+    for row in rows:
+        stored |= row.column.run.manifest.metrics
+        used |= {*map(metric_of, row.figures), *row.server_tokens, *row.timings}
+    return {name: "|".join([stored[name], *suffix]) for name in stored if name in used}

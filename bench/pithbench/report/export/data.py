@@ -1,14 +1,17 @@
 """A report as a document, or as data for other programs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from functools import partial
 
-from pithbench.report.compute.model import Findings, Row, Section
+from pithbench.report.compute.model import STRUCTURE, Findings, Ranking, Row, Section
 from pithbench.report.compute.rows import LEAK_METRICS, metric_of
 from pithbench.report.views import provenance
 from pithbench.report.views.agreement import most_disputed
+from pithbench.report.views.answer import answer
+from pithbench.report.views.choice import chosen_tables
 from pithbench.report.views.outline import report_tables
+from pithbench.report.views.resampling import resampled
 from pithbench.runs.files import Json
 from pithbench.tables.render import render_result
 from pithbench.tables.table import Cell
@@ -17,11 +20,21 @@ DISPUTED_PAGES = 100
 
 _ROW_FIELDS = ("corpus", "extractor", "version", "pages", "failed", "empty")
 _FIGURE_FIELDS = ("value", "low", "high", "count", "total", "signature")
+# Programs may count on the order of the columns before these.
+_LATER_FIELDS = (
+    *("output", "markdown_from", "cross_validated", "drafted_gold", "metadata_errors"),
+    *("unedited_drafts", "sites", "resampled"),
+)
 
 
-def render_report(report: Findings, format: str) -> str:
-    tables = partial(report_tables, report, full=format != "text")
-    return render_result(format, tables, partial(_document, report), partial(_figure_lines, report))
+def render_report(
+    report: Findings, format: str, tables: Sequence[str] = (), columns: Sequence[str] = ()
+) -> str:
+    if tables or columns:
+        chosen = chosen_tables(report, tables, columns)
+        return render_result(format, lambda: chosen, lambda: {"tables": list(map(asdict, chosen))})
+    shown = partial(report_tables, report, full=format != "text")
+    return render_result(format, shown, partial(_document, report), partial(_figure_lines, report))
 
 
 def json_rows(report: Findings) -> list[Json]:
@@ -47,7 +60,9 @@ def _scope(section: Section) -> Json:
 
 def _section(section: Section) -> Json:
     return _scope(section) | {
+        "answer": asdict(answer(section)),
         "pages": len(section.pages),
+        **_basis(section),
         "gold_pages": section.gold_pages,
         "headline": section.headline,
         "fingerprint": section.corpus.fingerprint,
@@ -56,11 +71,32 @@ def _section(section: Section) -> Json:
         "skipped": section.corpus.skipped,
         "verdict": section.verdict,
         "tests": [asdict(test) for test in section.tests],
+        "structure": _ranking(section.rankings.get(STRUCTURE)),
         "agreement": [asdict(pair) for pair in section.agreement],
         "disputed": [
             {"page": page, "disagreement": value}
             for page, value in most_disputed(section)[:DISPUTED_PAGES]
         ],
+    }
+
+
+def _basis(section: Section) -> Json:
+    return {
+        "sites": section.sample.sites,
+        "resampled": f"{section.sample.unit}s",
+        "resampling": resampled(section.resampling, section.sample),
+        "unedited_drafts": section.drafts.unedited,
+        "drafted_by": section.drafts.drafted_by,
+    }
+
+
+def _ranking(ranking: Ranking | None) -> Json | None:
+    if ranking is None:
+        return None
+    return {
+        "ranks": {label: ranking.rank(label) for label in ranking.values},
+        "tied_with_best": ranking.tied,
+        "tests": [asdict(test) for test in ranking.tests],
     }
 
 
@@ -76,10 +112,16 @@ def _row(section: Section, row: Row) -> Json:
         "rank": row.rank,
         "tied_with_best": row.tied_with_best,
         "developed_on_corpus": row.developed_here,
+        "cross_validated": row.cross_validated,
+        "drafted_gold": row.drafted_gold,
+        "output": row.column.output,
+        "markdown_from": row.handshake.markdown_from,
+        "told_language": row.handshake.told_language,
         "options": row.handshake.options,
         "runtime": row.handshake.runtime,
         "parser": row.handshake.parser,
         "failures": row.failures,
+        "metadata_errors": row.metadata_errors,
         "median_words": row.median_words,
         "startup_ms": row.column.extractor.startup_ms,
         "leaks_by_place": row.leaks_by_place,
@@ -92,13 +134,15 @@ def _row(section: Section, row: Row) -> Json:
 def _metrics(section: Section, row: Row) -> Json:
     metrics = {
         key: {name: value for name, value in asdict(figure).items() if value is not None}
+        | {"pages": row.samples[key].pages}
         for key, figure in row.figures.items()
     }
     for name in filter(metrics.__contains__, LEAK_METRICS):
         kinds = (kind for kind in ("stress", "realistic") if f"{name}:{kind}" in metrics)
         metrics[name]["kind"] = next(kinds, "real")
-    if row.cpu:
-        metrics["cpu-ms"] = {"value": row.cpu.mean, "median": row.cpu.median, "p95": row.cpu.p95}
+    for name, timing in row.timings.items():
+        metrics[name] = {"value": timing.mean, "median": timing.median, "p95": timing.p95}
+    metrics |= {name: {"value": mean} for name, mean in row.server_tokens.items()}
     return {
         key: figure | {"signature": section.signatures[metric_of(key)]}
         for key, figure in metrics.items()
@@ -108,7 +152,7 @@ def _metrics(section: Section, row: Row) -> Json:
 def _figure_lines(report: Findings) -> Iterator[list[Cell]]:
     """One figure a line, each with all that a citation needs."""
     extra = ("slice", "rank", "developed_on_corpus", "options", "credit", "command")
-    yield [*_ROW_FIELDS, "metric", *_FIGURE_FIELDS, *extra]
+    yield [*_ROW_FIELDS, "metric", *_FIGURE_FIELDS, *extra, *_LATER_FIELDS, "metric_pages"]
     command = report.command.replace("\n", " && ")
     for section in report.sections:
         for row in section.rows:
@@ -116,10 +160,24 @@ def _figure_lines(report: Findings) -> Iterator[list[Cell]]:
             head = [record[field] for field in _ROW_FIELDS]
             tail: list[Cell] = ["=".join(section.slice or ()), row.rank, int(row.developed_here)]
             tail += [provenance.options(row), provenance.credit(section), command]
+            later = map((record | _basis(section)).get, _LATER_FIELDS)
+            tail += [int(value) if isinstance(value, bool) else value for value in later]
             for name, figure in record["metrics"].items():
                 # On sentinel pages the bare name only repeats the line of one kind.
                 if figure.get("kind", "real") == "real":
-                    yield [*head, name, *map(figure.get, _FIGURE_FIELDS), *tail]
+                    yield [
+                        *head,
+                        name,
+                        *map(figure.get, _FIGURE_FIELDS),
+                        *tail,
+                        figure.get("pages"),
+                    ]
                 for statistic in filter(figure.__contains__, ("median", "p95")):
                     part = {"value": figure[statistic], "signature": figure["signature"]}
-                    yield [*head, f"{name}:{statistic}", *map(part.get, _FIGURE_FIELDS), *tail]
+                    yield [
+                        *head,
+                        f"{name}:{statistic}",
+                        *map(part.get, _FIGURE_FIELDS),
+                        *tail,
+                        None,
+                    ]

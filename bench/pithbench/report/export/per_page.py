@@ -9,11 +9,14 @@ import numpy as np
 from pithbench.errors import InputError
 from pithbench.report.compute.model import Findings, Row, Section
 from pithbench.report.compute.rows import defined
+from pithbench.runs.columns import CLOCKS
 from pithbench.runs.files import replacing
 from pithbench.runs.selection import slug
 from pithbench.score import METRICS
 from pithbench.tables.render import csv_lines
 from pithbench.tables.table import Cell
+
+_ROW_FIELDS = ("output", "markdown_from", "developed_on_page", "cross_validated", "drafted_gold")
 
 
 def page_scores_csv(report: Findings) -> Iterator[str]:
@@ -22,7 +25,8 @@ def page_scores_csv(report: Findings) -> Iterator[str]:
     metrics = [name for name in METRICS if any(name in s.signatures for s in sections)]
     tags = sorted({tag for section in sections for page in section.pages for tag in page["tags"]})
     head = ["corpus", "extractor", "version", "page", "status", "words", "deterministic", "cpu-ms"]
-    yield csv_lines([[*head, *metrics, "disagreement", *(f"tag:{tag}" for tag in tags)]])
+    head += [*metrics, "disagreement", *(f"tag:{tag}" for tag in tags)]
+    yield csv_lines([[*head, "wall-ms", *_ROW_FIELDS]])
     for section in sections:
         for row in section.rows:
             yield csv_lines(_page_rows(section, row, metrics, tags))
@@ -32,6 +36,7 @@ def _page_rows(
     section: Section, row: Row, metrics: list[str], tags: list[str]
 ) -> Iterator[list[Cell]]:
     column = row.column
+    cpu_ms, wall_ms = map(column.cost, CLOCKS)
     scores = [column.page_scores(name, undefined=np.nan) for name in metrics]
     for page, at, dispute in zip(
         section.pages, section.positions, section.disagreement, strict=True
@@ -44,9 +49,13 @@ def _page_rows(
             str(column.status[at]),
             int(column.words[at]),
             int(column.stable[at]) if column.repeats > 1 else None,
-            *(defined(values[at]) for values in (column.cpu_ms, *scores)),
+            *(defined(values[at]) for values in (cpu_ms, *scores)),
             defined(dispute),
             *(page["tags"].get(tag) for tag in tags),
+            defined(wall_ms[at]),
+            column.output,
+            row.handshake.markdown_from,
+            *map(int, (column.seen[at], row.cross_validated, row.drafted_gold)),
         ]
 
 

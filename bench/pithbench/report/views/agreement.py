@@ -22,7 +22,10 @@ def tables(section: Section, full: bool) -> Iterator[Table]:
         if disputed := most_disputed(section)[:DISPUTED_PAGES]:
             note = "Disagreement: one minus the mean word overlap between extractors' outputs."
             title = f"{section.title}: most disputed pages"
-            yield Table(title, ["page", "disagreement"], disputed, [note])
+            ids = [page for page, _ in disputed]
+            yield Table(
+                title, ["page", "disagreement"], disputed, [note], key="disputed", page_ids=ids
+            )
 
 
 def most_disputed(section: Section) -> list[tuple[str, float]]:
@@ -46,7 +49,8 @@ def _pairs(section: Section, most: int | None) -> Table:
     notes = ["Same text: whitespace aside, of the pages that both finished.", NOT_ACCURACY]
     if hidden := len(closest) - len(rows):
         notes.append(f"--format markdown or json has the other {cells.plural(hidden, 'pair')}.")
-    return Table(f"{section.title}: agreement", ["extractor", "with", *columns], rows, notes)
+    title = f"{section.title}: agreement"
+    return Table(title, ["extractor", "with", *columns], rows, notes, key="agreement")
 
 
 def _counts(pair: Agreement, with_metadata: bool) -> list[Cell]:
@@ -61,4 +65,4 @@ def _output(section: Section) -> Table:
     ]
     notes = [] if section.headline else ["These pages have no gold, so no accuracy is measured."]
     columns = ["extractor", "empty share", "failed share", "median words"]
-    return Table(f"{section.title}: output", columns, rows, notes)
+    return Table(f"{section.title}: output", columns, rows, notes, key="output")

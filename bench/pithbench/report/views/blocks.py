@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from pithbench.report.compute.model import FLOOR, Row, Section
 from pithbench.report.compute.rows import BLOCK_METRICS
-from pithbench.report.views.names import developed_note, label
+from pithbench.report.views.figures import figure_table, present
+from pithbench.report.views.names import label
 from pithbench.tables import cells
 from pithbench.tables.table import Cell, Table
 
@@ -15,19 +17,15 @@ PLACES_IN_BRIEF = 3
 
 
 def rate_tables(section: Section) -> Iterator[Table]:
-    figures = section.rows[0].figures
-    kinds = [
-        kind
-        for kind in SENTINEL_KINDS
-        if any(f"{name}:{kind}" in figures for name in BLOCK_METRICS)
-    ]
-    for kind in kinds:
-        yield _rates(section, f"block-leak on {kind} pages", f":{kind}", [])
-    if not kinds and any(name in figures for name in BLOCK_METRICS):
+    kinds = {kind: [f"{name}:{kind}" for name in BLOCK_METRICS] for kind in SENTINEL_KINDS}
+    kinds = {kind: names for kind, names in kinds.items() if present(section, names)}
+    for kind, names in kinds.items():
+        yield _rates(section, kind, names, [])
+    if not kinds and present(section, BLOCK_METRICS):
         note = "Block labels are derived from the gold text"
-        if unjudged := figures.get("unjudged-words"):
+        if unjudged := section.rows[0].figures.get("unjudged-words"):
             note += f"; {unjudged.value:.1%} of words are not judged"
-        yield _rates(section, "block-leak on real pages", "", [note + "."])
+        yield _rates(section, "real", BLOCK_METRICS, [note + "."])
 
 
 def detail_tables(section: Section, full: bool) -> Iterator[Table]:
@@ -37,13 +35,10 @@ def detail_tables(section: Section, full: bool) -> Iterator[Table]:
         yield from _by_place(section, None if full else PLACES_IN_BRIEF)
 
 
-def _rates(section: Section, title: str, suffix: str, notes: list[str]) -> Table:
-    rows = [
-        [label(row), *(cells.share(row.figures.get(name + suffix)) for name in BLOCK_METRICS)]
-        for row in section.rows
-    ]
-    notes = [*notes, *developed_note(section.rows)]
-    return Table(f"{section.title}: {title}", ["extractor", *BLOCK_METRICS], rows, notes)
+def _rates(section: Section, kind: str, names: Sequence[str], notes: list[str]) -> Table:
+    title = f"block-leak on {kind} pages"
+    table = figure_table(section, "block-leak", title, names, notes, counts=True)
+    return replace(table, columns=["extractor", *BLOCK_METRICS], metrics=BLOCK_METRICS)
 
 
 def _named(section: Section, most: int | None) -> Iterator[Table]:
@@ -54,9 +49,10 @@ def _named(section: Section, most: int | None) -> Iterator[Table]:
         if blocks
     ]
     if rows:
-        yield Table(
-            f"{section.title}: blocks leaked and lost", ["extractor", "", "page/block"], rows
-        )
+        title = f"{section.title}: blocks leaked and lost"
+        named = (page for r in section.rows for page, _ in (*r.leaked_blocks, *r.lost_blocks))
+        ids = list(dict.fromkeys(named))
+        yield Table(title, ["extractor", "", "page/block"], rows, key="blocks", page_ids=ids)
 
 
 def _block_names(row: Row, blocks: Sequence[tuple[str, str]], most: int | None) -> str:
@@ -71,7 +67,7 @@ def _by_place(section: Section, most: int | None) -> Iterator[Table]:
     ]
     if any(row.leaks_by_place or row.losses_by_place for row in section.rows):
         title = f"{section.title}: blocks by their place in the source"
-        yield Table(title, ["extractor", "leaked", "lost"], rows)
+        yield Table(title, ["extractor", "leaked", "lost"], rows, key="places")
 
 
 def _places(counts: Mapping[str, int], most: int | None) -> Cell:

@@ -1,83 +1,71 @@
 """Does each extractor finish, give the same answer every time, and what does it cost?"""
 
 from collections.abc import Iterator
-from dataclasses import astuple
 
 from pithbench.report.compute.model import Row, Section
-from pithbench.report.views.names import DEVELOPED_MARK, developed_note, label
+from pithbench.report.views.figures import cell, figure_table, present
+from pithbench.report.views.names import developed_note, label, marks
 from pithbench.tables import cells
 from pithbench.tables.table import Cell, Table
 
 NAMED_PAGES = 3
 LONGEST_ERROR = 200
+METADATA_ERROR = "metadata error"
+VARIES = "varies"
+
+_COLUMNS = ("determinism", "failed", "empty", "cpu-ms", "wall-ms", "cpu median", "cpu p95")
 
 
 def table(section: Section) -> Table:
-    rows = [
-        [label(row), _determinism(row), row.failed, row.empty, *_times(row)] for row in section.rows
-    ]
-    columns = ["extractor", "determinism", "failed", "empty", "cpu-ms", "median", "p95", "start ms"]
     repeats = sorted({row.column.repeats for row in section.rows})
     note = f"Determinism: pages with byte-identical output in {repeats[-1]} fresh processes."
     if repeats != [repeats[-1]] or repeats == [1]:
         note = "Determinism: pages with byte-identical output in every repeat; it needs two."
-    title = f"{section.title}: determinism and cost on {cells.plural(len(section.pages), 'page')}"
-    return Table(title, columns, rows, [note, *developed_note(section.rows)])
+    notes = [note, "Times are for one page. wall-ms includes any waiting, as for a server."]
+    title = f"determinism and cost on {cells.plural(len(section.pages), 'page')}"
+    return figure_table(section, "determinism", title, _COLUMNS, notes)
 
 
 def failure_tables(section: Section) -> Iterator[Table]:
-    rows = [line for row in section.rows for line in _troubles(section, row)]
+    rows: list[list[Cell]] = []
+    named: list[str] = []
+    for row in section.rows:
+        troubles = _troubles(section, row)
+        causes = _causes(row, {pages[0] for kind, pages in troubles.items() if kind != VARIES})
+        for kind, pages in troubles.items():
+            cause = f" (first: {causes[pages[0]]})" if kind != VARIES and pages[0] in causes else ""
+            rows.append(
+                [label(row), f"{kind} on {len(pages)}", cells.some(pages, NAMED_PAGES) + cause]
+            )
+            named += pages[:NAMED_PAGES]
     if rows:
-        yield Table(f"{section.title}: troubled pages", ["extractor", "trouble", "pages"], rows)
+        title, columns = f"{section.title}: troubled pages", ["extractor", "trouble", "pages"]
+        yield Table(title, columns, rows, key="failures", page_ids=named)
 
 
 def history_tables(section: Section) -> Iterator[Table]:
-    quality = [
-        name
-        for name in dict.fromkeys((section.headline, section.corpus.published_metric))
-        if name is not None and name in section.signatures
-    ]
+    quality = dict.fromkeys([*section.rankings, section.corpus.published_metric or ""])
+    names = [*present(section, quality), "failed", "cpu-ms"]
     for line in section.history:
         rows = [
-            [
-                row.handshake.version + DEVELOPED_MARK * row.developed_here,
-                *(cells.measure(row.figures.get(name)) for name in quality),
-                row.failed,
-                _times(row)[0],
-            ]
+            [row.handshake.version + marks(row), *(cell(row, name) for name in names)]
             for row in line
         ]
-        columns = ["version", *quality, "failed", "cpu-ms"]
-        yield Table(f"{section.title}: history of {line[0].name}", columns, rows)
+        title = f"{section.title}: history of {line[0].name}"
+        yield Table(title, ["version", *names], rows, developed_note(line), key="history")
 
 
-def _determinism(row: Row) -> Cell:
-    figure = row.figures.get("determinism")
-    return f"{figure.count}/{figure.total}" if figure else None
-
-
-def _times(row: Row) -> list[Cell]:
-    if row.cpu is None:
-        return [None] * 4
-    return [*map(cells.milliseconds, astuple(row.cpu)), round(row.column.extractor.startup_ms)]
-
-
-def _troubles(section: Section, row: Row) -> Iterator[list[Cell]]:
-    if not row.failed and row.column.stable.all():
-        return
-    column, ids = row.column, {page["id"] for page in section.pages}
-    found: dict[str, list[str]] = {}
-    for score in column.run.scores(column.corpus, column.extractor):
-        if score["id"] in ids:
-            if score["status"] in row.failures:
-                found.setdefault(score["status"], []).append(score["id"])
-            if len(set(score["digests"])) > 1:
-                found.setdefault("varies", []).append(score["id"])
-    causes = _causes(row, {pages[0] for status, pages in found.items() if status in row.failures})
-    for trouble, pages in found.items():
-        cause = f" (first: {causes[pages[0]]})" if pages[0] in causes else ""
-        named = cells.some(pages, NAMED_PAGES) + (cause if trouble in row.failures else "")
-        yield [label(row), f"{trouble} on {len(pages)}", named]
+def _troubles(section: Section, row: Row) -> dict[str, list[str]]:
+    """The ids of the pages, by what went wrong on them."""
+    column, found = row.column, dict[str, list[str]]()
+    failed = column.failed
+    troubled = failed | column.metadata_failed | ~column.stable
+    for page, at in zip(section.pages, section.positions, strict=True):
+        if troubled[at]:
+            kinds = [str(column.status[at])] * bool(failed[at]) + [VARIES] * (not column.stable[at])
+            for kind in kinds + [METADATA_ERROR] * bool(column.metadata_failed[at]):
+                found.setdefault(kind, []).append(page["id"])
+    return found
 
 
 def _causes(row: Row, ids: set[str]) -> dict[str, str]:
@@ -86,7 +74,7 @@ def _causes(row: Row, ids: set[str]) -> dict[str, str]:
     if not ids or not column.run.has_outputs:
         return {}
     return {
-        reply["id"]: " ".join(reply["error"].split())[:LONGEST_ERROR]
+        reply["id"]: " ".join(error.split())[:LONGEST_ERROR]
         for reply in column.run.outputs(column.corpus, column.extractor)
-        if reply["id"] in ids and reply.get("error")
+        if reply["id"] in ids and (error := reply.get("error") or reply.get("metadata_error"))
     }

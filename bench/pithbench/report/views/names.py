@@ -1,22 +1,41 @@
-"""How extractors are named in tables and plots."""
+"""How extractors are named in tables and plots, and what the marks on their names mean."""
 
 from collections.abc import Sequence
 
 from pithbench.report.compute.model import Row
 from pithbench.runs.columns import Column
 
+TIED_MARK = "*"
 DEVELOPED_MARK = "†"
+CROSS_VALIDATED_MARK = "‡"
+DRAFTER_MARK = "§"
+
+TIED_NOTE = f"{TIED_MARK} The best, or so close to it that the gap could be chance."
+_NOTES = {
+    DEVELOPED_MARK: "Developed or trained on these pages: expect less on others.",
+    CROSS_VALIDATED_MARK: "Cross-validated: each page met a model that never saw its site.",
+    DRAFTER_MARK: "Drafted gold that may be unedited, and so is favoured by it.",
+}
+
+
+def marks(row: Row | Column) -> str:
+    drafter = isinstance(row, Row) and row.drafted_gold
+    return (
+        DEVELOPED_MARK * row.developed_here
+        + CROSS_VALIDATED_MARK * row.cross_validated
+        + DRAFTER_MARK * drafter
+    )
 
 
 def label(row: Row) -> str:
-    return row.label + DEVELOPED_MARK * row.developed_here
+    return row.label + marks(row)
 
 
 def label_of(column: Column) -> str:
-    return column.extractor.spec + DEVELOPED_MARK * column.developed_here
+    return column.extractor.spec + marks(column)
 
 
 def developed_note(rows: Sequence[Row] | Sequence[Column]) -> list[str]:
-    if not any(row.developed_here for row in rows):
-        return []
-    return [f"{DEVELOPED_MARK} Developed on this corpus: expect less on other pages."]
+    """A line for each mark that any of the names has."""
+    used = "".join(map(marks, rows))
+    return [f"{mark} {note}" for mark, note in _NOTES.items() if mark in used]

@@ -1,37 +1,69 @@
 """What exactly was measured, on whose data, and how is it repeated?"""
 
 import json
+import re
 from collections.abc import Iterator
 
 from pithbench.report.compute.model import Findings, Row, Section
+from pithbench.report.views.markdown import origin_notes
 from pithbench.report.views.names import label
-from pithbench.tables.table import Table
+from pithbench.tables.table import Cell, Table
+from pithbench.tables.terminal import WIDTH
+
+# A word as `shlex` quotes it, with the flag before it.
+_OPTION = re.compile(r"""(?:-[\w-]+ (?!-))?(?:'[^']*'|"'"|[^ '"])+""")
 
 
 def tables(section: Section, full: bool) -> Iterator[Table]:
     corpus = section.corpus
     notes = [credit(section)] if credit(section) else []
     notes += [f"Skipped {count}: {reason}." for reason, count in corpus.skipped.items()]
-    if not full:
-        versions = dict.fromkeys(f"{row.name} {version(row)}" for row in section.rows)
-        signature = section.signatures.get(section.headline or "", f"corpus:{corpus.fingerprint}")
-        notes = [f"Versions: {', '.join(versions)}.", f"Signature: {signature}", *notes]
-        yield Table(f"{section.title}: sources", [], [], notes)
-        return
-    rows = [[label(row), version(row), options(row), _platform(row)] for row in section.rows]
-    yield Table(f"{section.title}: extractors", ["extractor", "version", "options", "on"], rows)
-    signatures = list(section.signatures.items())
-    yield Table(f"{section.title}: metric signatures", ["metric", "signature"], signatures, notes)
+    yield _extractors(section)
+    signatures = [
+        pair for pair in section.signatures.items() if full or pair[0] in section.rankings
+    ]
+    title = f"{section.title}: metric signatures"
+    if not signatures:
+        notes.insert(0, f"corpus:{corpus.fingerprint}")
+    yield Table(title, ["metric", "signature"], signatures, notes, key="signatures")
 
 
-def command_table(report: Findings) -> Table:
+def _extractors(section: Section) -> Table:
+    rows: list[list[Cell]] = [
+        [label(row), version(row), options(row), _platform(row), row.column.extractor.startup_ms]
+        for row in section.rows
+    ]
+    notes = origin_notes(section.rows)
+    if told := [label(row) for row in section.rows if row.handshake.told_language]:
+        notes.append(f"Told each page's language: {', '.join(told)}.")
+    shared = {f"{n} {v}" for row in section.rows for n, v in row.handshake.shared_packages.items()}
+    if shared:
+        notes.append(f"Shared converter and language detector: {', '.join(sorted(shared))}.")
+    columns = ["extractor", "version", "options", "on", "start ms"]
+    return Table(f"{section.title}: extractors", columns, rows, notes, key="extractors")
+
+
+def command_table(report: Findings, folded: bool = False) -> Table:
+    """`folded` breaks long commands, as a shell allows, to fit a terminal."""
     machines = dict.fromkeys(
         "Measured with pithbench {} on {system} {cpu}, {cores} cores.".format(
             run.manifest.pithbench, **run.manifest.machine
         )
         for run in report.runs
     )
-    return Table("To reproduce", [], [], list(machines), code=report.command)
+    notes = [*machines, "To restore each dependency's version too: pithbench reproduce RUN"]
+    code = "\n".join(map(_folded, report.command.split("\n"))) if folded else report.command
+    return Table("To reproduce", [], [], notes, code=code, key="reproduce")
+
+
+def _folded(command: str) -> str:
+    lines: list[str] = []
+    for part in _OPTION.findall(command):
+        if lines and len(f"{lines[-1]} {part} \\") <= WIDTH:
+            lines[-1] += f" {part}"
+        else:
+            lines.append("  " * bool(lines) + part)
+    return " \\\n".join(lines) if " ".join(map(str.strip, lines)) == command else command
 
 
 def credit(section: Section) -> str:

@@ -1,43 +1,52 @@
-"""How close is each extractor's text to the gold?"""
+"""How close is each extractor's text to the gold, and who is ahead?"""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from pithbench.report.compute.model import Section
+from pithbench.report.compute.model import ALPHA, Ranking, Section
+from pithbench.report.views.figures import figure_table, present
 from pithbench.report.views.names import developed_note, label
-from pithbench.score import METRICS
+from pithbench.report.views.resampling import interval_note
 from pithbench.tables import cells
-from pithbench.tables.table import Cell, Table
+from pithbench.tables.table import Table
 
-TIED_MARK = "*"
+FURTHER = ("markdown-snippet-f1", "rouge-lsum", "edit-similarity")
+METADATA = ("title-accuracy", "author-accuracy", "date-accuracy")
+FIGURES_IN_A_TABLE = 4
 
 
-def tables(section: Section, full: bool) -> Iterator[Table]:
+def headline_tables(section: Section) -> Iterator[Table]:
     if section.headline is None:
         return
-    shown = [*_family(section.headline)]
-    published = section.corpus.published_metric
-    if published and published in section.signatures and published not in shown:
-        shown.append(published)
-    rows = [
-        [
-            f"{row.rank}{TIED_MARK * (row.tied_with_best and len(section.rows) > 1)}",
-            label(row),
-            *(cells.measure(row.figures.get(name)) for name in shown),
+    shown = _family(section.headline)
+    if (published := section.corpus.published_metric) and published not in shown:
+        shown += present(section, [published])
+    notes = [interval_note(section), "A failed page counts as empty output."]
+    if len({page["tags"].get("dressing") for page in section.pages} - {None}) > 1:
+        notes += [
+            "Extractors that count stop words cannot read one of the dressings: --by dressing."
         ]
-        for row in section.rows
-    ]
-    title = f"{section.title}: {section.headline} on {cells.plural(section.gold_pages, 'page')}"
-    yield Table(title, ["#", "extractor", *shown], rows, list(_notes(section)))
+    title = f"{section.headline} on {cells.plural(section.gold_pages, 'page')}"
+    ranking = section.rankings[section.headline]
+    yield figure_table(section, "quality", title, shown, notes, ranking=ranking)
 
-    further = [name for name in section.signatures if name in METRICS and METRICS[name].optional]
-    if published == "shingle-f1":
-        further = [*_family(published), *further]
-    if section.headline != "snippet-f1" and "snippet-f1" in section.signatures:
-        further = ["snippet-f1", *further]
-    for start in range(0, len(further), 4):
-        yield _plain(section, further[start : start + 4])
-    if full and section.tests and not section.slice:
-        yield _tests(section)
+
+def further_tables(section: Section) -> Iterator[Table]:
+    wanted = ["snippet-f1"] * (section.headline != "snippet-f1")
+    if section.corpus.published_metric == "shingle-f1":
+        wanted += _family("shingle-f1")
+    names = present(section, [*wanted, *FURTHER])
+    for start in range(0, len(names), FIGURES_IN_A_TABLE):
+        part = names[start : start + FIGURES_IN_A_TABLE]
+        yield figure_table(section, "further", "further metrics", part)
+
+
+def metadata_tables(section: Section) -> Iterator[Table]:
+    names, notes = present(section, METADATA), []
+    if any(row.metadata_errors for row in section.rows):
+        names.append("metadata errors")
+        notes.append("Metadata errors: pages that gave their text, but failed on metadata.")
+    if names:
+        yield figure_table(section, "metadata", "metadata", names, notes, pages=0)
 
 
 def verdict_tables(section: Section) -> Iterator[Table]:
@@ -45,47 +54,37 @@ def verdict_tables(section: Section) -> Iterator[Table]:
     if section.verdict:
         rows = [[title, labels[winner]] for title, winner in section.verdict.items()]
         notes = developed_note([r for r in section.rows if r.label in section.verdict.values()])
-        yield Table(f"{section.title}: verdict", ["choice", "extractor"], rows, notes)
+        title = f"{section.title}: verdict"
+        yield Table(title, ["choice", "extractor"], rows, notes, key="verdict")
+
+
+def lead_tables(section: Section) -> Iterator[Table]:
+    return (_leads(section, ranking) for ranking in section.rankings.values() if ranking.tests)
 
 
 def _family(f1: str) -> list[str]:
     return [f1, f1.replace("-f1", "-precision"), f1.replace("-f1", "-recall")]
 
 
-def _plain(section: Section, metrics: Sequence[str]) -> Table:
-    rows: list[list[Cell]] = [
-        [label(row), *(cells.measure(row.figures.get(name)) for name in metrics)]
-        for row in section.rows
-    ]
-    notes = developed_note(section.rows)
-    return Table(f"{section.title}: further metrics", ["extractor", *metrics], rows, notes)
-
-
-def _tests(section: Section) -> Table:
+def _leads(section: Section, ranking: Ranking) -> Table:
     labels = {row.label: label(row) for row in section.rows}
-    best = next(row.label for row in section.rows if row.label == section.tests[0].first)
     rows = [
-        [labels[test.second], cells.change(test.difference), cells.p_value(test.p)]
-        for test in section.tests
-        if test.first == best
+        [
+            labels[test.second],
+            cells.change(test.difference),
+            cells.p_value(test.p),
+            "no" if test.p < ALPHA else "yes",
+        ]
+        for test in ranking.leads
     ]
-    return Table(
-        f"{section.title}: lead of {labels[best]} in {section.headline}",
-        ["over", "difference", "p"],
-        rows,
-        [f"Paired over pages; p is Holm-corrected for {cells.plural(len(section.tests), 'pair')}."],
+    note = (
+        "p: how often chance alone gives such a gap between equals. It is from a paired test over "
+        f"{ranking.sample.unit}s, Holm-corrected for {cells.plural(len(ranking.tests), 'pair')}."
     )
-
-
-def _notes(section: Section) -> Iterator[str]:
-    yield "In brackets: 95% bootstrap interval. A failed page counts as empty output."
-    if len(section.rows) > 1:
-        yield f"{TIED_MARK} The best, or not told from it (paired test, Holm-corrected, p ≥ 0.05)."
-    yield from developed_note(section.rows)
-    if bare := len(section.pages) - section.gold_pages:
-        yield f"Not in these figures: {cells.plural(bare, 'page')} without that gold."
-    tags = [page["tags"] for page in section.pages]
-    if any(page.get("selection") == "disputed" for page in tags):
-        yield "Biased sample: these pages were picked because extractors disagree on them."
-    if len({page.get("dressing") for page in tags} - {None}) > 1:
-        yield "Extractors that count stop words cannot read one of the dressings: --by dressing."
+    return Table(
+        f"{section.title}: lead of {labels[ranking.leads[0].first]} in {ranking.metric}",
+        ["over", "difference", "p", "could be chance"],
+        rows,
+        [note, *developed_note([row for row in section.rows if row.label in ranking.values])],
+        key="leads",
+    )

@@ -5,12 +5,10 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from matplotlib.figure import Figure
-
-from pithbench.report.compute.model import Findings, Section
+from pithbench.report.compute.model import STRUCTURE, Findings, Section
 from pithbench.report.export.plots import grids, history, ranges, scatter
-from pithbench.report.export.plots.parts import Looks
-from pithbench.report.export.plots.style import looks, save, styled
+from pithbench.report.export.plots.parts import Canvas
+from pithbench.report.export.plots.style import LIGHT, Plot, Theme, looks, save, styled
 from pithbench.tables.formats import PICTURES, check_format
 
 __all__ = ["write_plots"]
@@ -35,28 +33,34 @@ def write_plots(report: Findings, folder: Path, format: str = "svg") -> list[Pat
     return paths
 
 
-def section_plots(report: Findings, section: Section) -> list[tuple[str, Figure]]:
+def section_plots(
+    report: Findings, section: Section, theme: Theme = LIGHT
+) -> list[tuple[str, Plot]]:
     """The plots of a whole corpus, by name. Its slices have none of their own, but share one."""
     if section.slice:
         return []
     palette = looks({row.label for each in report.sections for row in each.rows})
     slices = [s for s in report.sections if s.slice and s.corpus.name == section.corpus.name]
-    with styled():
-        return [(name, figure) for name, figure in _plots(section, slices, palette) if figure]
+    with styled(theme):
+        plots = _plots(Canvas(section, palette, theme), slices)
+        return [(name, figure) for name, figure in plots if figure]
 
 
-def _plots(
-    section: Section, slices: list[Section], palette: Looks
-) -> Iterator[tuple[str, Figure | None]]:
-    yield "f1", ranges.intervals(section, palette)
-    yield "precision-recall", scatter.precision_recall(section, palette)
-    yield "quality-cpu", scatter.quality_cpu(section, palette)
-    yield "pages", ranges.distributions(section, palette)
+def _plots(canvas: Canvas, slices: list[Section]) -> Iterator[tuple[str, Plot | None]]:
+    headline = canvas.section.headline
+    yield "f1", ranges.intervals(canvas, headline)
+    yield "structure-f1", ranges.intervals(canvas, STRUCTURE)
+    yield "structure-kinds", grids.structure_kinds(canvas)
+    yield "precision-recall", scatter.precision_recall(canvas)
+    yield "quality-cpu", scatter.quality_cpu(canvas, headline)
+    yield "structure-cpu", scatter.quality_cpu(canvas, STRUCTURE)
+    yield "pages", ranges.distributions(canvas)
     tag = slices[0].slice[0] if slices and slices[0].slice else None
-    if tag:
-        yield f"by-{tag}", grids.by_slice(section, tag, slices)
-    if tag != "type":
-        yield "by-type", grids.by_type(section)
-    yield "places", grids.places(section)
-    for rows in section.history:
-        yield f"history-{rows[0].name}", history.versions(section, rows, palette)
+    for prefix, metric in (("", headline), ("structure-", STRUCTURE)):
+        if tag:
+            yield f"{prefix}by-{tag}", grids.by_slice(canvas, metric, tag, slices)
+        if tag != "type":
+            yield f"{prefix}by-type", grids.by_type(canvas, metric)
+    yield "places", grids.places(canvas)
+    for rows in canvas.section.history:
+        yield f"history-{rows[0].name}", history.versions(canvas, rows)

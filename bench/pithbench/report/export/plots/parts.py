@@ -1,48 +1,76 @@
 """What several plots of a section have in common."""
 
+import re
+import textwrap
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
-from matplotlib.figure import Figure
 
 from pithbench import figure as measured
 from pithbench.report.compute.model import Row, Section
-from pithbench.report.export.plots.style import Look, new_figure, short
-from pithbench.report.views.names import developed_note, label
+from pithbench.report.export.plots.style import Look, Plot, Theme, new_figure, short
+from pithbench.report.views.names import developed_note, marks
 
-Looks = Mapping[str, Look]
-
-WIDTH = 7.5
 ROW_HEIGHT = 0.3
 _LONGEST_SUBJECT = 34
+_NARROW_LINE = 19
 
 
-def section_figure(
-    section: Section, title: str, height: float, *notes: str, rows: Sequence[Row] = ()
-) -> Figure:
-    note = "\n".join([*notes, *developed_note(rows or section.rows)])
-    return new_figure(f"{short(section.title, _LONGEST_SUBJECT)}: {title}", WIDTH, height, note)
+@dataclass(frozen=True)
+class Canvas:
+    """Makes the plots of one section in one theme."""
+
+    section: Section
+    looks: Mapping[str, Look]
+    theme: Theme
+
+    def figure(self, title: str, height: float, *notes: str, rows: Sequence[Row] = ()) -> Plot:
+        section = self.section
+        remarks = [*notes, *developed_note(rows or section.rows)]
+        if drafts := section.drafts.unedited:
+            remarks.append(f"The gold of {drafts:,} of these pages is unedited drafts.")
+        heading = f"{short(section.title, _LONGEST_SUBJECT)}: {title}"
+        return new_figure(heading, self.theme.width, height, "\n".join(remarks), self.theme)
+
+    def colour(self, row: Row) -> str:
+        return self.theme.adapted(self.looks[row.label].colour)
+
+    def mark(self, axes: Axes, x: float, y: float, row: Row) -> None:
+        marker, edge = self.looks[row.label].marker, self.theme.paper
+        axes.plot(x, y, marker=marker, color=self.colour(row), ms=8, mec=edge, mew=0.5, zorder=3)
+
+    def list_rows(self, axes: Axes, rows: Sequence[Row]) -> None:
+        """One line for each extractor, at heights 0, 1, 2… from the top."""
+        if self.theme.narrow:
+            axes.set_yticks(range(len(rows)), [_two_lines(row) for row in rows], size=8)
+        else:
+            axes.set_yticks(range(len(rows)), [name(row) for row in rows])
+        axes.set_ylim(len(rows) - 0.5, -0.5)
+        axes.tick_params(axis="y", length=0)
+        axes.grid(visible=False, axis="y")
 
 
 def name(row: Row) -> str:
-    return short(label(row))
+    return short(row.label) + marks(row)
 
 
 def having(section: Section, *metrics: str) -> list[Row]:
     return [row for row in section.rows if all(metric in row.figures for metric in metrics)]
 
 
-def list_rows(axes: Axes, rows: Sequence[Row]) -> None:
-    """One line for each extractor, at heights 0, 1, 2… from the top."""
-    axes.set_yticks(range(len(rows)), [name(row) for row in rows])
-    axes.set_ylim(len(rows) - 0.5, -0.5)
-    axes.tick_params(axis="y", length=0)
-    axes.grid(visible=False, axis="y")
+def best_first(section: Section, metric: str) -> list[Row]:
+    """The rows that have `metric`. The section has them in the order for its headline."""
+    rows = having(section, metric)
+    if metric != section.headline:
+        rows.sort(key=lambda row: -row.figures[metric].value)
+    return rows
 
 
-def mark(axes: Axes, x: float, y: float, look: Look) -> None:
-    axes.plot(x, y, marker=look.marker, color=look.colour, ms=8, mec="white", mew=0.5, zorder=3)
+def _two_lines(row: Row) -> str:
+    first, *rest = textwrap.wrap(re.sub(r",(?=\w)", ", ", short(row.label, 200)), _NARROW_LINE)
+    return "\n".join([first, *[short("".join(rest), _NARROW_LINE)] * bool(rest)]) + marks(row)
 
 
 def bounds(figure: measured.Figure) -> tuple[float, float]:

@@ -3,53 +3,59 @@
 from collections.abc import Sequence
 
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter
 
-from pithbench.report.compute.model import Row, Section
+from pithbench.report.compute.model import REMOTE, Row
 from pithbench.report.export.plots import parts
 from pithbench.report.export.plots.labels import Point, label_points
-from pithbench.report.export.plots.parts import Looks
-from pithbench.report.export.plots.style import MUTED
+from pithbench.report.export.plots.parts import Canvas
+from pithbench.report.export.plots.style import Plot
+from pithbench.report.views.names import marks
 
 _HEIGHT = 5.2
+_NARROW_HEIGHT = 4.0
 _MARGIN = 0.12
+# More names than this crowd the points out, so the points get numbers, and a key below.
+_MOST_NAMES = 14
+_WIDE_SPAN = 300
 
 
-def precision_recall(section: Section, palette: Looks) -> Figure | None:
+def precision_recall(canvas: Canvas) -> Plot | None:
+    section = canvas.section
     if section.headline is None:
         return None
     precision, recall = (section.headline.replace("f1", end) for end in ("precision", "recall"))
     if not (rows := parts.having(section, precision, recall)):
         return None
-    figure = parts.section_figure(section, "precision against recall", _HEIGHT)
-    axes = figure.subplots()
+    figure, axes, names = _frame(canvas, rows, "precision against recall")
     axes.set(xlabel=f"{recall} (more complete →)", ylabel=f"{precision} (cleaner →)")
     points = [(row.figures[recall].value, row.figures[precision].value) for row in rows]
-    _mark_all(axes, rows, points, palette)
+    _mark_all(canvas, axes, rows, points)
     parts.hide_impossible_ticks(axes.xaxis)
-    label_points(axes, points, [parts.name(row) for row in rows])
+    label_points(axes, points, names)
     return figure
 
 
-def quality_cpu(section: Section, palette: Looks) -> Figure | None:
-    if (metric := section.headline) is None:
+def quality_cpu(canvas: Canvas, metric: str | None) -> Plot | None:
+    timed = [(row, row.time.mean) for row in parts.having(canvas.section, metric or "") if row.time]
+    rows = [row for row, ms in timed if ms > 0]
+    if metric is None or not rows:
         return None
-    timed = [(row, row.cpu.mean) for row in parts.having(section, metric) if row.cpu]
-    rows = [row for row, cpu in timed if cpu > 0]
-    points = [(cpu, row.figures[metric].value) for row, cpu in timed if cpu > 0]
-    if not rows:
-        return None
-    note = "Dashed: the Pareto front. No extractor is both faster and better than one on it."
-    figure = parts.section_figure(section, "quality against CPU time", _HEIGHT, note)
-    axes = figure.subplots()
+    points = [(ms, row.figures[metric].value) for row, ms in timed if ms > 0]
+    notes = ["Dashed: the Pareto front. No ranked extractor is faster and better than one on it."]
+    if any(row.name == REMOTE for row in rows):
+        notes.append(f"For {REMOTE}, which works on a server, the time is wall-ms.")
+    figure, axes, names = _frame(canvas, rows, f"{metric} against CPU time", *notes)
     axes.set(xscale="log", xlabel="mean CPU time per page, ms (log scale)", ylabel=metric)
-    axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    span = max(points)[0] / min(points)[0] * (10 if canvas.theme.narrow else 1)
+    axes.xaxis.set_major_locator(LogLocator(subs=(1,) if span > _WIDE_SPAN else (1, 2, 5)))
     axes.xaxis.set_major_formatter("{x:g}")
     axes.xaxis.set_minor_formatter(NullFormatter())
-    axes.step(*zip(*pareto_front(points), strict=True), where="post", color=MUTED, lw=1, ls="--")
-    _mark_all(axes, rows, points, palette)
-    label_points(axes, points, [parts.name(row) for row in rows])
+    ranked = [point for row, point in zip(rows, points, strict=True) if not row.developed_here]
+    if front := pareto_front(ranked):
+        axes.step(*zip(*front, strict=True), where="post", color=canvas.theme.muted, lw=1, ls="--")
+    _mark_all(canvas, axes, rows, points)
+    label_points(axes, points, names)
     return figure
 
 
@@ -62,9 +68,23 @@ def pareto_front(points: Sequence[Point]) -> list[Point]:
     return front
 
 
-def _mark_all(axes: Axes, rows: Sequence[Row], points: Sequence[Point], palette: Looks) -> None:
+def _frame(
+    canvas: Canvas, rows: Sequence[Row], title: str, *notes: str
+) -> tuple[Plot, Axes, list[str]]:
+    """The figure, its axes, and what to write beside each row's point."""
+    names, key = [parts.name(row) for row in rows], []
+    if canvas.theme.narrow or len(rows) > _MOST_NAMES:
+        key = ["   ".join(f"{at}:\N{NO-BREAK SPACE}{name}" for at, name in enumerate(names, 1))]
+        names = [f"{at}{marks(row)}" for at, row in enumerate(rows, 1)]
+    figure = canvas.figure(title, _NARROW_HEIGHT if canvas.theme.narrow else _HEIGHT, *key, *notes)
+    axes = figure.subplots()
+    axes.grid(visible=False)  # Its lines would run through the names.
+    return figure, axes, names
+
+
+def _mark_all(canvas: Canvas, axes: Axes, rows: Sequence[Row], points: Sequence[Point]) -> None:
     for row, point in zip(rows, points, strict=True):
-        parts.mark(axes, *point, palette[row.label])
+        canvas.mark(axes, *point, row)
     axes.margins(_MARGIN)
     axes.autoscale_view()
     parts.hide_impossible_ticks(axes.yaxis)

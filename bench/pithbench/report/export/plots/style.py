@@ -1,6 +1,7 @@
 """The look that all plots share, and saving them so that the same plot gives the same bytes."""
 
 import re
+import textwrap
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -11,8 +12,10 @@ from itertools import chain, cycle
 from pathlib import Path
 
 import matplotlib.style
+from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
 
+from pithbench.report.export.plots.fonts import fit_fonts
 from pithbench.tables import escape
 from pithbench.tables.formats import PICTURES, check_format
 
@@ -24,9 +27,12 @@ _UNDATED: dict[str, dict[str, None]] = {
 }
 MUTED = "#555555"
 LONGEST_LABEL = 42
+_LIGHTENING = 0.35
+# How many characters of a title and of a note fit in an inch, and the inches that a line takes.
+_TITLE_CHARS, _NOTE_CHARS, _LINE = 10.5, 15.5, 0.15
 
 # From the colour-blind-safe sets of Okabe and Ito, and of Paul Tol. No such set has this many
-# colours, so each also has a marker of its own.
+# colours, so markers differ too.
 _COLOURS = {
     "readability": "#0072B2",
     "readability-js": "#56B4E9",
@@ -40,6 +46,14 @@ _COLOURS = {
     "boilerpy3": "#44AA99",
     "defuddle": "#AA4499",
     "all-text": "#888888",
+    "pith": "#004488",
+    "rs-trafilatura": "#BB5566",
+    "magic-html": "#228833",
+    "turbohtml": "#DDAA33",
+    "crawl4ai": "#33BBEE",
+    "markitdown": "#EE3377",
+    "html2text": "#225555",
+    "llm": "#CC3311",
 }
 _SPARE_COLOURS = ["#000000", "#117733", "#CC6677", "#6699CC", "#997700", "#663333"]
 _MARKERS = "osD^vPX<>phd*H"
@@ -47,7 +61,6 @@ _NAME = re.compile(r"[\w-]+(?=[@, ])")
 
 _SETTINGS = {
     "axes.axisbelow": True,
-    "axes.edgecolor": MUTED,
     "axes.grid": True,
     "axes.spines.right": False,
     "axes.spines.top": False,
@@ -57,7 +70,6 @@ _SETTINGS = {
     "figure.titlesize": 11,
     "figure.titleweight": "bold",
     "font.size": 9,
-    "grid.color": "#E6E6E6",
     "legend.frameon": False,
     "pdf.fonttype": 42,
     "savefig.dpi": 200,
@@ -65,6 +77,45 @@ _SETTINGS = {
     "svg.hashsalt": "pithbench",
     "text.parse_math": False,
 }
+
+
+@dataclass(frozen=True)
+class Theme:
+    """`narrow` is for a phone: about 360 pixels wide, with text of the same size."""
+
+    dark: bool = False
+    narrow: bool = False
+
+    @property
+    def paper(self) -> str:
+        return "#16181D" if self.dark else "#FFFFFF"
+
+    @property
+    def ink(self) -> str:
+        return "#E8E8E8" if self.dark else "#000000"
+
+    @property
+    def muted(self) -> str:
+        return "#A8ADB5" if self.dark else MUTED
+
+    @property
+    def width(self) -> float:
+        """In inches."""
+        return 3.7 if self.narrow else 7.5
+
+    def adapted(self, colour: str) -> str:
+        """On a dark ground, a colour is mixed with white."""
+        red, green, blue = (part + (1 - part) * _LIGHTENING for part in to_rgb(colour))
+        return to_hex((red, green, blue)) if self.dark else colour
+
+
+LIGHT = Theme()
+
+
+class Plot(Figure):
+    """A figure that keeps its theme, since ticks are made only when it is drawn."""
+
+    theme = LIGHT
 
 
 @dataclass(frozen=True)
@@ -100,31 +151,56 @@ def short(text: str, longest: int = LONGEST_LABEL) -> str:
 
 
 @contextmanager
-def styled() -> Iterator[None]:
+def styled(theme: Theme = LIGHT) -> Iterator[None]:
     """Build figures inside this. It sets the user's own settings aside, and turns mathtext off."""
-    with matplotlib.style.context(["default", _SETTINGS]), warnings.catch_warnings():
-        # An SVG's text is drawn by its viewer, who has fonts for more scripts than we do.
+    colours = {
+        **dict.fromkeys(("figure.facecolor", "axes.facecolor"), theme.paper),
+        **dict.fromkeys(("text.color", "axes.labelcolor", "xtick.color", "ytick.color"), theme.ink),
+        "axes.edgecolor": theme.muted,
+        "grid.color": "#343841" if theme.dark else "#E6E6E6",
+    }
+    with matplotlib.style.context(["default", _SETTINGS, colours]), warnings.catch_warnings():
+        # `image` gives one warning for them all, where it matters.
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         yield
 
 
-def new_figure(title: str, width: float, height: float, note: str = "") -> Figure:
-    """A figure of that many inches, with a title above and a note below."""
-    figure = Figure(figsize=(width, height), layout="constrained")
-    figure.suptitle(title, x=0.01, ha="left")
-    if note:
-        figure.supxlabel(note, x=0.01, ha="left", size=8, color=MUTED)
+def new_figure(
+    title: str, width: float, height: float, note: str = "", theme: Theme = LIGHT
+) -> Plot:
+    """A figure of that many inches, with a title above and a note below. Long ones add height."""
+    heading = textwrap.wrap(title, int(width * _TITLE_CHARS), break_on_hyphens=False)
+    lines = [
+        part
+        for line in note.split("\n")
+        for part in textwrap.wrap(line, int(width * _NOTE_CHARS), break_on_hyphens=False)
+    ]
+    height += _LINE * (len(heading[1:]) + len(lines[1:]))
+    figure = Plot(figsize=(width, height), layout="constrained")
+    figure.theme = theme
+    figure.suptitle("\n".join(heading), x=0.01, ha="left")
+    if lines:
+        figure.supxlabel("\n".join(lines), x=0.01, ha="left", size=8, color=theme.muted)
     return figure
 
 
-def image(figure: Figure, format: str) -> bytes:
+def image(figure: Plot, format: str) -> bytes:
     check_format(format, PICTURES)
     buffer = BytesIO()
-    with styled():
-        figure.savefig(buffer, format=format, metadata=_UNDATED[format])
+    with styled(figure.theme):
+        borrowed, undrawable = fit_fonts(figure)
+        # Many CJK fonts have no TrueType outlines, which a font of type 42 needs.
+        with matplotlib.rc_context({"pdf.fonttype": 3} if borrowed else {}):
+            figure.savefig(buffer, format=format, metadata=_UNDATED[format])
+    if undrawable and format != "svg":  # An SVG's text is drawn by its viewer.
+        warnings.warn(
+            f"no installed font has the characters {short(undrawable)}, so the {format} shows "
+            "boxes; install one, such as Noto Sans CJK, or use svg",
+            stacklevel=2,
+        )
     return buffer.getvalue()
 
 
-def save(figure: Figure, path: Path) -> None:
+def save(figure: Plot, path: Path) -> None:
     """The path's suffix chooses the format."""
     path.write_bytes(image(figure, path.suffix[1:].lower()))

@@ -1,0 +1,29 @@
+"""The commands that make a report again."""
+
+import shlex
+from collections.abc import Mapping, Sequence
+
+from pithbench import tags
+from pithbench.runs.store import Run
+from pithbench_adapters import pinned_spec
+
+
+def reproducing(
+    runs: Sequence[Run], by: str | None, where: Mapping[str, list[str]], resample: str
+) -> str:
+    folders = [f"run-{number}" for number in range(1, len(runs) + 1)]
+    words = ["pithbench", "report", *folders, *(["--by", by] if by else [])]
+    words += [word for condition in tags.conditions(where) for word in ("--where", condition)]
+    # Made again, a run from before sites were recorded would have them, and other intervals.
+    if resample == "pages" or all(getattr(run.manifest, "first_format", 1) == 1 for run in runs):
+        words += ["--resample", "pages"]
+    lines = [[*_pinned(run), "--out", out] for run, out in zip(runs, folders, strict=True)]
+    return "\n".join(map(shlex.join, [*lines, words]))
+
+
+def _pinned(run: Run) -> list[str]:
+    """Older runs stored their command as it was typed, perhaps with no versions."""
+    pins = {e.spec: pinned_spec(e.spec, e.handshake) for e in run.manifest.extractors}
+    words = shlex.split(run.manifest.command)
+    before = ["", *words]
+    return [pins.get(w, w) if flag == "-e" else w for flag, w in zip(before, words, strict=False)]

@@ -1,0 +1,147 @@
+"""What `pithbench run` prints: the answer, the main figures and the way to more, on one screen."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
+
+from pithbench.report.compute.model import STRUCTURE, Findings, Section
+from pithbench.report.views.answer import answer
+from pithbench.report.views.caveats import NAMED
+from pithbench.report.views.figures import ORIGIN, figure_table, present
+from pithbench.report.views.markdown import origin_notes
+from pithbench.report.views.names import TIED_NOTE, developed_note
+from pithbench.tables.cells import plural
+from pithbench.tables.table import Table
+from pithbench.tables.terminal import text_table
+
+# Two lines of a 50-line screen are left to the command and the prompt.
+LINES = 48
+WIDTH = 100
+FEWEST_ROWS = 3
+
+_LEAKS = ("block-leak:stress", "block-leak:realistic")
+_ON_REQUEST = (
+    *("tokens", "boilerplate-tokens", "title-accuracy", "author-accuracy", "date-accuracy"),
+    *("rouge-lsum", "edit-similarity", "table-teds", "prompt-tokens", "completion-tokens"),
+)
+_IN_A_TABLE = 4
+
+
+def brief(report: Findings) -> str:
+    """The fullest layout that fits. With very many corpora, that is their answers alone."""
+    sections = [section for section in report.sections if not section.slice]
+    commands = _text([_commands(report)])
+    for layout in _layouts(sections):
+        text = f"{_text(layout)}\n{commands}"
+        if text.count("\n") <= LINES:
+            break
+    return text
+
+
+def _text(tables: Sequence[Table]) -> str:
+    return "\n".join(text_table(table, WIDTH) for table in tables)
+
+
+def _layouts(sections: Sequence[Section]) -> Iterator[list[Table]]:
+    answers = [_answer(section) for section in sections]
+    legend = _legend(sections)
+    yield [*answers, *_bare(chain(*map(_apart, sections)), legend)]
+    together = [_together(section) for section in sections]
+    longest = max(len(table.rows) for table in together)
+    for rows in range(longest, min(longest, FEWEST_ROWS) - 1, -1):
+        yield [*answers, *_bare((_cut(table, rows) for table in together), legend)]
+    yield answers
+    findings = [f"{section.title}: {answer(section).findings[0]}" for section in sections]
+    for shown in range(len(findings), 0, -1):
+        rest = f"{len(findings) - shown} more corpora, and the" if shown < len(findings) else "The"
+        yield [Table("", [], [], [*findings[:shown], f"{rest} caveats, are in the report."])]
+
+
+def _answer(section: Section) -> Table:
+    found = answer(section)
+    first, *rest = found.findings
+    return Table("", [], [], [f"{section.title}: {first}", *rest, *found.caveats])
+
+
+def _leaks(section: Section) -> list[str]:
+    return present(section, _LEAKS) or present(section, ["block-leak"])
+
+
+def _apart(section: Section) -> Iterator[Table]:
+    if headline := section.headline:
+        names = [headline.replace("f1", end) for end in ("f1", "precision", "recall")]
+        title = f"{headline} on {plural(section.gold_pages, 'page')}"
+        yield figure_table(section, "", title, names, ranking=section.rankings[headline])
+    if ranking := section.rankings.get(STRUCTURE):
+        title = f"{STRUCTURE} on {plural(ranking.sample.pages, 'page')}"
+        yield figure_table(section, "", title, [STRUCTURE, ORIGIN], ranking=ranking)
+    if leaks := _leaks(section):
+        title = "block-leak, the share of boilerplate blocks let through (lower is better)"
+        yield figure_table(section, "", title, leaks, counts=True)
+    yield from _asked_for(section)
+    title = f"determinism and cost on {plural(len(section.pages), 'page')}"
+    yield figure_table(section, "", title, ["determinism", "failed", "empty", "cpu-ms", "wall-ms"])
+
+
+def _asked_for(section: Section) -> Iterator[Table]:
+    names = present(section, _ON_REQUEST)
+    for start in range(0, len(names), _IN_A_TABLE):
+        yield figure_table(section, "", "further metrics", names[start : start + _IN_A_TABLE])
+
+
+def _together(section: Section) -> Table:
+    """One line for each extractor. Only the ranked metrics have room for their intervals."""
+    remote = any(row.time is not row.cpu for row in section.rows)
+    names = [*section.rankings, *_leaks(section)[:1], *present(section, ["tokens"])]
+    names += ["determinism", "failed", "cpu-ms", *["wall-ms"] * remote]
+    ranking = section.rankings.get(section.headline or "")
+    title = f"main figures on {plural(len(section.pages), 'page')}"
+    table = figure_table(section, "", title, names, ranking=ranking)
+    short = [name not in ("extractor", section.headline) for name in table.columns]
+    rows = [
+        [
+            cell.partition(" (")[0] if cut and isinstance(cell, str) else cell
+            for cell, cut in zip(row, short, strict=True)
+        ]
+        for row in table.rows
+    ]
+    return replace(table, rows=rows)
+
+
+def _cut(table: Table, rows: int) -> Table:
+    if len(table.rows) <= rows:
+        return table
+    title = f"{table.title}: the first {rows} of {len(table.rows)} extractors"
+    return replace(table, title=title, rows=table.rows[:rows])
+
+
+def _legend(sections: Sequence[Section]) -> list[str]:
+    """The marks are explained once, under the last table."""
+    legend = []
+    if any(section.headline for section in sections):
+        tied = any(section.tests for section in sections)
+        legend.append("In brackets: 95% interval." + f" {TIED_NOTE}" * tied)
+    rows = [row for section in sections for row in section.rows]
+    return [*legend, *developed_note(rows), *origin_notes(sections[0].rows, NAMED)]
+
+
+def _bare(tables: Iterator[Table], legend: list[str]) -> list[Table]:
+    *others, last = (replace(table, notes=[]) for table in tables)
+    return [*others, replace(last, notes=legend)]
+
+
+def _commands(report: Findings) -> Table:
+    paths = [str(run.path) for run in report.runs]
+    runs = shlex.join(f"./{path}" if path.startswith("-") else path for path in paths)
+    commands = {
+        f"report {runs}": "all tables",
+        f"report {runs} --format html": "plots, and each page's outputs",
+    }
+    if not all(section.headline for section in report.sections):
+        commands[f"corpus draft {runs} --out drafts"] = "draft gold, to correct"
+    width = max(map(len, commands))
+    lines = [f"  pithbench {words:{width}}  # {purpose}" for words, purpose in commands.items()]
+    if max(map(len, lines)) > WIDTH:
+        lines = [f"  pithbench {words}" for words in commands]
+    return Table("For more:", [], [], code="\n".join(lines))
