@@ -2,12 +2,13 @@
 
 from pithbench_adapters.catalog import DEFAULT_SPECS
 from pithbench_adapters.child.driver import MISSING_PREDICTION
+from pithbench_adapters.consent import needs_consent
 from pithbench_adapters.errors import AdapterError
 from pithbench_adapters.extractor import Extractor, prepare
 from pithbench_adapters.listing import list_extractors
 from pithbench_adapters.messages import Handshake, Limits, OutputFormat, Reply
 from pithbench_adapters.process import OVER_MEMORY
-from pithbench_adapters.recorded import pinned_spec
+from pithbench_adapters.recorded import pinned_spec, prepare_recorded
 from pithbench_adapters.spec import Spec, parse_spec
 from pithbench_adapters.worker import Worker
 
@@ -24,7 +25,9 @@ __all__ = [
     "Spec",
     "Worker",
     "list_extractors",
+    "needs_consent",
     "parse_spec",
     "pinned_spec",
     "prepare",
+    "prepare_recorded",
 ]

@@ -25,6 +25,7 @@ REPAIRS_DEVELOPED_ON = (
     "fixtures",
     "structured",
 )
+PORT_USES = ("selectolax", "ada-url", "turbohtml", "w3lib")
 REPAIRS_UNSEEN = {"wcxb": "split=kept-aside"}
 
 
@@ -39,6 +40,8 @@ class Adapter:
     #: Installed where the user has no copy and names no version, so that figures reproduce.
     pinned: str | None = None
     runtime: Literal["python", "node"] = "python"
+    #: The Pythons that it runs on, as a version specifier. Empty is any.
+    pythons: str = ""
     #: What parses the HTML: the first of these that is an installed package, or else the first.
     parsers: tuple[str, ...] = ("",)
     #: What to install beside a release, by version range. The empty range is every release.
@@ -61,7 +64,7 @@ _ADAPTERS = (
         driver="port",
         package=OWN_PACKAGE,
         parsers=("selectolax",),
-        uses=("selectolax", "ada-url"),
+        uses=PORT_USES,
     ),
     Adapter(
         "readability-plus",
@@ -69,7 +72,7 @@ _ADAPTERS = (
         driver="port",
         package=OWN_PACKAGE,
         parsers=("selectolax",),
-        uses=("selectolax", "ada-url"),
+        uses=PORT_USES,
         options={"repairs": "all"},
     ),
     Adapter(
@@ -78,7 +81,7 @@ _ADAPTERS = (
         driver="pith",
         package=OWN_PACKAGE,
         parsers=("selectolax",),
-        uses=("selectolax", "ada-url", "lightgbm"),
+        uses=(*PORT_USES, "lightgbm"),
         extra="learn",
     ),
     Adapter(
@@ -141,8 +144,9 @@ _ADAPTERS = (
         pinned="3.1.22",
         parsers=("lxml",),
         # It loses whole articles on lxml 6, but lxml 5 has no build for the newest Pythons.
-        # jieba is for `stopwords_class=StopWordsChinese`.
-        companions={"": ("lxml<6; python_version < '3.14'", "jieba")},
+        pythons="<3.14",
+        # The rest split Chinese, Arabic and Japanese into words.
+        companions={"": ("lxml<6", "jieba", "nltk", "fugashi[unidic-lite]")},
     ),
     Adapter(
         "newspaper4k",
@@ -171,6 +175,66 @@ _ADAPTERS = (
         pinned="0.19.13",
         runtime="node",
         parsers=("linkedom", "jsdom"),
+    ),
+    Adapter(
+        "rs-trafilatura",
+        "Rules by page type, in Rust",
+        driver="rs_trafilatura",
+        package="rs-trafilatura",
+        pinned="0.1.1",
+        pythons="==3.12.*",  # On Linux it has no other wheel.
+        parsers=("html5ever",),
+        # Its author made the corpus, and over a quarter of the test pages are also in wcxb.
+        developed_on=("wcxb", "wcxb-test"),
+    ),
+    Adapter(
+        "magic-html",
+        "OpenDataLab's, keeps formulas",
+        driver="magic_html",
+        package="magic-html",
+        pinned="0.1.8",
+        pythons=">=3.12",
+        parsers=("lxml",),
+    ),
+    Adapter(
+        "turbohtml",
+        "Content density, in C",
+        driver="turbohtml",
+        package="turbohtml",
+        pinned="1.16.5",
+        parsers=("turbohtml",),
+    ),
+    Adapter(
+        "crawl4ai",
+        "A crawler's pruned Markdown",
+        driver="crawl4ai",
+        package="crawl4ai",
+        pinned="0.9.5",
+        parsers=("lxml",),
+    ),
+    Adapter(
+        "markitdown",
+        "The whole page as Markdown",
+        driver="markitdown",
+        package="markitdown",
+        pinned="0.1.10",
+        pythons="<3.15",
+        parsers=("html.parser",),
+    ),
+    Adapter(
+        "html2text",
+        "The whole page as Markdown",
+        driver="html2text",
+        package="html2text",
+        pinned="2025.4.15",
+        parsers=("html.parser",),
+    ),
+    Adapter(
+        "llm",
+        "A model on a chat server",
+        driver="llm",
+        package=OWN_PACKAGE,
+        uses=("urllib3", "turbohtml", "w3lib"),
     ),
     Adapter(
         "all-text",

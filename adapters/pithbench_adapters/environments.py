@@ -1,26 +1,26 @@
 """Where an extractor runs: in this environment, or in one of its own in the cache."""
 
-import shutil
+import platform
+import re
 import sys
-import tempfile
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from importlib import metadata
 from pathlib import Path
 
-from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
-from packaging.utils import canonicalize_name
 
-from pithbench_adapters import installers
-from pithbench_adapters.catalog import Adapter
-from pithbench_adapters.child.digest import digest_files, digest_text
+from pithbench_adapters.building import Recipe, build_once
+from pithbench_adapters.catalog import OWN_PACKAGE, Adapter
+from pithbench_adapters.child.digest import digest_files
 from pithbench_adapters.errors import AdapterError
-from pithbench_adapters.sources import Source, find_source
-from pithbench_corpora.cache import cache_dir
+from pithbench_adapters.installed import versions, with_requirements
+from pithbench_adapters.installers import node
+from pithbench_adapters.installers.tools import Pins, find_program
+from pithbench_adapters.sources import find_source
 
-#: Raise this when the way of building changes, so that older environments are not used.
-FORMAT_VERSION = 1
+Notify = Callable[[str], None]
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,14 @@ class Environment:
     source_digest: str | None = None
     commit: str | None = None
 
+    @property
+    def python(self) -> str:
+        """The release of Python that it runs on."""
+        if self.folder is None or self.runtime != "python":
+            return platform.python_version()
+        settings = (self.folder / "pyvenv.cfg").read_text()
+        return "".join(re.findall(r"^version_info = (\S+)", settings, re.MULTILINE))
+
 
 def installed_version(adapter: Adapter) -> str | None:
     """The extractor's version in this environment, if it is there."""
@@ -43,135 +51,95 @@ def installed_version(adapter: Adapter) -> str | None:
     return next((found.version for found in metadata.distributions(name=adapter.package)), None)
 
 
-def is_cached(adapter: Adapter) -> bool:
-    """Whether the pinned version has its environment already."""
-    return bool(adapter.pinned) and _folder(adapter, find_source(adapter.pinned or "")).is_dir()
+def is_cached(adapter: Adapter, version: str | None = None) -> bool:
+    """Whether that version, or else the pinned one, has its environment already."""
+    wanted = version or adapter.pinned
+    return bool(wanted and Recipe(adapter, find_source(wanted)).folder.is_dir())
 
 
 def current_environment(uses: Iterable[str] | None = None) -> Environment:
     """The one that pithbench runs in. It records what `uses` needs, or else every package."""
-    found = metadata.distributions() if uses is None else _with_requirements(uses)
-    return Environment(sys.executable, packages=_versions(found))
+    found = metadata.distributions() if uses is None else with_requirements(uses)
+    return Environment(sys.executable, packages=versions(found))
 
 
 def environment_for(
-    adapter: Adapter, version: str | None, notify: Callable[[str], None], markdown: bool = False
+    adapter: Adapter,
+    version: str | None,
+    notify: Notify,
+    markdown: bool = False,
+    pins: Pins | None = None,
 ) -> Environment:
-    """An installed copy is used unless a version is named."""
-    if version is None and (installed := installed_version(adapter)):
+    """An installed copy is used unless a version is named, or there are `pins`."""
+    if version is None and pins is None and (installed := installed_version(adapter)):
         uses = (markdown and adapter.uses_for_markdown) or adapter.uses or [adapter.package]
         return replace(current_environment(uses), version=installed)
     wanted = version or adapter.pinned
-    if not wanted:
+    if adapter.runtime == "node":
+        find_program("node", adapter.name)
+    if not wanted and pins is None:
         raise AdapterError(f"{adapter.name} needs the package {adapter.package}: install it")
-    node = installers.find_program("node", adapter.name) if adapter.runtime == "node" else None
-    source = find_source(wanted)
-    folder = _folder(adapter, source)
-    if not folder.is_dir():
+    source = find_source(wanted) if wanted else None
+    if source and source.release and adapter.package == OWN_PACKAGE:
+        # No index holds pithbench, so whatever has that name there is someone else's.
+        raise AdapterError(f"{adapter.name} comes with pithbench: after the @, name a checkout")
+    recipe = Recipe(adapter, source, pins or Pins())
+    if not recipe.folder.is_dir():
+        what = f"{adapter.name}@{wanted}" if wanted else f"the packages of {adapter.name}"
+        announce = partial(notify, f"Installing {what} into the cache")
         try:
-            _build_once(adapter, source, folder, lambda: notify(_notice(adapter, wanted)))
+            build_once(recipe, announce, partial(_read, recipe))
         except AdapterError as error:
-            raise AdapterError(f"cannot install {adapter.name}@{wanted}: {error}") from None
-    if node:
-        return _node_environment(adapter, source, folder, node)
-    return _python_environment(adapter, source, folder)
+            raise AdapterError(f"cannot install {what}: {error}") from None
+    try:
+        return _read(recipe, recipe.folder)
+    except AdapterError as error:
+        raise AdapterError(f"{adapter.name}: {error}; delete {recipe.folder}") from None
 
 
-def _notice(adapter: Adapter, version: str) -> str:
-    return f"Installing {adapter.name}@{version} into the cache"
+def _read(recipe: Recipe, folder: Path) -> Environment:
+    read = _node_environment if recipe.adapter.runtime == "node" else _python_environment
+    found = read(recipe, folder)
+    if found is None:
+        raise AdapterError("its environment is damaged")
+    source = recipe.source
+    # For npm, 1.2 asks for any 1.2.x.
+    any_patch = source and found.runtime == "node" and found.version.startswith(f"{source.key}.")
+    if source and source.release and not any_patch:
+        asked = SpecifierSet(f"=={source.release}", prereleases=True)
+        if found.version not in asked:
+            raise AdapterError(
+                f"version {found.version} was installed in place of {source.release}: "
+                "look for an override in the settings of uv or npm, such as UV_OVERRIDE"
+            )
+    return replace(found, commit=source.commit) if source else found
 
 
-def _companions(adapter: Adapter, source: Source) -> list[str]:
-    """Code that is no release counts as new."""
-    return [
-        requirement
-        for versions, requirements in adapter.companions.items()
-        if not versions or (source.release and source.release in SpecifierSet(versions, True))
-        for requirement in requirements
-    ]
-
-
-def _folder(adapter: Adapter, source: Source) -> Path:
-    python = (sys.base_prefix, sys.version) if adapter.runtime == "python" else None
-    recipe = (FORMAT_VERSION, adapter.package, source.key, _companions(adapter, source), python)
-    name = f"{adapter.name}-{source.release or 'source'}-{digest_text(repr(recipe))}"
-    return cache_dir() / "environments" / name
-
-
-def _build_once(
-    adapter: Adapter, source: Source, folder: Path, announce: Callable[[], None]
-) -> None:
-    """The folder gets its name only when it is whole, so a half-built one is never used."""
-    from filelock import FileLock
-
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(f"{folder}.lock"):
-        if folder.is_dir():
-            return
-        announce()
-        prefix = f"{folder.name}.partial-"
-        for abandoned in folder.parent.glob(f"{prefix}*"):
-            shutil.rmtree(abandoned, ignore_errors=True)
-        with tempfile.TemporaryDirectory(prefix=prefix, dir=folder.parent) as scratch:
-            draft = Path(scratch, "environment")
-            draft.mkdir()
-            wanted = source.fetch(Path(scratch, "source"))
-            install = installers.npm if adapter.runtime == "node" else installers.uv
-            install(draft, adapter.package, wanted, _companions(adapter, source))
-            draft.rename(folder)
-
-
-def _python_environment(adapter: Adapter, source: Source, folder: Path) -> Environment:
+def _python_environment(recipe: Recipe, folder: Path) -> Environment | None:
     path = [str(site) for site in folder.glob("lib/*/site-packages")]
-    own = next(iter(metadata.distributions(name=adapter.package, path=path)), None)
     python = folder / "bin" / "python"
-    if own is None or not python.exists():
-        raise _damaged(adapter, folder)
+    if not python.exists():
+        return None
+    packages = versions(metadata.distributions(path=path))
+    if recipe.source is None:
+        return Environment(str(python), "python", folder, packages=packages)
+    own = next(iter(metadata.distributions(name=recipe.adapter.package, path=path)), None)
+    if own is None:
+        return None
     digest = None
-    if not source.release:
+    if not recipe.source.release:
         # Scripts and installation records name the folder that they were built in.
         code = (f for f in own.files or () if not f.parts[0].endswith(("..", ".dist-info")))
         digest = digest_files(Path(file.locate()) for file in code)
-    packages = _versions(metadata.distributions(path=path))
-    return Environment(str(python), "python", folder, own.version, packages, digest, source.commit)
+    return Environment(str(python), "python", folder, own.version, packages, digest)
 
 
-def _node_environment(adapter: Adapter, source: Source, folder: Path, node: str) -> Environment:
+def _node_environment(recipe: Recipe, folder: Path) -> Environment | None:
+    adapter = recipe.adapter
     own = folder / "node_modules" / adapter.package
     if not (own / "package.json").is_file():
-        raise _damaged(adapter, folder)
-    packages = installers.npm_packages(folder)
-    digest = None if source.release else digest_files([own])
-    return Environment(
-        node, "node", folder, packages[adapter.package], packages, digest, source.commit
-    )
-
-
-def _damaged(adapter: Adapter, folder: Path) -> AdapterError:
-    return AdapterError(f"the environment of {adapter.name} is damaged: delete {folder}")
-
-
-def _with_requirements(names: Iterable[str]) -> list[metadata.Distribution]:
-    """These packages and all that they need: what an environment of their own would hold."""
-    found = []
-    seen = set()
-    pending = [(name, "") for name in names]
-    while pending:
-        name, extra = wanted = pending.pop()
-        distribution = next(iter(metadata.distributions(name=name)), None)
-        if distribution is None or wanted in seen:
-            continue
-        seen.add(wanted)
-        found.append(distribution)
-        for needed in map(Requirement, distribution.requires or ()):
-            if not needed.marker or needed.marker.evaluate({"extra": extra}):
-                pending += [(needed.name, each) for each in ("", *needed.extras)]
-    return found
-
-
-def _versions(distributions: Iterable[metadata.Distribution]) -> dict[str, str]:
-    versions: dict[str, str] = {}
-    for fields in (distribution.metadata for distribution in distributions):
-        if "Name" in fields:
-            versions.setdefault(canonicalize_name(fields["Name"]), fields["Version"])
-    return dict(sorted(versions.items()))
+        return None
+    packages = node.packages(folder)
+    digest = None if recipe.source and recipe.source.release else digest_files([own])
+    program = find_program("node", adapter.name)
+    return Environment(program, "node", folder, packages[adapter.package], packages, digest)

@@ -11,6 +11,7 @@ from typing import Any
 from pithbench_adapters.catalog import REPAIRS_DEVELOPED_ON, REPAIRS_UNSEEN, find_adapter
 from pithbench_adapters.environments import Environment, current_environment, environment_for
 from pithbench_adapters.errors import AdapterError
+from pithbench_adapters.installers.tools import Pins
 from pithbench_adapters.messages import OutputFormat
 from pithbench_adapters.spec import Spec, parse_spec
 
@@ -41,10 +42,13 @@ def prepare(
     spec_text: str,
     notify: Callable[[str], None] = lambda message: None,
     output: OutputFormat = "text",
+    *,
+    pins: Pins | None = None,
 ) -> Extractor:
     """Find the extractor, and install it into the cache if need be.
 
     Its options are checked when a `Worker` starts, by the very version that will use them.
+    `pins` holds the dependencies of a named version still.
     """
     if os.name != "posix":
         raise AdapterError("extractors run on Linux and macOS only: on Windows, use WSL")
@@ -54,7 +58,7 @@ def prepare(
     if spec.kind:
         return replace(_own_extractor(spec, spec.kind), output=output)
     adapter = find_adapter(spec.name)
-    environment = environment_for(adapter, spec.version, notify, output == "markdown")
+    environment = environment_for(adapter, spec.version, notify, output == "markdown", pins)
     options = {**adapter.options, **spec.options}
     packages = environment.packages
     parsers = (f"{name} {packages[name]}" for name in adapter.parsers if name in packages)

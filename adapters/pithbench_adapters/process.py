@@ -8,7 +8,7 @@ import signal
 import subprocess
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -54,7 +54,10 @@ class Process:
         folder: Path,
         limits: Limits,
         cancel: threading.Event,
+        beside: Callable[[], int] = int,
     ) -> None:
+        """`beside` gives the bytes of other processes that count towards this one's memory."""
+        self._beside = beside
         self._limits = limits
         self._cancel = cancel
         self._log = b""
@@ -162,11 +165,11 @@ class Process:
             raise ProcessFailure("limit", f"the output is over {limits.output_chars:,} characters")
         # Watching works alike for every runtime; an address-space limit breaks Node's.
         if time.monotonic() >= self._next_check:
-            if self._resident_bytes() > limits.memory_mb << 20:
+            if self.resident_bytes() + self._beside() > limits.memory_mb << 20:
                 raise ProcessFailure("limit", f"{OVER_MEMORY} {limits.memory_mb:,} MB")
             self._next_check = time.monotonic() + CHECK_INTERVAL_S
 
-    def _resident_bytes(self) -> int:
+    def resident_bytes(self) -> int:
         total = 0
         for process in self._family():
             with contextlib.suppress(psutil.Error):

@@ -27,3 +27,4 @@ class Step:
 
 CONVERTER = Step("the shared converter", "all_text", "html-text", "turbohtml")
 DETECTOR = Step("the language detector", "detect_language", "turbohtml", "turbohtml")
+EVERY_USE = (CONVERTER.uses, CONVERTER.uses_for_markdown, DETECTOR.uses)

@@ -12,7 +12,7 @@ from packaging.version import InvalidVersion, Version
 
 from pithbench_adapters.child.digest import digest_files
 from pithbench_adapters.errors import AdapterError
-from pithbench_adapters.installers import git
+from pithbench_adapters.installers.tools import git
 
 _GIT_URL = re.compile(
     r"(?:git\+)?(?P<url>(?:(?:https?|ssh|git|file)://[^/]*/|git@[^:]+:)[^@#]+)(?:[@#](?P<ref>.+))?"

@@ -16,6 +16,7 @@ USAGE = {
 _OPTION_START = re.compile(r",\s*(?=[A-Za-z_][\w-]*\s*=)")
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,2})?", re.IGNORECASE)
 _PLAIN = re.compile(r'(?![\s\["{])[^=]*[^\s,=]')
+_KEY_IN_URL = re.compile(r"//[^/]*@|[?&][\w-]*(key|token)=", re.IGNORECASE)
 _WORDS = {"true": True, "false": False, "none": None, "null": None}
 
 
@@ -61,7 +62,18 @@ def parse_spec(text: str) -> Spec:
     name, at, version = (part.strip() for part in head.partition("@"))
     if not re.fullmatch(r"[^=,]+", name) or (at and not version) or re.match(r"[\d.]+,", version):
         raise AdapterError(f"cannot read extractor {text!r}: write NAME[@VERSION][,option=value]")
+    if name.lower() == "llm":
+        _refuse_a_key(options)
     return Spec(text, name.lower().replace("_", "-"), version or None, options)
+
+
+def _refuse_a_key(options: dict[str, Any]) -> None:
+    """A SPEC is stored and published. This message is the only one that does not quote it."""
+    if _KEY_IN_URL.search(str(options.get("base_url"))) or {"api_key", "key", "token"} & {*options}:
+        raise AdapterError(
+            "a key in a SPEC would be stored with the run: "
+            "put it in OPENAI_API_KEY, or in the variable that api_key_env names"
+        )
 
 
 def _own_spec(text: str, kind: str, target: str) -> Spec:

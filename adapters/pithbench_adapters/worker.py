@@ -37,7 +37,10 @@ class Worker:
         limits: Limits = Limits(),  # noqa: B008 (it is frozen)
         hash_seed: int = 0,
         cancel: threading.Event | None = None,
+        *,
+        _serves: "Worker | None" = None,
     ) -> None:
+        self._serves = _serves
         self._extractor = extractor
         self._limits = limits
         self._hash_seed = hash_seed
@@ -118,7 +121,7 @@ class Worker:
         if step not in self._helpers:
             try:
                 extractor = step.serving(self._extractor)
-                self._helpers[step] = Worker(extractor, self._limits, cancel=self._cancel)
+                self._helpers[step] = Worker(extractor, self._limits, 0, self._cancel, _serves=self)
             except AdapterError as error:
                 return Reply("crash", error=str(error))
         return self._helpers[step].extract(html, url)
@@ -181,8 +184,16 @@ class Worker:
             arguments = ["-P", str(_CHILD / "start.py")]
         command = [environment.executable, *arguments]
         folder = self._extractor.directory
-        self._process = Process(command, variables, folder, self._limits, self._cancel)
+        self._process = Process(
+            command, variables, folder, self._limits, self._cancel, self._beside
+        )
         return self._process
+
+    def _beside(self) -> int:
+        """A worker and its helpers have one limit of memory between them."""
+        head = self._serves or self
+        others = (each._process for each in (head, *head._helpers.values()) if each is not self)
+        return sum(process.resident_bytes() for process in others if process)
 
     def _stop(self) -> None:
         process, self._process = self._process, None

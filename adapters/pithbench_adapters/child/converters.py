@@ -1,7 +1,8 @@
 """The converters that all extractors share. Each loads its library when it is first called."""
 
 from functools import partial
-from urllib.parse import urljoin
+
+from .links import absolute
 
 
 def html_to_text(html: str) -> str:
@@ -27,10 +28,3 @@ def html_to_markdown(html: str, url: str | None = None) -> str:
     if base := document.base_url(url or ""):
         document.rewrite_links(partial(absolute, base))
     return document.to_markdown()
-
-
-def absolute(base: str, link: str) -> str:
-    try:
-        return urljoin(base, link.strip())
-    except ValueError:  # One link that is no address must not cost the page.
-        return link

@@ -98,8 +98,6 @@ class Driver:
     #: Options that the driver has set beside those that it was given, for the record.
     added_options: Mapping[str, Any] = field(default_factory=dict)
     takes_language: bool = False
-    #: The host and port that it may connect to.
-    server: tuple[str, int] | None = None
     #: See `Handshake`. These are for what the catalog cannot know, such as a user's model.
     developed_on: Sequence[str] = ()
     unseen: Mapping[str, str] = field(default_factory=dict)

@@ -9,9 +9,9 @@ import platform
 import time
 from typing import Any
 
-from .base_url import base_url
 from .digest import digest_files
 from .driver import MAX_MESSAGE_CHARS, Driver, Page, PageFailure, Setup, SetupError
+from .links import base_url
 from .offline import go_offline
 from .wire import read_requests
 
@@ -29,15 +29,19 @@ def serve(request_fd: int, reply_fd: int) -> None:
 
         requests = read_requests(incoming)
         setup, _ = next(requests)
+        name = setup.pop("driver")
+        if name != "function":  # A user's module may fetch a model as it loads.
+            go_offline()
         try:
-            module = importlib.import_module(f".drivers.{setup.pop('driver')}", __package__)
+            module = importlib.import_module(f".drivers.{name}", __package__)
             driver = module.load(Setup(**setup))
             send(_hello(driver))
         except SetupError as error:
             return send({"error": str(error)})
         except Exception as error:
             return send({"error": f"loading it failed with {_describe(error)}"})
-        go_offline()
+        if name == "function":
+            go_offline()
         for request, html in requests:
             extras = request.pop("extras")
             send(_answer(driver, Page(html, **request), extras))

@@ -2,11 +2,13 @@
 
 import os
 import re
+import selectors
 import shlex
 import shutil
 import subprocess
 import tempfile
 from pathlib import Path
+from subprocess import PIPE
 
 from ..driver import (
     Driver,
@@ -20,6 +22,8 @@ from ..driver import (
 )
 
 LOG_BYTES = 4096
+CHUNK_BYTES = 1 << 16
+EXIT_CHECK_S = 0.05
 MAX_UTF8_BYTES_PER_CHAR = 4
 SCRIPT_SUFFIXES = re.compile(r"\.(py|[cm]?js|ts|rb|pl|php|lua|r|go|jar|java|(ba)?sh|awk|sed|xslt?)")
 
@@ -51,18 +55,39 @@ def _is_script(argument: Path) -> bool:
 
 def _run(command: list[str | Path], page: Page, output_chars: int) -> Output:
     max_bytes = output_chars * MAX_UTF8_BYTES_PER_CHAR
-    # With files for the other two streams, reading the one pipe cannot deadlock.
-    with tempfile.TemporaryFile() as html, tempfile.TemporaryFile() as log:
+    with tempfile.TemporaryFile() as html:
         html.write(page.html.encode(errors="replace"))
         html.seek(0)
-        with subprocess.Popen(command, stdin=html, stdout=subprocess.PIPE, stderr=log) as child:
-            assert child.stdout
-            text = child.stdout.read(max_bytes + 1)
+        with subprocess.Popen(command, stdin=html, stdout=PIPE, stderr=PIPE) as child:
+            text, log = _read(child, max_bytes)
             if len(text) > max_bytes:
                 child.kill()
                 raise PageFailure(f"the output is over {output_chars:,} characters", "limit")
-        if child.returncode:
-            log.seek(max(0, log.seek(0, os.SEEK_END) - LOG_BYTES))
-            reason = f"the command {describe_exit(child.returncode, log.read())}"
-            raise PageFailure(reason, "crash" if child.returncode < 0 else "error")
+    if child.returncode:
+        reason = f"the command {describe_exit(child.returncode, log)}"
+        raise PageFailure(reason, "crash" if child.returncode < 0 else "error")
     return Output(text.decode("utf-8-sig", errors="replace"))
+
+
+def _read(child: subprocess.Popen[bytes], max_bytes: int) -> tuple[bytearray, bytes]:
+    """Its output, or a little over `max_bytes` of it, and only the tail of its stderr."""
+    assert child.stdout
+    assert child.stderr
+    text, log = bytearray(), b""
+    output, errors = child.stdout.fileno(), child.stderr.fileno()
+    with selectors.PollSelector() as selector:
+        selector.register(output, selectors.EVENT_READ)
+        selector.register(errors, selectors.EVENT_READ)
+        while selector.get_map() and len(text) <= max_bytes:
+            # Something that it started may hold stderr open for ever.
+            is_last_turn = output not in selector.get_map() and child.poll() is not None
+            for key, _ in selector.select(0 if is_last_turn else EXIT_CHECK_S):
+                if not (chunk := os.read(key.fd, CHUNK_BYTES)):
+                    selector.unregister(key.fd)
+                elif key.fd == output:
+                    text += chunk
+                else:
+                    log = (log + chunk)[-LOG_BYTES:]
+            if is_last_turn:
+                break
+    return text, log

@@ -20,4 +20,7 @@ def _detect(page: Page) -> Output:
     document.remove("pre, code, script, style, template")
     text = document.to_text()
     prose = "\n".join(line for line in text.split("\n") if len(line) >= MIN_PROSE_CHARS)
-    return Output(detect_language(prose or text, OPTIONS).language)
+    # What a page declares is often a template's default, so it counts only where prose cannot.
+    declared = str(document.xpath("string(/html/@lang)"))
+    found = detect_language(prose, OPTIONS).language or declared
+    return Output(found or detect_language(text, OPTIONS).language)

@@ -1,5 +1,9 @@
 """goose3."""
 
+from functools import cache
+from pathlib import Path
+from typing import Any
+
 from goose3 import Configuration, Goose, text
 
 from ..driver import Driver, Output, Page, Setup, SetupError, from_output
@@ -16,6 +20,13 @@ SETTINGS = (
     "target_language",
     "use_meta_language",
 )
+LANGUAGE_SETTINGS = {"stopwords_class", "target_language", "use_meta_language"}
+SPLITTERS = {
+    "ar": "StopWordsArabic",
+    "ja": "StopWordsJapanese",
+    "ko": "StopWordsKorean",
+    "zh": "StopWordsChinese",
+}
 
 
 def load(setup: Setup) -> Driver:
@@ -25,15 +36,34 @@ def load(setup: Setup) -> Driver:
     options = dict(setup.options)
     if "stopwords_class" in options:
         options["stopwords_class"] = _stopwords_class(str(options["stopwords_class"]))
-    goose = Goose(options)
+    takes_language = not options.keys() & LANGUAGE_SETTINGS
+
+    @cache
+    def goose_for(language: str | None) -> Any:
+        return Goose(options | _told(language))
 
     def extract(page: Page) -> Output:
-        article = goose.extract(raw_html=page.html)
+        article = goose_for(page.language).extract(raw_html=page.html)
         content = article.top_node_raw_html if setup.markdown else article.cleaned_text
         author = "; ".join(article.authors)
         return Output(content, title=article.title, author=author, date=article.publish_date)
 
-    return Driver(extract, metadata=from_output, gives="html" if setup.markdown else "text")
+    return Driver(
+        extract,
+        metadata=from_output,
+        before=lambda page: goose_for(page.language),
+        gives="html" if setup.markdown else "text",
+        takes_language=takes_language,
+    )
+
+
+def _told(language: str | None) -> dict[str, Any]:
+    """A language that it has no stop words for is left to its own guess."""
+    if not (Path(text.__file__).parent / f"resources/text/stopwords-{language}.txt").is_file():
+        return {}
+    splitter = getattr(text, SPLITTERS.get(language or "", ""), text.StopWords)
+    splitter(language).get_stopword_count("A word.")  # It loads its dictionary, off the clock.
+    return {"target_language": language, "use_meta_language": False, "stopwords_class": splitter}
 
 
 def _stopwords_class(name: str) -> object:

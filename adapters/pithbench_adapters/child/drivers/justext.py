@@ -1,6 +1,5 @@
 """jusText, which must be told the language of each page by a stoplist."""
 
-from collections import Counter
 from functools import lru_cache
 
 import justext
@@ -13,6 +12,15 @@ LANGUAGE_INDEPENDENT = {"stopwords_low": 0, "stopwords_high": 0}
 # Half of the share of stop words that jusText expects of running text.
 MIN_STOPLIST_COVERAGE = 0.15
 NO_STOPLIST: frozenset[str] = frozenset()
+# The lists that do not go by the language's English name.
+LIST_NAMES = {
+    "bn": "bengali",
+    "fil": "tagalog",
+    "ht": "haitian",
+    "nb": "norwegian_bokmal",
+    "nn": "norwegian_nynorsk",
+    "no": "norwegian_bokmal",
+}
 
 
 def load(setup: Setup) -> Driver:
@@ -26,7 +34,10 @@ def load(setup: Setup) -> Driver:
 
     @lru_cache(maxsize=1)
     def stoplist_for(page: Page) -> frozenset[str]:
-        return _best_stoplist(page.html, stoplists) if wanted == "auto" else stoplists[wanted]
+        if wanted != "auto":
+            return stoplists[wanted]
+        stoplist = stoplists.get(_list_name(page), NO_STOPLIST)
+        return stoplist if stoplist and _covers(stoplist, page.html) else NO_STOPLIST
 
     def extract(page: Page) -> Output:
         stoplist = stoplist_for(page)
@@ -34,18 +45,17 @@ def load(setup: Setup) -> Driver:
         paragraphs = justext.justext(page.html, stoplist, **settings)
         return Output("\n".join(each.text for each in paragraphs if not each.is_boilerplate))
 
-    return Driver(extract, before=stoplist_for)
+    return Driver(extract, before=stoplist_for, takes_language=wanted == "auto")
 
 
-def _best_stoplist(html: str, stoplists: dict[str, frozenset[str]]) -> frozenset[str]:
-    """The list that covers most words of the page's prose, if any covers enough."""
+def _covers(stoplist: frozenset[str], html: str) -> bool:
+    """With a list that does not fit the page's prose, jusText would return nothing."""
     paragraphs = justext.justext(html, NO_STOPLIST, **LANGUAGE_INDEPENDENT)
     prose = [each for each in paragraphs if not each.is_boilerplate] or paragraphs
-    words = Counter(word for each in prose for word in each.text.lower().split())
-    vocabulary = set(words)
+    words = [word for each in prose for word in each.text.lower().split()]
+    return sum(word in stoplist for word in words) >= MIN_STOPLIST_COVERAGE * len(words)
 
-    def covered(stoplist: frozenset[str]) -> int:
-        return sum(words[word] for word in stoplist & vocabulary)
 
-    best = max(stoplists.values(), key=covered)
-    return best if covered(best) >= MIN_STOPLIST_COVERAGE * words.total() else NO_STOPLIST
+def _list_name(page: Page) -> str:
+    name = (page.language_name or "").lower().replace(" ", "_")
+    return LIST_NAMES.get(page.language or "", name)

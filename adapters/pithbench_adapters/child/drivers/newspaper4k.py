@@ -1,8 +1,10 @@
 """newspaper4k."""
 
 import contextlib
+from functools import cache
 
 from newspaper import Article, Config
+from newspaper.text import StopWords
 
 from ..driver import Driver, Output, Page, Setup, from_output
 from ..options import check_options
@@ -22,7 +24,8 @@ def load(setup: Setup) -> Driver:
 
     def extract(page: Page) -> Output:
         # Each article makes a new configuration: a shared one would keep a page's language.
-        article = Article(page.url or PLACEHOLDER_URL, fetch_images=False, **setup.options)
+        options = _told(page.language) | setup.options
+        article = Article(page.url or PLACEHOLDER_URL, fetch_images=False, **options)
         article.download(input_html=page.html, ignore_read_more=True)
         article.parse()
         return Output(
@@ -32,7 +35,25 @@ def load(setup: Setup) -> Driver:
             date=article.publish_date,
         )
 
-    return Driver(extract, metadata=from_output, gives="html" if setup.markdown else "text")
+    return Driver(
+        extract,
+        metadata=from_output,
+        before=lambda page: _told(page.language),
+        gives="html" if setup.markdown else "text",
+        takes_language="language" not in setup.options,
+    )
+
+
+@cache
+def _told(language: str | None) -> dict[str, str]:
+    """A language that it has no stop words or tokenizer for is left to its own guess."""
+    if not language or len(language) != 2:
+        return {}
+    try:
+        StopWords(language).get_stopword_count("A word.")  # It loads its dictionary, off the clock.
+    except (ImportError, FileNotFoundError):
+        return {}
+    return {"language": language}
 
 
 def _tokenize_without_download() -> None:

@@ -1,0 +1,33 @@
+"""Which Python packages an environment holds."""
+
+from collections.abc import Iterable
+from importlib import metadata
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+
+def with_requirements(names: Iterable[str]) -> list[metadata.Distribution]:
+    """These packages and all that they need: what an environment of their own would hold."""
+    found = []
+    seen = set()
+    pending = [(name, "") for name in names]
+    while pending:
+        name, extra = wanted = pending.pop()
+        distribution = next(iter(metadata.distributions(name=name)), None)
+        if distribution is None or wanted in seen:
+            continue
+        seen.add(wanted)
+        found.append(distribution)
+        for needed in map(Requirement, distribution.requires or ()):
+            if not needed.marker or needed.marker.evaluate({"extra": extra}):
+                pending += [(needed.name, each) for each in ("", *needed.extras)]
+    return found
+
+
+def versions(distributions: Iterable[metadata.Distribution]) -> dict[str, str]:
+    versions: dict[str, str] = {}
+    for fields in (distribution.metadata for distribution in distributions):
+        if "Name" in fields:
+            versions.setdefault(canonicalize_name(fields["Name"]), fields["Version"])
+    return dict(sorted(versions.items()))
