@@ -39,6 +39,8 @@ class Handshake:
     unseen: dict[str, str] = field(default_factory=dict)
     #: Corpora on which a learned model answers only for sites that it never saw.
     cross_validated_on: list[str] = field(default_factory=list)
+    #: The first 12 hex digits of the SHA-256 of each page that a model was trained on.
+    trained_pages: list[str] = field(default_factory=list)
     #: Whether it is given each page's language: the page's tag, or else the shared detection.
     told_language: bool = False
     #: For a SPEC that names a git URL, the commit that its branch or tag named.

@@ -102,6 +102,7 @@ class Driver:
     developed_on: Sequence[str] = ()
     unseen: Mapping[str, str] = field(default_factory=dict)
     cross_validated_on: Sequence[str] = ()
+    trained_pages: Sequence[str] = ()
 
 
 def describe_exit(code: int, log: bytes) -> str:

@@ -61,6 +61,7 @@ def _hello(driver: Driver) -> Message:
         "developed_on": list(driver.developed_on),
         "unseen": dict(driver.unseen),
         "cross_validated_on": list(driver.cross_validated_on),
+        "trained_pages": list(driver.trained_pages),
     }
 
 
