@@ -1,12 +1,11 @@
-"""`pithbench explain`: why the port keeps or removes each block of one page."""
+"""`pithbench explain`: why the port, or pith, keeps or removes each block of one page."""
 
 from __future__ import annotations
 
 import json
 from collections.abc import Iterator
 from dataclasses import asdict
-from itertools import groupby
-from pathlib import Path
+from itertools import chain, groupby
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -14,12 +13,14 @@ from rich.console import Console
 from rich.text import Text
 
 from pithbench.cli import options
-from pithbench.cli.console import emit
+from pithbench.cli.console import emit, notify
 from pithbench.errors import InputError
 from pithbench.tables import escape
 
 if TYPE_CHECKING:
-    from pithbench_readability import Explanation
+    import pithbench_pith
+
+    from pithbench_readability import Article, Explanation
 
 FORMAT_VERSION = 1
 WIDTH = 80
@@ -27,39 +28,74 @@ _CONSOLE = Console()
 
 
 def explain(
-    file: Annotated[Path, typer.Argument(help="An HTML file.")],
+    page: options.Page,
     spec: options.Spec = "readability",
     url: Annotated[str | None, typer.Option(help="The page's address.")] = None,
     format: options.TextOrJson = "text",
 ) -> None:
-    """Show the rule by which the port keeps or removes each block of a page."""
-    import pithbench_readability
-    from pithbench_corpora import read_html
+    """Show why the port, or pith, keeps or removes each block of a page."""
+    from pithbench_corpora import find_page
 
-    explanation = pithbench_readability.explain(read_html(file), url, **_options(spec))
+    driver, settings = _read_spec(spec)
+    found = find_page(page, notify)
+    html, url = found.read(), url or found.url
+    explanation: Explanation | pithbench_pith.Explanation
+    if driver == "pith":
+        from pithbench_pith import explain as explain_pith
+
+        model = str(settings["model"]) if settings.get("model") else None
+        explanation = explain_pith(html, url, model=model)
+        lines = _probabilities(explanation)
+    else:
+        from pithbench_readability import explain as explain_port
+
+        explanation = explain_port(html, url, **settings)
+        lines = chain(_summary(explanation), _blocks(explanation))
     if format == "json":
         emit(json.dumps({"format": FORMAT_VERSION, **asdict(explanation)}, indent=2))
     else:
-        emit("\n".join([*_summary(explanation), *_blocks(explanation)]))
+        emit("\n".join([*_result(explanation.article), *lines]))
 
 
-def _options(text: str) -> dict[str, Any]:
+def _read_spec(text: str) -> tuple[str, dict[str, Any]]:
+    """The driver, and its options."""
     from pithbench_adapters import parse_spec
     from pithbench_adapters.catalog import adapters
 
     spec = parse_spec(text)
-    ports = {name: adapter for name, adapter in adapters().items() if adapter.driver == "port"}
-    if spec.name not in ports or spec.version:
-        raise InputError(f"cannot explain {text!r}; use -e {' or -e '.join(ports)}")
+    ours = {name: one for name, one in adapters().items() if one.driver in ("port", "pith")}
+    if spec.name not in ours or spec.version:
+        raise InputError(f"cannot explain {text!r}; use -e {' or -e '.join(ours)}")
+    adapter = ours[spec.name]
+    if adapter.driver == "pith" and (unknown := spec.options.keys() - {"model"}):
+        raise InputError(f"unknown option {min(unknown)!r}; pith takes only model")
     if taken := {"html", "url"} & spec.options.keys():
-        raise InputError(f"{min(taken)} is no option of the port; see FILE and --url")
-    return {**ports[spec.name].options, **spec.options}
+        raise InputError(f"{min(taken)} is no option of the port; see PAGE and --url")
+    return adapter.driver, {**adapter.options, **spec.options}
+
+
+def _result(article: Article | None) -> Iterator[str]:
+    result = f"{article.length} characters, titled {article.title!r}" if article else "no article"
+    return _wrap("Result:    ", result)
+
+
+def _probabilities(explanation: pithbench_pith.Explanation) -> Iterator[str]:
+    if explanation.threshold is None:
+        return
+    kept = sum(block.kept for block in explanation.blocks)
+    yield f"Threshold: a block is kept from a probability of {explanation.threshold:.3f}"
+    yield "Features:  each with what it adds to the log-odds; + speaks for keeping"
+    yield f"\nBlocks in source order: {kept} kept, {len(explanation.blocks) - kept} removed"
+    for block in explanation.blocks:
+        yield ""
+        yield f"{'kept' if block.kept else 'removed':9}probability {block.probability:.3f}"
+        yield from _quoted(block.text, block.path)
+        for one in block.features:
+            yield from _wrap(f"{one.effect:+11.2f}  ", f"{one.name} = {round(one.value, 2):zg}")
 
 
 def _summary(explanation: Explanation) -> Iterator[str]:
-    article, prediction = explanation.article, explanation.prediction
-    result = f"{article.length} characters, titled {article.title!r}" if article else "no article"
-    yield from _wrap("Result:    ", result)
+    prediction = explanation.prediction
     verdict = "readerable" if prediction.readerable else "not readerable"
     yield from _wrap("Predictor: ", f"{verdict}, score {prediction.score:.1f}: {prediction.reason}")
 
@@ -87,10 +123,14 @@ def _blocks(explanation: Explanation) -> Iterator[str]:
         yield ""
         yield from _wrap("kept     " if is_kept else "removed  ", f"[{rule}] {reason}")
         for block in blocks:
-            start = Text(escape.terminal(f'    "{block.text[:WIDTH]}"'))
-            start.truncate(WIDTH, overflow="ellipsis")
-            yield start.plain
-            yield from _wrap("      ", block.path)
+            yield from _quoted(block.text, block.path)
+
+
+def _quoted(text: str, path: str) -> Iterator[str]:
+    start = Text(escape.terminal(f'    "{text[:WIDTH]}"'))
+    start.truncate(WIDTH, overflow="ellipsis")
+    yield start.plain
+    yield from _wrap("      ", path)
 
 
 def _wrap(lead: str, text: str) -> Iterator[str]:

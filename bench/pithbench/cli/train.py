@@ -1,0 +1,69 @@
+"""`pithbench train`: fit the learned extractor to one's own gold."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pithbench.cli import options
+from pithbench.cli.console import emit
+from pithbench.errors import InputError
+
+
+def train(
+    corpora: Annotated[
+        list[str],
+        typer.Argument(metavar="CORPUS...", help="Names or paths of corpora with gold text."),
+    ],
+    out: Annotated[Path, typer.Option(metavar="MODEL", help="The file to write.")],
+    where: options.Where = None,
+    limit: options.Limit = None,
+    base: Annotated[
+        Path | None,
+        typer.Option(metavar="MODEL", help="The model to start from.  [default: the shipped one]"),
+    ] = None,
+    from_scratch: Annotated[
+        bool,
+        typer.Option(
+            "--from-scratch", help="Start from no model. It takes pages of hundreds of sites."
+        ),
+    ] = False,
+    folds: Annotated[
+        int, typer.Option(metavar="N", help="Folds for the held-out score; 0 for none.")
+    ] = 5,
+    keep_folds: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Also write the folds' models, for -e pith,model=DIR."),
+    ] = None,
+    seed: Annotated[int, typer.Option(metavar="N", help="The same seed gives the same model.")] = 0,
+    jobs: options.Jobs = None,
+    format: options.Format = "text",
+) -> None:
+    """Fit pith to your own pages, and say whether that helped."""
+    from pithbench_pith.model_file import SHIPPED
+    from pithbench_pith.trees import lightgbm
+
+    if base and from_scratch:
+        raise InputError("--base and --from-scratch exclude each other; give one")
+    lightgbm()  # Names the extra that is missing, before SciPy, which comes with it, is imported.
+
+    import loky
+
+    from pithbench.cli.progress import progress_bar
+    from pithbench.tags import parse_where
+    from pithbench.training import trainer
+
+    with progress_bar() as observer:
+        result = trainer.train(
+            corpora,
+            out.expanduser(),
+            base=None if from_scratch else base or SHIPPED,
+            where=parse_where(where or ()),
+            limit=limit,
+            folds=folds,
+            keep_folds=keep_folds and keep_folds.expanduser(),
+            seed=seed,
+            jobs=loky.cpu_count() if jobs is None else jobs,
+            observer=observer,
+        )
+    emit(result.render(format))

@@ -1,0 +1,117 @@
+"""Fit a model from nothing, or adjust one to more pages."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from pithbench_pith.arrays import Array
+from pithbench_pith.features.first import Description
+from pithbench_pith.model import HOPELESS, Model, Origin, Pass, first_pass, probability
+
+from pithbench.errors import InputError
+from pithbench.training.examples import Example, page_weights
+from pithbench.training.groups import deal, group_numbers
+from pithbench.training.linear import common_slots, fit_terms
+from pithbench.training.sample import Sample, draw, fit_trees
+
+FIRST_TREES = {
+    "trees": 80, "num_leaves": 31, "learning_rate": 0.15, "feature_fraction": 0.25,
+    "min_data_in_leaf": 40, "min_sum_hessian_in_leaf": 10, "lambda_l2": 50,
+}  # fmt: skip
+SECOND_TREES = FIRST_TREES | {"trees": 150, "learning_rate": 0.06}
+ADJUSTING_TREES = FIRST_TREES | {
+    "trees": 60,
+    "num_leaves": 8,
+    "learning_rate": 0.1,
+    "min_data_in_leaf": 10,
+}
+NAME_PENALTY, WORD_PENALTY = 100, 30
+ADJUSTING_PENALTY = 30
+# A name or word of fewer sites says nothing of other sites. A user's own site is another matter.
+MIN_SITES_OF_TERM, MIN_PAGES_OF_TERM = 4, 2
+INNER_FOLDS = 3
+
+
+@dataclass(frozen=True)
+class _Lesson:
+    """One page, ready to be fitted to."""
+
+    description: Description
+    sample: Sample
+    group: int
+
+
+def fit(examples: Sequence[Example], base: Model | None, seed: int) -> Model:
+    """Start from `base`, or from nothing if it is None."""
+    usable = [one for one in examples if one.rows]
+    if not usable:
+        raise InputError("too few pages have text to learn from; add pages")
+    rng = np.random.default_rng(seed)
+    groups = group_numbers(usable, by_site=base is None).tolist()
+    lessons = [
+        _Lesson(one.rows.description, draw(one.rows, weight, rng), group)
+        for one, weight, group in zip(
+            usable, page_weights(usable, balanced=base is None), groups, strict=True
+        )
+        if one.rows
+    ]
+    model = _adjusted(base, lessons, seed) if base else _from_nothing(lessons, seed)
+    return replace(model, origin=_origin(model.origin, examples, seed))
+
+
+def _from_nothing(lessons: Sequence[_Lesson], seed: int) -> Model:
+    """The second pass learns from first passes that never saw the page, as will be so in use."""
+    folds = deal(np.array([one.group for one in lessons]), INNER_FOLDS, seed).tolist()
+    if len(set(folds)) < INNER_FOLDS:
+        raise InputError("there are too few sites to train from scratch; leave out --from-scratch")
+    values, samples = [], []
+    for fold in range(INNER_FOLDS):
+        first = _first([one for one, at in zip(lessons, folds, strict=True) if at != fold], seed)
+        for lesson in (one for one, at in zip(lessons, folds, strict=True) if at == fold):
+            _, found, scores = first_pass(first, lesson.description)
+            samples.append(lesson.sample.only(probability(scores) >= HOPELESS))
+            values.append(found[:, samples[-1].blocks])
+    return Model(_first(lessons, seed), fit_trees(values, samples, SECOND_TREES, seed))
+
+
+def _first(lessons: Sequence[_Lesson], seed: int) -> Pass:
+    values = [one.description.values[:, one.sample.blocks] for one in lessons]
+    trees = fit_trees(values, [one.sample for one in lessons], FIRST_TREES, seed)
+    return Pass(trees, *_term_weights(lessons, MIN_SITES_OF_TERM, (NAME_PENALTY, WORD_PENALTY)))
+
+
+def _adjusted(base: Model, lessons: Sequence[_Lesson], seed: int) -> Model:
+    """Trees learn what the base gets wrong, then names and words learn what is left."""
+    values, scores = [], []
+    for lesson in lessons:
+        judgement = base.judge(lesson.description)
+        values.append(judgement.values[:, lesson.sample.blocks])
+        scores.append(judgement.scores[lesson.sample.blocks])
+    offset = np.concatenate(scores)
+    trees = fit_trees(values, [one.sample for one in lessons], ADJUSTING_TREES, seed, offset)
+    offset += trees.scores(np.hstack(values))
+    weights = _term_weights(lessons, MIN_PAGES_OF_TERM, (ADJUSTING_PENALTY,) * 2, offset)
+    return replace(base, adjustments=(*base.adjustments, Pass(trees, *weights)))
+
+
+def _term_weights(
+    lessons: Sequence[_Lesson], least: int, penalties: tuple[int, int], offset: Array | None = None
+) -> list[Array]:
+    """Of names, then of words. With an offset, the words add to the names; else they are apart."""
+    samples, groups = [one.sample for one in lessons], [one.group for one in lessons]
+    names = [one.sample.terms(one.description.name_terms) for one in lessons]
+    words = [one.sample.terms(one.description.word_terms) for one in lessons]
+    found = []
+    for terms, penalty in zip((names, words), penalties, strict=True):
+        weights, scores = fit_terms(
+            terms, common_slots(terms, groups, least), samples, penalty, offset
+        )
+        found.append(weights)
+        offset = None if offset is None else offset + scores
+    return found
+
+
+def _origin(base: Origin, examples: Sequence[Example], seed: int) -> Origin:
+    corpora = dict.fromkeys([*base.corpora, *(one.corpus for one in examples)])
+    pages = sorted({*base.pages, *(one.digest for one in examples)})
+    return Origin(tuple(corpora), base.credits, tuple(pages), seed)
