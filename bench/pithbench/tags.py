@@ -1,6 +1,7 @@
-"""Choosing pages by their tags. Letter case does not matter, in names or values."""
+"""Choosing pages by their tags or ids. Letter case does not matter, in names or values."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 
 from pithbench.errors import InputError
 
@@ -37,6 +38,11 @@ def tag_value(tags: Mapping[str, str], name: str) -> str | None:
     return folded.get(name, folded.get(_SYNONYMS.get(name, name)))
 
 
+def language(tags: Mapping[str, str]) -> str | None:
+    """The tag that extractors are told."""
+    return tag_value(tags, "language") or tag_value(tags, "lang")
+
+
 def matches(tags: Mapping[str, str], where: Mapping[str, list[str]]) -> bool:
     """Every tag named must have one of its values."""
     return all(
@@ -44,6 +50,36 @@ def matches(tags: Mapping[str, str], where: Mapping[str, list[str]]) -> bool:
         and found.casefold() in (value.casefold() for value in values)
         for tag, values in where.items()
     )
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The pages that meet `--where`. `id=` names a page, or else every id that starts so."""
+
+    tags: dict[str, list[str]]
+    ids: frozenset[str]
+    starts: tuple[str, ...]
+
+    @property
+    def by_id(self) -> bool:
+        return bool(self.ids or self.starts)
+
+    def holds(self, page_id: str, tags: Mapping[str, str]) -> bool:
+        if self.by_id:
+            names = (page_id.casefold(), (tag_value(tags, "id") or page_id).casefold())
+            if self.ids.isdisjoint(names) and not names[0].startswith(self.starts):
+                return False
+        return matches(tags, self.tags)
+
+
+def choose(where: Mapping[str, list[str]], ids: Iterable[str]) -> Choice:
+    """`ids` are those of all pages. They are read only if `where` has a condition on them."""
+    others = {tag: values for tag, values in where.items() if tag.casefold() != "id"}
+    wanted = {value.casefold() for tag in where.keys() - others.keys() for value in where[tag]}
+    if "" in wanted:
+        raise InputError("--where id= has no value; give a page's id, or its start")
+    whole = wanted.intersection(map(str.casefold, ids)) if wanted else set()
+    return Choice(others, frozenset(wanted), tuple(sorted(wanted - whole)))
 
 
 def describe(tag_sets: Iterable[Mapping[str, str]], most: int = 8) -> str:

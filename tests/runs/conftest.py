@@ -6,7 +6,21 @@ from pathlib import Path
 
 import pytest
 
+import pithbench
 from tests import pages
+
+
+class Listener(pithbench.Observer):
+    def __init__(self):
+        self.said = ""
+
+    def notify(self, message):
+        self.said += f"{message}\n"
+
+
+@pytest.fixture
+def listener():
+    return Listener()
 
 
 @dataclass

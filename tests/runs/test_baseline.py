@@ -1,10 +1,12 @@
 import json
+import re
 import shutil
 
 import pytest
 
 import pithbench
 from pithbench import InputError
+from pithbench.runs.locating import find_corpus
 from tests import pages
 from tests.pages import spec
 
@@ -33,13 +35,37 @@ def test_a_baseline_holds_no_page_text_and_gives_the_same_figures(runs, tmp_path
 def test_baselines_differ_only_in_timings_and_dates(runs, tmp_path):
     def stable(run):
         files = contents(pithbench.save_baseline(run, tmp_path / run.path.name).path)
+        varying = ('"start', '"timings/', '"checksum"')
         return {
-            path: [line for line in text.split("\n") if not line.strip().startswith('"start')]
+            path: [line for line in text.split("\n") if not line.strip().startswith(varying)]
             for path, text in files.items()
             if path.parts[0] != "timings"
         }
 
     assert stable(runs[0]) == stable(runs[1])
+
+
+def test_a_baseline_holds_no_absolute_path_and_still_names_its_files(tmp_path):
+    corpus = pages.write_folder(tmp_path / "project" / "pages", count=2)
+    (corpus / "broken.html.gz").write_bytes(b"\x1f\x8b\x08 cut short")
+    (corpus.parent / "saved.json").write_text('{"p0": "Part"}')
+    run = pithbench.run(corpus, f"saved:{corpus.parent}/saved.json", out=tmp_path / "run", repeat=1)
+    baseline = pithbench.save_baseline(run, corpus.parent / "ci" / "base")
+
+    assert not re.search(r"""[\s"':]/\w""", "".join(contents(baseline.path).values()))
+    moved = shutil.move(corpus.parent, tmp_path / "checkout")
+    baseline = pithbench.load(moved / "ci" / "base")
+    assert baseline.manifest.extractors[0].spec == f"saved:{moved}/saved.json"
+    assert find_corpus(baseline, baseline.manifest.corpora[0]) == moved / "pages"
+
+
+def test_a_baseline_is_never_run_into_or_scored(runs, tmp_path):
+    baseline = pithbench.save_baseline(runs[0], tmp_path / "base")
+    before, specs = contents(baseline.path), [each.spec for each in runs[0].manifest.extractors]
+    pithbench.run(runs[0].manifest.corpora[0].source, specs, out=baseline.path, repeat=2)
+    with pytest.raises(InputError, match="is a baseline"):
+        pithbench.rescore(baseline.path)
+    assert contents(baseline.path) == before
 
 
 def test_only_a_baseline_is_replaced_and_only_on_request(runs, tmp_path):

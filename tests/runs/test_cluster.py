@@ -6,6 +6,8 @@ import socket
 import subprocess
 
 import psutil
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from distributed import Client
 
@@ -13,6 +15,7 @@ import pithbench
 from pithbench import InputError
 from tests import pages
 from tests.pages import spec
+from tests.runs.samples import write_warc
 
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -55,6 +58,30 @@ def test_results_equal_a_local_run_though_a_worker_is_killed(tmp_path, hold, clu
     )
     assert len(far) == 2
     assert far == near
+
+
+def test_workers_read_and_score_their_own_shards(tmp_path, cluster, monkeypatch):
+    address, _ = cluster({})
+    urls = [f"https://s{number % 290}.example/" for number in range(300)]
+    warc = write_warc(tmp_path / "crawl.warc.gz", urls)
+    rows = [pages.record(number, url=f"https://s{number % 9}.example/") for number in range(150)]
+    pq.write_table(pa.Table.from_pylist(rows), tmp_path / "rows.parquet", row_group_size=50)
+    options = {"extractors": "all-text", "repeat": 1, "jobs": 1}
+    near = pithbench.run([warc, tmp_path / "rows.parquet"], out=tmp_path / "near", **options)
+
+    # This process may neither read a page nor start a child to score one.
+    monkeypatch.setattr("pithbench.runs.selection.page_entry", None)
+    monkeypatch.setattr("pithbench.runs.selection.Selection.pages", None)
+    monkeypatch.setattr("pithbench.runs.processes.Process", None)
+    corpora = [corpus.source for corpus in near.manifest.corpora]
+    far = pithbench.run(corpora, out=tmp_path / "far", scheduler=address, **options)
+
+    def untimed(run):
+        return [each for each in run.manifest.checksums.items() if "timings" not in each[0]]
+
+    assert far.manifest.corpora == near.manifest.corpora
+    assert untimed(far) == untimed(near)
+    assert untimed(pithbench.rescore(far.path, scheduler=address)) == untimed(near)
 
 
 def test_a_worker_with_another_version_is_refused(tmp_path, cluster, monkeypatch):

@@ -1,12 +1,15 @@
 import json
 import shutil
+from importlib.metadata import version
 
 import pytest
 
 import pithbench
 from pithbench import InputError
+from pithbench_adapters import Worker, prepare
 from tests import pages
 from tests.pages import spec
+from tests.runs import samples
 
 
 def figures(run):
@@ -94,8 +97,8 @@ def test_a_run_is_scored_again_without_any_extractor(tmp_path, hold):
 
     assert figures(run)[spec(pages.held)]["metrics"]["rouge-lsum"]["value"] == 1
     assert len(hold.calls()) == 3
-    (moved / "p1.txt").write_text("other gold")
-    with pytest.raises(InputError, match=r"1 page with changed gold \(p1\)"):
+    (moved / "p1.html").write_text("<p>Rewritten</p>")
+    with pytest.raises(InputError, match=r"1 page with changed HTML \(p1\)"):
         pithbench.rescore(tmp_path / "run")
 
 
@@ -123,3 +126,69 @@ def test_predictions_for_another_corpus_are_refused(tmp_path):
     with pytest.raises(InputError, match=r"matches no page.*0001"):
         pithbench.run(corpus, f"saved:{tmp_path / 'other.json'}", out=tmp_path / "run")
     assert not (tmp_path / "run").exists()
+
+
+def test_raw_markdown_is_stored_and_scored_again_for_its_words(tmp_path):
+    corpus = pages.write_folder(tmp_path / "pages", count=2)
+    marked = prepare(samples.spec(samples.in_markdown), output="markdown")
+    run = pithbench.run(corpus, marked, out=tmp_path / "run", repeat=1, output="markdown")
+
+    first, _ = run.outputs(run.manifest.corpora[0], run.manifest.extractors[0])
+    assert first["text"] == samples.in_markdown(pages.html(0))
+    assert "--output markdown" in run.manifest.command
+    (row,) = figures(pithbench.rescore(run.path)).values()
+    assert row["metrics"]["word-f1"]["value"] == 1
+    with pytest.raises(InputError, match="output was markdown and is now text"):
+        pithbench.run(corpus, marked.spec.text, out=run.path, repeat=1)
+
+
+def test_a_tokenizer_is_refused_before_any_page_or_else_signs_the_figure(tmp_path, hold):
+    from tokenizers import Tokenizer, models, pre_tokenizers
+
+    hold.release()
+    corpus, file = pages.write_folder(tmp_path / "pages", count=1), tmp_path / "words.json"
+    options = {"out": tmp_path / "run", "repeat": 1, "metrics": ["tokens"], "tokenizer": file}
+    with pytest.raises(InputError, match=r"words\.json"):
+        pithbench.run(corpus, spec(pages.held), **options)
+    assert (hold.calls(), (tmp_path / "run").exists()) == ([], False)
+
+    tokenizer = Tokenizer(models.WordLevel({"?": 0}, unk_token="?"))
+    tokenizer.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
+    tokenizer.save(str(file))
+    run = pithbench.rescore(pithbench.run(corpus, spec(pages.held), **options).path)
+    assert "words.json" in run.manifest.metrics["tokens"]
+    (row,) = figures(run).values()
+    assert row["metrics"]["tokens"]["value"] == len(" ".join(pages.story(0)).split())
+
+
+def test_the_language_tag_reaches_the_worker_and_belongs_to_the_run(tmp_path, monkeypatch):
+    told, extract = [], Worker.extract
+
+    def listening(worker, html, url, page_id, extras, language):
+        told.append(language)
+        return extract(worker, html, url, page_id, extras, language)
+
+    def run(language):
+        records = [pages.record(0, tags={"Language": language}), pages.record(1)]
+        corpus = pages.write_lines(tmp_path / "pages.jsonl", records)
+        pithbench.run(corpus, spec(pages.perfect), out=tmp_path / "run", repeat=1, jobs=1)
+
+    monkeypatch.setattr(Worker, "extract", listening)
+    run("zh")
+    assert told == ["zh", None]
+    with pytest.raises(InputError, match=r"changed language tag \(p0\)"):
+        run("de")
+
+
+def test_the_command_answers_briefly_and_stores_itself_with_versions(tmp_path, cli):
+    pages.write_lines(tmp_path / "p.jsonl", [{"body": pages.html(0), "text": pages.story(0)[0]}])
+    arguments = ["p.jsonl", "-e", "readability-lxml", "--column", "html=body", "--repeat", 1]
+    done = cli("run", *arguments, "--out", "run", cwd=tmp_path)
+
+    lines = (done.stdout + done.stderr).splitlines()
+    assert (done.returncode, len(lines) <= 50, max(map(len, lines)) <= 100) == (0, True, True)
+    assert "pithbench report run" in done.stdout
+    assert pithbench.rescore(tmp_path / "run").manifest.command == (
+        f"pithbench run p.jsonl -e readability-lxml@{version('readability-lxml')} --repeat 1 "
+        "--column html=body"
+    )

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import pithbench
+from pithbench import InputError
 from pithbench.probes import load_probes
 from pithbench.runs.manifest import RUN
 from pithbench_corpora import open_corpus
@@ -32,6 +33,23 @@ def test_a_stored_run_is_explored_scored_again_and_compared(stored):
     assert [pair.ties for pair in comparison.pairs] == [2, 2]
 
 
+@pytest.mark.parametrize("stored", [1], indirect=True)
+def test_a_run_of_format_1_is_checked_and_mended_without_checksums(stored, listener):
+    old = pithbench.load(stored / "run")
+    (corpus,), extractor = old.manifest.corpora, old.manifest.extractors[0]
+    scores = old.scores_file(corpus, extractor)
+    first, _, third = scores.read_text().splitlines(keepends=True)
+    scores.write_text(first + first + third)
+    with pytest.raises(InputError, match="does not hold the run's 3 pages"):
+        pithbench.summarize(old)
+
+    run = pithbench.rescore(old.path, observer=listener)
+
+    assert (run.manifest.first_format, listener.said) == (1, "")
+    test_a_stored_run_gives_its_figures(stored)
+
+
+@pytest.mark.parametrize("stored", [1], indirect=True)
 def test_stored_probes_and_drafts_open(stored):
     assert "all-text" in load_probes(stored / "probes").render()
     (page,) = open_corpus(stored / "drafts").pages()

@@ -8,6 +8,25 @@ import typer
 import pithbench
 from pithbench import tags
 from pithbench.cli import console, options
+from pithbench.tables.formats import TableFormat
+
+Tokenizer = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME_OR_FILE",
+        help="Count tokens with this Hugging Face model's tokenizer, or a tokenizer.json.  "
+        "[default: openai-community/gpt2]",
+    ),
+]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Do the work on this Dask cluster.")
+]
+Memory = Annotated[
+    int | None,
+    typer.Option(
+        metavar="MB", help="For all workers together.  [default: 3/4 of the machine's memory]"
+    ),
+]
 
 
 def run(
@@ -27,19 +46,32 @@ def run(
     where: options.Where = None,
     metrics: options.Metrics = None,
     metadata: Annotated[
-        bool, typer.Option("--metadata", help="Also store titles and authors, and compare them.")
+        bool,
+        typer.Option("--metadata", help="Also store titles, authors and dates, and compare them."),
     ] = False,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Extract on this Dask cluster.")
+    output: options.Output = "text",
+    tokenizer: Tokenizer = None,
+    columns: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--column", metavar="FIELD=NAME", help="What a table calls a column, as in html=body."
+        ),
     ] = None,
+    reuse: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="RUN", help="Take this run's outputs for unchanged extractors."),
+    ] = None,
+    memory: Memory = None,
+    scheduler: Scheduler = None,
     format: options.Format = "text",
 ) -> None:
-    """Run extractors over corpora and print the tables.
+    """Run extractors over corpora and say which does best.
 
-    After an interruption, the same command continues where it stopped.
+    The same command continues an interrupted run, and repairs a damaged one.
     """
     from pithbench.cli.progress import progress_bar
     from pithbench_adapters import DEFAULT_SPECS
+    from pithbench_corpora import parse_columns
 
     try:
         with progress_bar() as observer:
@@ -56,30 +88,58 @@ def run(
                 extras=["metadata"] if metadata else [],
                 scheduler=scheduler,
                 observer=observer,
+                output=output,
+                tokenizer=tokenizer,
+                columns=parse_columns(columns or []),
+                memory_mb=memory,
+                reuse=reuse or (),
             )
     except KeyboardInterrupt:
         console.notify("pithbench: interrupted; the same command continues the run")
         raise
-    console.emit(pithbench.summarize(finished).render(format))
-    if out is None:
+    _show(finished, format)
+    if out is None and format != "text":
         console.notify(f"The run is in {finished.path}")
 
 
 def score(
     path: Annotated[Path, typer.Argument(metavar="RUN")],
     corpora: Annotated[
+        list[str] | None, typer.Argument(metavar="[CORPUS]...", help="The same as --corpus.")
+    ] = None,
+    moved: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[CORPUS]...", help="Where the run's corpora are, if they moved."),
+        typer.Option(
+            "--corpus", metavar="PATH", help="Where the corpus is now. Repeat it for each corpus."
+        ),
     ] = None,
     metrics: options.Metrics = None,
+    tokenizer: Tokenizer = None,
     jobs: options.Jobs = None,
+    memory: Memory = None,
+    scheduler: Scheduler = None,
     format: options.Format = "text",
 ) -> None:
-    """Score a run's stored outputs again, without running any extractor."""
+    """Score a run's stored outputs again, without running any extractor.
+
+    Gold may have been corrected or added since, for the same pages.
+    """
     from pithbench.cli.progress import progress_bar
 
     with progress_bar() as observer:
         scored = pithbench.rescore(
-            path, corpora or (), metrics=metrics or (), jobs=jobs, observer=observer
+            path,
+            [*(corpora or ()), *(moved or ())],
+            metrics=metrics or (),
+            jobs=jobs,
+            observer=observer,
+            tokenizer=tokenizer,
+            scheduler=scheduler,
+            memory_mb=memory,
         )
-    console.emit(pithbench.summarize(scored).render(format))
+    _show(scored, format)
+
+
+def _show(finished: "pithbench.Run", format: TableFormat) -> None:
+    summary = pithbench.summarize(finished)
+    console.emit(summary.brief() if format == "text" else summary.render(format))

@@ -1,79 +1,173 @@
-"""What runs on a Dask worker: the same supervised child process as in a local run."""
+"""What runs on a Dask worker: the same supervised child processes as in a local run."""
 
+import json
 import socket
+import tempfile
 import threading
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from importlib.metadata import version
+from pathlib import Path
+from typing import Any, TypeVar
+
+from filelock import FileLock
 
 from pithbench.errors import InputError
-from pithbench.runs.differences import handshake_differences
-from pithbench.runs.tasks import Pass
-from pithbench_adapters import Handshake, Limits, Reply, Worker, prepare
+from pithbench.runs import memory, processes
+from pithbench.runs.differences import output_differences
+from pithbench.runs.files import Json
+from pithbench.runs.manifest import Manifest
+from pithbench.runs.outputs import LogFile
+from pithbench.runs.page_records import Scoring
+from pithbench.runs.scoring import PageScorer, ScoredPages, StoredReplies, scoring_timeout
+from pithbench.runs.selection import Lister, Scan, changed_page
+from pithbench.runs.tasks import Pass, extract, worker_seat
+from pithbench_adapters import Limits, Worker, prepare
+from pithbench_corpora import Page, Skipped
+
+Child = TypeVar("Child", bound=memory.Closable)
 
 # A child stays warm between batches, and ends soon after its run, however that run ends.
 IDLE_S = 2.0
 
-_idle: dict[tuple[str, Pass], list[tuple[Worker, threading.Timer]]] = {}
+_idle: dict[Any, tuple[Hashable, threading.Timer]] = {}
 _idle_lock = threading.Lock()
 
 
 @dataclass(frozen=True)
 class Job:
+    """`threads` is the most that any one machine has. They share its `total_mb`."""
+
     token: str
     pithbench: str
-    handshakes: dict[str, Handshake]
-    limits: Limits
-    extras: list[str]
+    manifest: Manifest
+    threads: int
+    total_mb: int | None
+
+    def budget(self, page_mb: int) -> memory.Budget:
+        """A machine may have several Dask workers, so a lock file guards its reserve."""
+        budget = memory.divide(memory.total_mb(self.total_mb), self.threads, page_mb)
+        lock = Path(tempfile.gettempdir(), f"pithbench-{self.token}.lock")
+        return replace(
+            budget,
+            share_mb=budget.share_mb * budget.jobs // self.threads,
+            reserve=lambda: FileLock(lock, thread_local=False),
+        )
+
+
+@dataclass(frozen=True)
+class Batch:
+    """The pages of `scan` that `entries`, which are JSON lines, name."""
+
+    scan: Scan
+    entries: list[str]
+
+    def pages(self) -> Iterator[tuple[Page, Json]]:
+        found = (item for item in self.scan() if isinstance(item, Page))
+        for entry in map(json.loads, self.entries):
+            page = next((page for page in found if page.id == entry["id"]), None)
+            if page is None:
+                raise changed_page(entry["id"])
+            yield page, entry
+
+
+def sizes(path: Path) -> tuple[int, int] | None:
+    """How many files are at `path`, and their bytes. Equal sizes pass for the same corpus."""
+    try:
+        files = [file for file in path.rglob("*") if file.is_file()] if path.is_dir() else [path]
+        return len(files), sum(file.stat().st_size for file in files)
+    except OSError:
+        return None
+
+
+def plan_shards(shards: Callable[[], Iterator[Scan]]) -> list[Scan]:
+    return list(shards())
+
+
+def list_shard(lister: Lister, shard: Scan) -> list[Json | Skipped]:
+    return list(lister(shard))
 
 
 def check_extractors(job: Job) -> None:
-    for spec in job.handshakes:
-        _start(job, Pass(spec, 0)).close()
+    for record in job.manifest.extractors:
+        _checked_seat(job, Pass(record.spec, 0)).close()
 
 
-def extract_batch(job: Job, of: Pass, pages: list[tuple[str, str | None, str]]) -> list[Reply]:
-    key = (job.token, of)
-    worker = _unpark(key) or _start(job, of)
-    try:
-        return [worker.extract(html, url, page_id, job.extras) for html, url, page_id in pages]
-    finally:
-        _park(key, worker)
+def extract_batch(job: Job, of: Pass, log: LogFile, batch: Batch) -> list[bytes]:
+    extras = job.manifest.settings.extras
+    with _warm((job.token, of), lambda: _checked_seat(job, of)) as seat:
+        return [
+            log.line(entry, extract(seat, page, entry, extras))
+            for page, entry in of.reordered(batch.pages())
+        ]
 
 
-def _start(job: Job, of: Pass) -> Worker:
-    worker = Worker(prepare(of.spec), job.limits, of.hash_seed)
-    expected = job.handshakes[of.spec]
+def score_batch(
+    job: Job, scoring: Scoring, batch: Batch, replies: list[StoredReplies]
+) -> ScoredPages:
+    def confined() -> processes.Confined:
+        _require_same_pithbench(job)
+        return processes.Confined(scoring_timeout(job.manifest), job.budget(processes.PAGE_MB))
+
+    scorer = PageScorer(scoring)
+    with _warm(job.token, confined) as child:
+        scored = [
+            scorer.score(child, page, entry, stored)
+            for (page, entry), stored in zip(batch.pages(), replies, strict=True)
+        ]
+    texts = ["".join(lines) for lines in zip(*(page.texts for page in scored), strict=True)]
+    return ScoredPages(len(scored), texts, [each for page in scored for each in page.past_limits])
+
+
+def _checked_seat(job: Job, of: Pass) -> memory.Seat[Worker]:
+    _require_same_pithbench(job)
+    settings = job.manifest.settings
+    extractor = prepare(of.spec, output=settings.output)
+    seat = worker_seat(extractor, of.hash_seed, settings.timeout, job.budget(Limits().memory_mb))
+    expected = next(each.handshake for each in job.manifest.extractors if each.spec == of.spec)
     # Machines may differ in their runtime's patch level and in unrelated packages.
-    found = replace(worker.handshake, runtime=expected.runtime, packages=expected.packages)
-    differences = handshake_differences(expected, found)
-    if version("pithbench") != job.pithbench:
-        differences.append(("pithbench", job.pithbench, version("pithbench")))
-    if differences:
-        worker.close()
-        name, here, there = differences[0]
+    found = replace(seat.child().handshake, runtime=expected.runtime, packages=expected.packages)
+    for name, here, there in output_differences(expected, found, job.manifest.first_format):
+        seat.close()
         raise InputError(
             f"{of.spec} differs on the Dask worker at {socket.gethostname()}: {name} is {there} "
             f"there and {here} here; install the same version everywhere, or pin NAME@VERSION"
         )
-    return worker
+    return seat
 
 
-def _park(key: tuple[str, Pass], worker: Worker) -> None:
-    def expire() -> None:
-        if _unpark(key, worker):
-            worker.close()
+def _require_same_pithbench(job: Job) -> None:
+    if version("pithbench") != job.pithbench:
+        raise InputError(
+            f"pithbench differs on the Dask worker at {socket.gethostname()}: it is "
+            f"{version('pithbench')} there and {job.pithbench} here; install the same everywhere"
+        )
 
-    timer = threading.Timer(IDLE_S, expire)
+
+@contextmanager
+def _warm(key: Hashable, start: Callable[[], Child]) -> Iterator[Child]:
+    """An idle child for `key`, or else a new one in place of an idle one for another."""
     with _idle_lock:
-        _idle.setdefault(key, []).append((worker, timer))
-        timer.start()
+        waiting = sorted(_idle, key=lambda child: _idle[child][0] != key)
+        child = waiting[0] if waiting else None
+        its_key, timer = _idle.pop(child, (None, None))
+    if child and timer:
+        timer.cancel()
+        if its_key != key:
+            child.close()
+    if child is None or its_key != key:
+        child = start()
+    try:
+        yield child
+    finally:
+        with _idle_lock:
+            _idle[child] = key, threading.Timer(IDLE_S, _expire, [child])
+            _idle[child][1].start()
 
 
-def _unpark(key: tuple[str, Pass], wanted: Worker | None = None) -> Worker | None:
+def _expire(child: memory.Closable) -> None:
     with _idle_lock:
-        for worker, timer in _idle.get(key, []):
-            if wanted in (None, worker):
-                timer.cancel()
-                _idle[key].remove((worker, timer))
-                return worker
-    return None
+        is_idle = _idle.pop(child, None)
+    if is_idle:
+        child.close()

@@ -1,26 +1,75 @@
 """Say in a few words how two runs' pages or extractors differ."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import asdict
 
+from pithbench import tags
 from pithbench.errors import InputError
+from pithbench.runs.entries import NO_GOLD
 from pithbench.runs.files import Json
 from pithbench.runs.manifest import CorpusRecord
 from pithbench.runs.store import Run
 from pithbench_adapters import Handshake
 
 NAMED_PAGES = 3
+_REMARKS = {"developed_on", "unseen", "cross_validated_on", "trained_pages", "extras"}
+_FORMAT_1_FIELDS = {"name", "version", "runtime", "parser", "options", "packages"}
+_FORMAT_1_FIELDS |= {"source_digest", "developed_on", "extras", "timed"}
+# The metric that is scored against each field of gold that a corpus's fingerprint leaves out.
+_SCORED_BY = {"title": "title-accuracy", "author": "author-accuracy", "date": "date-accuracy"}
 
 
-def page_differences(before: Iterable[Json], after: Iterable[Json]) -> list[str]:
-    old, new = ({page["id"]: page for page in pages} for pages in (before, after))
-    both = [page for page in old if page in new]
-    kinds = {
+def html_differences(before: Iterable[Json], after: Iterable[Json]) -> list[str]:
+    return _told(_html_changes(_by_id(before), _by_id(after)))
+
+
+def gold_differences(before: Iterable[Json], after: Iterable[Json], *, later: bool) -> list[str]:
+    """With `later`, also of the gold that a corpus's fingerprint leaves out."""
+    return _told(_gold_changes(_by_id(before), _by_id(after), later))
+
+
+def language_differences(before: Iterable[Json], after: Iterable[Json]) -> list[str]:
+    pairs = zip(before, after, strict=True)
+    changed = [
+        old["id"]
+        for old, new in pairs
+        if old["id"] == new["id"] and tags.language(old["tags"]) != tags.language(new["tags"])
+    ]
+    return _told({"with a changed language tag": changed})
+
+
+def _by_id(pages: Iterable[Json]) -> dict[str, Json]:
+    return {page["id"]: page for page in pages}
+
+
+def _html_changes(old: dict[str, Json], new: dict[str, Json]) -> dict[str, list[str]]:
+    return {
         "missing": [page for page in old if page not in new],
         "added": [page for page in new if page not in old],
-        "with changed HTML": [page for page in both if old[page]["sha256"] != new[page]["sha256"]],
-        "with changed gold": [page for page in both if old[page]["gold"] != new[page]["gold"]],
+        "with changed HTML": [
+            page for page in old if page in new and old[page]["sha256"] != new[page]["sha256"]
+        ],
     }
+
+
+def _gold_changes(old: dict[str, Json], new: dict[str, Json], later: bool) -> dict[str, list[str]]:
+    kinds: dict[str, list[str]] = {}
+    for page in filter(new.__contains__, old):
+        was, now = (_gold_digests(pages[page], later) for pages in (old, new))
+        for name in {**was, **now}:
+            if was.get(name) != now.get(name):
+                how = "added" if name not in was else "changed" if name in now else "removed"
+                kinds.setdefault(f"with {how} {name}", []).append(page)
+    return kinds
+
+
+def _gold_digests(page: Json, later: bool) -> dict[str, str]:
+    digests = {} if page["gold"] == NO_GOLD else {"gold": page["gold"]}
+    others = page.get("later_gold", {}) if later else {}
+    return digests | {f"gold {name}": digest for name, digest in others.items()}
+
+
+def _told(kinds: dict[str, list[str]]) -> list[str]:
     return [
         f"{len(ids)} page{'s' * (len(ids) > 1)} {kind} ({', '.join(ids[:NAMED_PAGES])}"
         f"{', …' * (len(ids) > NAMED_PAGES)})"
@@ -33,11 +82,17 @@ def require_comparable(one: tuple[Run, CorpusRecord], other: tuple[Run, CorpusRe
     """Figures compare only over the same pages, gold and metric versions."""
     (first, corpus), (second, other_corpus) = one, other
     runs = f"{first.path} and {second.path}"
-    if corpus.fingerprint != other_corpus.fingerprint:
-        causes = page_differences(first.pages(corpus), second.pages(other_corpus))
+    shared = first.manifest.metrics.keys() & second.manifest.metrics.keys()
+    later = _later_gold_differs(corpus, other_corpus, shared)
+    if later or corpus.fingerprint != other_corpus.fingerprint:
+        old, new = _by_id(first.pages(corpus)), _by_id(second.pages(other_corpus))
+        causes = _told(_html_changes(old, new) | _gold_changes(old, new, later))
+        remedy = "run both on the same corpus"
+        if corpus.pages_fingerprint == other_corpus.pages_fingerprint:
+            remedy += ", or score the older run against today's gold with `pithbench score`"
         raise InputError(
             f"{runs} ran different pages or gold of {corpus.name}: "
-            f"{', '.join(causes) or 'their fingerprints differ'}; run both on the same corpus"
+            f"{', '.join(causes) or 'their fingerprints differ'}; {remedy}"
         )
     for name, signature in first.manifest.metrics.items():
         if (theirs := second.manifest.metrics.get(name, signature)) != signature:
@@ -45,6 +100,19 @@ def require_comparable(one: tuple[Run, CorpusRecord], other: tuple[Run, CorpusRe
                 f"{runs} use different metric versions ({signature} and {theirs}); "
                 "score the older one again with `pithbench score`, or run it again"
             )
+
+
+def _later_gold_differs(one: CorpusRecord, other: CorpusRecord, metrics: Set[str]) -> bool:
+    """Whether a metric of both sides would be judged against different gold."""
+    if one.later_gold is None or other.later_gold is None:
+        return False
+    for name in {**one.later_gold, **other.later_gold}:
+        mine, theirs = one.later_gold.get(name), other.later_gold.get(name)
+        # Without a title there is no figure, but without Markdown the structure is derived.
+        both_judged = name not in _SCORED_BY or (mine and theirs)
+        if mine != theirs and both_judged and _SCORED_BY.get(name, "structure-f1") in metrics:
+            return True
+    return False
 
 
 def changed_values(
@@ -62,6 +130,20 @@ def changed_values(
 
 def handshake_differences(old: Handshake, new: Handshake) -> list[tuple[str, str, str]]:
     return list(changed_values(asdict(old), asdict(new)))
+
+
+def set_up(handshake: Handshake) -> dict[str, object]:
+    """What format 1 recorded of an extractor."""
+    return {name: value for name, value in asdict(handshake).items() if name in _FORMAT_1_FIELDS}
+
+
+def output_differences(
+    old: Handshake, new: Handshake, first_format: int
+) -> list[tuple[str, str, str]]:
+    """Those that can change a reply, and not only what reports say of the extractor."""
+    fields = set_up if first_format == 1 else asdict
+    was, now = ({k: v for k, v in fields(each).items() if k not in _REMARKS} for each in (old, new))
+    return list(changed_values(was, now))
 
 
 def _shown(value: object) -> str:

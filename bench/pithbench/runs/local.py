@@ -1,38 +1,85 @@
-"""Extract on this machine: each job is a thread that feeds one supervised worker."""
+"""Do a run's work on this machine: each job is a thread that feeds one supervised child."""
 
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import as_completed
+from contextlib import closing
+from dataclasses import dataclass
 from itertools import groupby
+from typing import TypeVar
 
-from pithbench.runs.processes import worker_threads
-from pithbench.runs.tasks import Recorder, Task
-from pithbench_adapters import Extractor, Limits, Worker
+from pithbench.runs import memory, processes
+from pithbench.runs.manifest import Manifest
+from pithbench.runs.outputs import Log
+from pithbench.runs.page_records import Scoring
+from pithbench.runs.scoring import PageScorer, ScoredPages, scoring_timeout, stored_replies
+from pithbench.runs.selection import Selection
+from pithbench.runs.tasks import Assignment, Recorder, extract, worker_seat
+from pithbench_adapters import Extractor, Limits
+
+Item = TypeVar("Item")
+
+# With less to score than this, starting a process costs more than it saves.
+PAGES_PER_JOB = 60
 
 
-def extract_locally(
-    tasks: Iterator[Task],
-    extractors: Mapping[str, Extractor],
-    limits: Limits,
-    extras: Sequence[str],
-    recorder: Recorder,
-    jobs: int,
-) -> None:
-    turn = threading.Lock()
+@dataclass(frozen=True)
+class ThisMachine:
+    jobs: int
+    total_mb: int
+    list_shards = None
 
-    def next_task() -> Task | None:
+    def extract(
+        self,
+        manifest: Manifest,
+        extractors: Mapping[str, Extractor],
+        assignments: Sequence[Assignment],
+        recorder: Recorder,
+    ) -> None:
+        settings = manifest.settings
+        budget = memory.divide(self.total_mb, self.jobs, Limits().memory_mb)
+        tasks = (
+            (assignment, page, entry)
+            for assignment in assignments
+            for page, entry in assignment.of.reordered(assignment.pending())
+        )
+        turn = threading.Lock()
+
+        def job() -> None:
+            for of, share in groupby(_shared(tasks, turn, cancel), key=lambda task: task[0].of):
+                extractor = extractors[of.spec]
+                seat = worker_seat(extractor, of.hash_seed, settings.timeout, budget, cancel)
+                with closing(seat):
+                    for assignment, page, entry in share:
+                        reply, log = extract(seat, page, entry, settings.extras), assignment.log
+                        # A worker that we ended ourselves says nothing about its page.
+                        if not cancel.is_set():
+                            recorder.record(log.file.path, [log.file.line(entry, reply)])
+
+        with processes.worker_threads(budget.jobs) as (threads, cancel):
+            for finished in as_completed([threads.submit(job) for _ in range(budget.jobs)]):
+                finished.result()
+
+    def score(
+        self, manifest: Manifest, selection: Selection, logs: list[list[Log]], scoring: Scoring
+    ) -> Iterator[ScoredPages]:
+        jobs = max(1, min(self.jobs, len(selection.index) // PAGES_PER_JOB))
+        replies = stored_replies(logs, range(len(selection.index)))
+        pages = ((page, entry, next(replies)) for _, page, entry in selection.pages())
+        scorer = PageScorer(scoring)
+        return processes.confined_map(
+            lambda child, page: scorer.score(child, *page),
+            pages,
+            memory.divide(self.total_mb, jobs, processes.PAGE_MB),
+            scoring_timeout(manifest),
+        )
+
+
+def _shared(tasks: Iterator[Item], turn: threading.Lock, cancel: threading.Event) -> Iterator[Item]:
+    """One thread's share of `tasks`."""
+    while True:
         with turn:
-            return None if cancel.is_set() else next(tasks, None)
-
-    def job() -> None:
-        for of, share in groupby(iter(next_task, None), key=lambda task: task.of):
-            with Worker(extractors[of.spec], limits, of.hash_seed, cancel) as worker:
-                for task in share:
-                    reply = worker.extract(task.html(), task.page.url, task.page.id, extras)
-                    # A worker that we ended ourselves says nothing about its page.
-                    if not cancel.is_set():
-                        recorder.record(task, reply)
-
-    with worker_threads(jobs) as (threads, cancel):
-        for finished in as_completed([threads.submit(job) for _ in range(jobs)]):
-            finished.result()
+            task = None if cancel.is_set() else next(tasks, None)
+        if task is None:
+            return
+        yield task

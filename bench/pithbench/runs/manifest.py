@@ -1,12 +1,9 @@
 """`manifest.json`: what was run on what, and whether it finished."""
 
 from dataclasses import dataclass, field
-from typing import Literal
 
 from pithbench.runs.stored import FolderFormat
-from pithbench_adapters import Handshake
-
-Output = Literal["text", "markdown"]
+from pithbench_adapters import Handshake, OutputFormat
 
 
 @dataclass(frozen=True)
@@ -18,7 +15,9 @@ class Settings:
     limit: int | None
     where: dict[str, list[str]]
     extras: list[str]
-    output: Output = "text"
+    output: OutputFormat = "text"
+    #: What the corpora's tables call the columns that are not named as usual.
+    columns: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -38,6 +37,10 @@ class CorpusRecord:
     #: How many pages are tagged as cut off, and how many could not be scored within the limits.
     truncated: int = 0
     past_limits: int = 0
+    #: A fingerprint of each field of gold that `gold_fingerprint` leaves out. Format 1 has None.
+    later_gold: dict[str, str] | None = None
+    #: Where a user's corpus may be found: relative to the run's folder, then absolute.
+    places: list[str] = field(default_factory=list)
 
     @property
     def fingerprint(self) -> str:
@@ -65,8 +68,25 @@ class Manifest:
     metrics: dict[str, str]
     corpora: list[CorpusRecord]
     extractors: list[ExtractorRecord]
+    #: The format that the run began in. In format 1, outputs had no checks and pages no sites.
+    first_format: int = 1
+    #: The name or file that was asked for, where `tokens` is scored with other than the default.
+    tokenizer: str | None = None
+    baseline: bool = False
+    #: The checksum of each file that scoring wrote, by its path in the run.
+    checksums: dict[str, str] = field(default_factory=dict)
 
+
+REPEAT_THE_COMMAND = "repeat the `pithbench run` command that made the run"
 
 # Raise the version with any change to a run's files, give new fields a default that is true of
 # older runs, and store a small run of the new version under tests/runs/data.
-RUN = FolderFormat(Manifest, "run", "manifest.json", "pithbench-run", version=1)
+RUN = FolderFormat(
+    Manifest,
+    "run",
+    "manifest.json",
+    "pithbench-run",
+    version=2,
+    checked_since=2,
+    remedy=f"restore it, name another folder, or {REPEAT_THE_COMMAND}",
+)

@@ -60,11 +60,11 @@ def divide(total: int, jobs: int, page_mb: int) -> Budget:
     return Budget(jobs, min(page_mb, shared // jobs), page_mb, lambda: lock)
 
 
-class _Closable(Protocol):
+class Closable(Protocol):
     def close(self) -> None: ...
 
 
-Child = TypeVar("Child", bound=_Closable)
+Child = TypeVar("Child", bound=Closable)
 Result = TypeVar("Result")
 
 

@@ -1,81 +1,130 @@
 """Turn stored replies into per-page counts. No extractor runs here."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
-from pithbench.errors import InputError
-from pithbench.runs.files import replacing
-from pithbench.runs.manifest import RUN
+from pithbench.runs import processes
+from pithbench.runs.files import Json, replacing
+from pithbench.runs.integrity import checksum, content_lines
+from pithbench.runs.manifest import RUN, CorpusRecord, Manifest
 from pithbench.runs.observer import Observer
-from pithbench.runs.outputs import Log
-from pithbench.runs.page_records import PageReplies, score_page
-from pithbench.runs.processes import ordered_map
-from pithbench.runs.selection import Selection
+from pithbench.runs.outputs import Log, parse_reply
+from pithbench.runs.page_records import PageReplies, Scoring, score_in_parts, score_page
+from pithbench.runs.processes import Confined, OverLimit
+from pithbench.runs.selection import NAMED_SKIPS, Selection, read_unchanged
 from pithbench.runs.store import Run
-from pithbench.score import (
-    METRICS,
-)
+from pithbench.runs.tasks import Assignment
+from pithbench_corpora import Page, UnreadablePage
 
-# With less to do than this, starting a process costs more than it saves.
-PAGES_PER_JOB = 60
+#: A page's lines in the logs: by extractor, then by repeat.
+StoredReplies = list[list[bytes]]
 
 
-def metric_signatures(optional: Collection[str]) -> dict[str, str]:
-    if unknown := sorted(set(optional) - set(METRICS)):
-        offered = ", ".join(name for name, metric in METRICS.items() if metric.optional)
-        raise InputError(f"there is no metric {unknown[0]}; those on request are {offered}")
-    return {
-        name: metric.signature
-        for name, metric in METRICS.items()
-        if not metric.optional or name in optional
-    }
+@dataclass(frozen=True)
+class ScoredPages:
+    """Some pages' text for each of `Run.scored_files`, and a remark on each past the limits."""
+
+    pages: int
+    texts: list[str]
+    past_limits: list[str]
+
+
+Score = Callable[[Manifest, Selection, list[list[Log]], Scoring], Iterable[ScoredPages]]
+
+
+def scoring_timeout(manifest: Manifest) -> float:
+    return max(processes.TIMEOUT_S, manifest.settings.timeout)
+
+
+def stored_replies(logs: list[list[Log]], positions: range) -> Iterator[StoredReplies]:
+    """Read page by page, since a run may have more logs than a process may keep open."""
+    for at in positions:
+        yield [[next(log.lines([at])) for log in by_repeat] for by_repeat in logs]
+
+
+class PageScorer:
+    """Scores a page in a confined child. One past the limits is tried again in parts."""
+
+    def __init__(self, scoring: Scoring) -> None:
+        self._scoring = scoring
+        self._whole = partial(score_page, scoring=scoring)
+
+    def score(self, child: Confined, page: Page, entry: Json, stored: StoredReplies) -> ScoredPages:
+        def attempt(function: Callable[[PageReplies], Any], part: PageReplies) -> Any:
+            if isinstance(result := child.call(function, part), OverLimit):
+                raise UnreadablePage(result.reason)
+            return result
+
+        replies = [list(map(parse_reply, by_repeat)) for by_repeat in stored]
+        job = PageReplies(with_text(page, entry), entry, replies)
+        try:
+            lines = attempt(self._whole, job)
+        except UnreadablePage:
+            lines = score_in_parts(job, self._scoring, attempt)
+        return ScoredPages(1, lines, _past_limits(page.id, lines[2 : 2 + len(replies)]))
+
+
+def with_text(page: Page, entry: Json) -> Page:
+    """The page with its text inside, for another process or machine."""
+    html = "" if "problem" in entry else read_unchanged(page, entry)
+    return replace(page, read=partial(str, html))
+
+
+def _past_limits(page_id: str, score_lines: list[str]) -> list[str]:
+    for score in (parse_reply(line.encode()) for line in score_lines if 'problem":' in line):
+        if cause := score.get("page_problem") or score.get("problem"):
+            return [f"{page_id} ({cause})"]
+    return []
 
 
 def score_run(
-    run: Run, selections: list[Selection], metrics: dict[str, str], jobs: int, observer: Observer
+    run: Run, assignments: Sequence[Assignment], scoring: Scoring, score: Score, observer: Observer
 ) -> Run:
-    """Score every page. The run counts as complete only once all of its files are in place."""
-    logs = [_open_logs(run, selection) for selection in selections]
-    RUN.write(run.path, replace(run.manifest, complete=False))
-    optional = [name for name in metrics if METRICS[name].optional]
-    observer.begin("scoring", sum(selection.record.pages for selection in selections))
-    for selection, corpus_logs in zip(selections, logs, strict=True):
-        corpus, extractors = selection.record, run.manifest.extractors
-        paths = [run.labels_file(corpus), run.overlaps_file(corpus)]
-        paths += [run.scores_file(corpus, extractor) for extractor in extractors]
-        paths += [run.timings_file(corpus, extractor) for extractor in extractors]
-        scored = ordered_map(
-            partial(score_page, optional=optional),
-            _page_replies(selection, corpus_logs),
-            max(1, min(jobs, corpus.pages // PAGES_PER_JOB)),
-        )
-        with ExitStack() as stack:
-            streams = [stack.enter_context(replacing(path)) for path in paths]
-            for lines in scored:
-                for stream, line in zip(streams, lines, strict=True):
-                    stream.write(line)
-                observer.advance()
-    corpora = [selection.record for selection in selections]
-    manifest = replace(run.manifest, complete=True, metrics=metrics, corpora=corpora)
+    """Score every page of an incomplete run, and mark it complete."""
+    RUN.write(run.path, run.manifest)
+    observer.begin("scoring", sum(corpus.pages for corpus in run.manifest.corpora))
+    corpora, checksums = [], {}
+    for corpus in run.manifest.corpora:
+        own = [each for each in assignments if each.selection.record.slug == corpus.slug]
+        logs = [
+            [each.log for each in own if each.of.spec == extractor.spec]
+            for extractor in run.manifest.extractors
+        ]
+        write_pages(run, own[0].selection)
+        scored = score(run.manifest, own[0].selection, logs, scoring)
+        corpora.append(replace(corpus, past_limits=_write(run, corpus, scored, observer)))
+        for path in (run.pages_file(corpus), *run.scored_files(corpus)):
+            checksums[run.name_of(path)] = checksum(content_lines(path))
+    manifest = replace(run.manifest, complete=True, corpora=corpora, checksums=checksums)
     RUN.write(run.path, manifest)
     return Run(run.path, manifest)
 
 
-def _open_logs(run: Run, selection: Selection) -> list[list[Log]]:
-    positions = selection.positions()
-    repeats = range(run.manifest.settings.repeat)
-    logs = [
-        [Log(run.log_file(selection.record, extractor, repeat), positions) for repeat in repeats]
-        for extractor in run.manifest.extractors
-    ]
-    if any(len(log) < len(positions) for by_repeat in logs for log in by_repeat):
-        raise InputError(f"{run.path} lacks raw outputs, so it cannot be scored; run it again")
-    return logs
+def write_pages(run: Run, selection: Selection) -> None:
+    with replacing(run.pages_file(selection.record)) as stream:
+        stream.writelines(selection.index.lines())
 
 
-def _page_replies(selection: Selection, logs: list[list[Log]]) -> Iterator[PageReplies]:
-    for position, page in selection.pages():
-        replies = [[log[position] for log in by_repeat] for by_repeat in logs]
-        yield PageReplies(page, selection.index[position], replies)
+def _write(
+    run: Run, corpus: CorpusRecord, scored: Iterable[ScoredPages], observer: Observer
+) -> int:
+    """Write a corpus's files, and count its pages past the limits."""
+    count, named = 0, list[str]()
+    with ExitStack() as stack:
+        streams = [stack.enter_context(replacing(path)) for path in run.scored_files(corpus)]
+        for part in scored:
+            for stream, text in zip(streams, part.texts, strict=True):
+                stream.write(text)
+            count += len(part.past_limits)
+            named = [*named, *part.past_limits][:NAMED_SKIPS]
+            for _ in range(part.pages):
+                observer.advance()
+    if count:
+        observer.notify(
+            f"{corpus.name}: {count} page{'s' * (count > 1)} could not be scored in full within "
+            f"the limits: {'; '.join(named)}{'; …' * (count > len(named))}"
+        )
+    return count

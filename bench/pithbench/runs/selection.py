@@ -2,40 +2,50 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
+from pathlib import Path
 
 from pithbench import tags
 from pithbench.errors import InputError
-from pithbench.runs.files import Json, fingerprint, sha256
+from pithbench.runs.entries import page_entry
+from pithbench.runs.files import Json, sha256
+from pithbench.runs.index import PageIndex
 from pithbench.runs.manifest import CorpusRecord, Settings
 from pithbench.runs.observer import Observer
-from pithbench_corpora import Corpus, Page, Skipped, UnreadablePage
+from pithbench_corpora import TRUNCATED, Corpus, Page, Skipped
 
-GOLD_DIGEST_LENGTH = 12
 SLUG_LENGTH = 60
 NAMED_SKIPS = 5
+
+#: Reads a corpus, or a part of one.
+Scan = Callable[[], Iterable[Page | Skipped]]
+#: Reads a scan into the entries of its chosen pages, and what it skipped.
+Lister = Callable[[Scan], Iterable[Json | Skipped]]
+#: Has others list a corpus part by part, if they can.
+Elsewhere = Callable[[Corpus, Lister], Iterable[tuple[Scan, Iterable[Json | Skipped]]] | None]
 
 
 @dataclass(frozen=True)
 class Selection:
-    corpus: Corpus
-    settings: Settings
-    record: CorpusRecord
-    index: list[Json]
+    """`shards` are the parts that other machines can read, with their pages' positions."""
 
-    def pages(self) -> Iterator[tuple[int, Page]]:
-        """Stream the pages again, with their positions, and notice if they have changed."""
-        chosen = _chosen(self.corpus.pages(), self.settings)
+    corpus: Corpus
+    choice: tags.Choice
+    record: CorpusRecord
+    index: PageIndex
+    shards: list[tuple[Scan, range]]
+
+    def pages(self) -> Iterator[tuple[int, Page, Json]]:
+        """Stream the pages again, with positions and entries, and notice if they have changed."""
+        chosen = (page for page in self.corpus.pages() if self.choice.holds(page.id, page.tags))
         for position, entry in enumerate(self.index):
             page = next(chosen, None)
             if page is None or page.id != entry["id"]:
                 raise changed_page(entry["id"])
-            yield position, page
-
-    def positions(self) -> dict[str, int]:
-        return {entry["id"]: position for position, entry in enumerate(self.index)}
+            yield position, page, entry
 
 
 def changed_page(page_id: str) -> InputError:
@@ -60,69 +70,103 @@ def slug(name: str, taken: set[str]) -> str:
 
 
 def select(
-    corpus: Corpus, source: str, corpus_slug: str, settings: Settings, observer: Observer
+    corpus: Corpus,
+    source: str,
+    corpus_slug: str,
+    settings: Settings,
+    observer: Observer,
+    elsewhere: Elsewhere | None = None,
 ) -> Selection:
     """Read the corpus once. Bad input shows here, before anything is written."""
-    skipped: Counter[str] = Counter()
-    examples: dict[str, list[str]] = {}
-
-    def counting_skips() -> Iterator[Page]:
-        for item in corpus.scan():
-            if isinstance(item, Skipped):
-                skipped[item.reason] += 1
-                if skipped[item.reason] <= NAMED_SKIPS:
-                    examples.setdefault(item.reason, []).append(item.where)
-            else:
-                yield item
-
     observer.begin(f"reading {corpus.name}", None)
-    index = []
-    for page in _chosen(counting_skips(), settings):
-        index.append(_entry(page))
-        observer.advance()
-    for reason, count in skipped.items():
-        more = "; `pithbench corpus check` lists the rest" * (count > NAMED_SKIPS)
-        named = "; ".join(examples[reason])
-        observer.notify(f"{corpus.name}: skipped {count} ({reason}): {named}{more}")
+    choice = tags.choose(settings.where, (page.id for page in corpus.pages()))
+    lister = partial(_list, choice, corpus.path)
+    # A few pages are found sooner here than a whole corpus is divided there.
+    parts = elsewhere(corpus, lister) if elsewhere and not settings.limit else None
+    tally = _Tally(observer)
+    shards: list[tuple[Scan, range]] = []
+
+    def from_shards() -> Iterator[Json]:
+        for shard, items in parts or ():
+            start = tally.pages
+            yield from tally.entries(items)
+            shards.append((shard, range(start, tally.pages)))
+
+    entries = tally.entries(lister(corpus.scan)) if parts is None else from_shards()
+    index = PageIndex(islice(entries, settings.limit))
+    for remark in tally.remarks():
+        observer.notify(f"{corpus.name}: {remark}")
     if not index:
-        raise InputError(_why_empty(corpus, settings))
+        raise InputError(_why_empty(corpus, settings, choice))
+    pages_fingerprint, gold_fingerprint = index.fingerprints()
     record = CorpusRecord(
         name=corpus.name,
         source=source,
         slug=corpus_slug,
         pages=len(index),
-        pages_fingerprint=fingerprint(sorted((entry["id"], entry["sha256"]) for entry in index)),
-        gold_fingerprint=fingerprint(sorted((entry["id"], entry["gold"]) for entry in index)),
+        pages_fingerprint=pages_fingerprint,
+        gold_fingerprint=gold_fingerprint,
         credit=corpus.credit,
         licence=corpus.licence,
         published_metric=corpus.published_metric,
-        skipped=dict(sorted(skipped.items())),
+        skipped=dict(sorted(tally.skipped.items())),
         drafted_by=list(corpus.drafted_by),
+        truncated=tally.truncated,
+        later_gold={name: f"{digest:016x}" for name, digest in sorted(tally.later_gold.items())},
     )
-    return Selection(corpus, settings, record, index)
+    return Selection(corpus, choice, record, index, shards)
 
 
-def _chosen(pages: Iterator[Page], settings: Settings) -> Iterator[Page]:
-    return islice((p for p in pages if tags.matches(p.tags, settings.where)), settings.limit)
+def _list(choice: tags.Choice, corpus: Path | None, scan: Scan) -> Iterator[Json | Skipped]:
+    for item in scan():
+        if isinstance(item, Skipped):
+            yield item
+        elif choice.holds(item.id, item.tags):
+            yield page_entry(item, corpus)
 
 
-def _entry(page: Page) -> Json:
-    gold, _ = page.gold.parts()
-    entry: Json = {"id": page.id, "sha256": "", "gold": fingerprint([gold])[:GOLD_DIGEST_LENGTH]}
-    try:
-        entry["sha256"] = sha256(page.read())
-    except UnreadablePage as problem:
-        entry["problem"] = str(problem)
-    if site := page.site:
-        entry["site"] = sha256(site)[:GOLD_DIGEST_LENGTH]
-    if page.gold.blocks:
-        entry["sentinel"] = True
-    return entry | {"tags": dict(sorted(page.tags.items()))}
+class _Tally:
+    """Counts what passes on its way into the index."""
+
+    def __init__(self, observer: Observer) -> None:
+        self._observer = observer
+        self._examples: dict[str, list[str]] = {}
+        self.pages = self.truncated = 0
+        self.skipped: Counter[str] = Counter()
+        self.later_gold: Counter[str] = Counter()
+
+    def entries(self, items: Iterable[Json | Skipped]) -> Iterator[Json]:
+        for item in items:
+            if isinstance(item, Skipped):
+                self.skipped[item.reason] += 1
+                if self.skipped[item.reason] <= NAMED_SKIPS:
+                    self._examples.setdefault(item.reason, []).append(item.where)
+                continue
+            self.pages += 1
+            self.truncated += TRUNCATED in item["tags"]
+            for name, digest in item.get("later_gold", {}).items():
+                # Combined so that the order of the pages does not count.
+                self.later_gold[name] ^= int(sha256(item["id"] + digest)[:16], 16)
+            self._observer.advance()
+            yield item
+
+    def remarks(self) -> Iterator[str]:
+        for reason, count in self.skipped.items():
+            more = "; `pithbench corpus check` lists the rest" * (count > NAMED_SKIPS)
+            yield f"skipped {count} ({reason}): {'; '.join(self._examples[reason])}{more}"
+        if self.truncated:
+            yield (
+                f"{self.truncated} of {self.pages} pages {'is' if self.truncated == 1 else 'are'} "
+                f"cut off, and tagged `{TRUNCATED}`"
+            )
 
 
-def _why_empty(corpus: Corpus, settings: Settings) -> str:
+def _why_empty(corpus: Corpus, settings: Settings, choice: tags.Choice) -> str:
     if not settings.where:
         return f"{corpus.name} holds no pages; name a corpus with HTML pages in it"
     wanted = " and ".join(tags.conditions(settings.where))
-    offer = tags.describe(page.tags for page in corpus.pages())
+    if choice.by_id and not choice.tags:
+        offer = f"its ids are like {', '.join(page.id for page in islice(corpus.pages(), 3))}"
+    else:
+        offer = tags.describe(page.tags for page in corpus.pages())
     return f"no page of {corpus.name} has {wanted}; {offer}"

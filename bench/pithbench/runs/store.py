@@ -1,23 +1,44 @@
 """A run on disk, and how to read it. docs/runs.md describes the files."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from pithbench.errors import InputError
-from pithbench.runs.files import Json, read_lines
-from pithbench.runs.manifest import RUN, CorpusRecord, ExtractorRecord, Manifest
-from pithbench.runs.outputs import Log, whole_lines
+from pithbench.runs import portable
+from pithbench.runs.files import Json, fingerprint
+from pithbench.runs.index import PageIndex
+from pithbench.runs.integrity import checksum, content_lines, flaw
+from pithbench.runs.manifest import (
+    REPEAT_THE_COMMAND,
+    RUN,
+    CorpusRecord,
+    ExtractorRecord,
+    Manifest,
+)
+from pithbench.runs.outputs import Log, LogFile, count_lines, parse_reply
 
 OUTPUTS = "outputs"
 # These hold no page text, and make up a baseline.
 FOLDERS = ("pages", "scores", "overlaps", "timings")
 SUCCESSES = ("ok", "empty")
+# What every record holds, by its file's folder.
+_KEYS = {
+    "pages": ("sha256", "gold", "tags"),
+    "scores": ("status", "digests", "text_digest", "counts"),
+    "overlaps": ("overlap",),
+    "timings": ("cpu_ms", "wall_ms"),
+    OUTPUTS: ("url", "text", "with", "without", "blocks"),
+}
 
 
 @dataclass(frozen=True)
 class Run:
-    """A run's folder. Per-page files stream, all in the corpus's order of pages."""
+    """A run's folder. Per-page files stream, all in the corpus's order of pages.
+
+    Each file is checked before its first record is given, and a damaged one is an `InputError`.
+    """
 
     path: Path
     manifest: Manifest
@@ -27,9 +48,16 @@ class Run:
         """False for a baseline, which holds no page text."""
         return (self.path / OUTPUTS).is_dir()
 
+    @property
+    def is_baseline(self) -> bool:
+        """Whether it is meant to have no outputs. Format 1 did not say."""
+        manifest = self.manifest
+        unmarked = manifest.complete and not manifest.checksums and not self.has_outputs
+        return manifest.baseline or unmarked
+
     def pages(self, corpus: CorpusRecord) -> Iterator[Json]:
-        """`id`, `sha256`, `gold` (a digest) and `tags`; `sentinel` for a generated page with
-        exact labels; `problem` for an unreadable one."""
+        """`id`, `sha256`, `gold` (a digest) and `tags`; `site` (a digest) where it is known;
+        `sentinel` for a generated page with exact labels; `problem` for an unreadable one."""
         return self._per_page(self.pages_file(corpus), corpus)
 
     def scores(self, corpus: CorpusRecord, extractor: ExtractorRecord) -> Iterator[Json]:
@@ -55,11 +83,9 @@ class Run:
         self, corpus: CorpusRecord, extractor: ExtractorRecord, repeat: int = 0
     ) -> Iterator[Json]:
         """`id` and the fields of the raw reply that are set. Needs `has_outputs`."""
-        path = self.log_file(corpus, extractor, repeat)
-        log = Log(path, {page["id"]: n for n, page in enumerate(self.pages(corpus))})
-        if len(log) < corpus.pages:
-            raise InputError(f"{path} lacks outputs; restore it, or run again")
-        return (log[position] for position in range(corpus.pages))
+        log = Log(self.log(corpus, extractor, repeat), PageIndex(self.pages(corpus)))
+        self.require_whole(log)
+        return map(parse_reply, log.lines(range(corpus.pages)))
 
     def pages_file(self, corpus: CorpusRecord) -> Path:
         return self.path / "pages" / f"{corpus.slug}.jsonl"
@@ -76,8 +102,27 @@ class Run:
     def labels_file(self, corpus: CorpusRecord) -> Path:
         return self.path / OUTPUTS / corpus.slug / "labels.jsonl"
 
+    def scored_files(self, corpus: CorpusRecord) -> list[Path]:
+        """The files of `page_records.score_page`'s lines, in their order."""
+        extractors = self.manifest.extractors
+        return [
+            self.labels_file(corpus),
+            self.overlaps_file(corpus),
+            *(self.scores_file(corpus, extractor) for extractor in extractors),
+            *(self.timings_file(corpus, extractor) for extractor in extractors),
+        ]
+
     def log_file(self, corpus: CorpusRecord, extractor: ExtractorRecord, repeat: int) -> Path:
         return self.path / OUTPUTS / corpus.slug / f"{extractor.slug}.{repeat + 1}.jsonl"
+
+    def log(self, corpus: CorpusRecord, extractor: ExtractorRecord, repeat: int) -> LogFile:
+        settings, found = self.manifest.settings, extractor.handshake
+        # Every stored line's check rests on this list, so it is fixed for format 2.
+        origin = [extractor.spec, found.version, found.options, found.source_digest]
+        origin += [found.packages, found.shared_packages]
+        origin += [settings.output, settings.extras, str(settings.timeout)]
+        path = self.log_file(corpus, extractor, repeat)
+        return LogFile(path, fingerprint([*origin, repeat]), self.manifest.first_format == 1)
 
     def log_files(self) -> list[Path]:
         return [
@@ -93,27 +138,71 @@ class Run:
         return pages * len(self.manifest.extractors) * self.manifest.settings.repeat
 
     def count_outputs(self) -> int:
-        return sum(1 for path in self.log_files() for _ in whole_lines(path))
+        return sum(map(count_lines, self.log_files()))
+
+    def name_of(self, path: Path) -> str:
+        return path.relative_to(self.path).as_posix()
+
+    def damage(self, path: Path, corpus: CorpusRecord) -> str | None:
+        """What is wrong with one of the corpus's per-page files, if anything."""
+        name = self.name_of(path)
+        keys = _KEYS[name.partition("/")[0]]
+        if expected := self.manifest.checksums.get(name):
+            if checksum(content_lines(path)) == expected:
+                return None
+            return flaw(path, corpus.pages, keys) or f"{path} is damaged: its checksum differs"
+        # Format 1 has no checksums, and nor has a run until it is scored.
+        if path != (listing := self.pages_file(corpus)):
+            ids = (json.loads(line)["id"] for line in content_lines(listing))
+            return self.damage(listing, corpus) or flaw(path, corpus.pages, keys, ids)
+        if found := flaw(path, corpus.pages, keys):
+            return found
+        pages = {page["id"]: page for page in map(json.loads, content_lines(path))}
+        recorded = (corpus.pages_fingerprint, corpus.gold_fingerprint)
+        is_sound = PageIndex(pages.values()).fingerprints() == recorded
+        return None if is_sound else f"{path} is damaged: it does not hold the run's pages"
+
+    def require_sound(self, *, labels: bool) -> None:
+        """Check all that scoring wrote, with or without the labels, which are among the outputs."""
+        for corpus in self.manifest.corpora:
+            for path in (self.pages_file(corpus), *self.scored_files(corpus)):
+                if labels or path != self.labels_file(corpus):
+                    self._require_sound(path, corpus)
+
+    def require_whole(self, log: Log) -> None:
+        if log.missing or log.damaged:
+            raise InputError(
+                f"{log.file.path} is damaged, and lacks {log.missing} of its outputs; "
+                f"{REPEAT_THE_COMMAND}, which redoes only those"
+            )
+
+    def _require_sound(self, path: Path, corpus: CorpusRecord) -> None:
+        if damage := self.damage(path, corpus):
+            remedy = "restore it, or save the baseline again from its run"
+            if not self.is_baseline:
+                remedy = f"{REPEAT_THE_COMMAND}, which repairs it"
+            raise InputError(f"{damage}; {remedy}")
 
     def _per_page(self, path: Path, corpus: CorpusRecord) -> Iterator[Json]:
-        count = 0
-        for count, record in enumerate(read_lines(path) if path.exists() else (), 1):
-            if count > corpus.pages:
-                break
-            yield record
-        if count != corpus.pages:
-            raise InputError(
-                f"{path} is damaged: it does not hold the run's {corpus.pages} pages; "
-                "restore it, or run again"
-            )
+        self._require_sound(path, corpus)
+        return map(json.loads, content_lines(path))
+
+
+def open_run(path: str | Path) -> Run:
+    """Open a run as it is, finished or not."""
+    return Run(Path(path), portable.resolved(RUN.read(Path(path)), Path(path)))
 
 
 def load(path: str | Path) -> Run:
     """Open a finished run or a baseline."""
-    run = Run(Path(path), RUN.read(Path(path)))
+    run = open_run(path)
     if not run.manifest.complete:
-        raise InputError(
-            f"the run in {path} is incomplete ({run.count_outputs()} of {run.expected_outputs} "
-            "outputs stored, not yet scored); repeat the command that started it to continue"
-        )
+        raise incomplete(run)
     return run
+
+
+def incomplete(run: Run) -> InputError:
+    return InputError(
+        f"the run in {run.path} is incomplete ({run.count_outputs()} of {run.expected_outputs} "
+        "outputs stored, not yet scored); repeat the command that started it to continue"
+    )

@@ -11,35 +11,49 @@ import msgspec
 from filelock import FileLock, Timeout
 
 from pithbench.errors import InputError
-from pithbench.runs.files import PARTIAL_SUFFIX, replacing
+from pithbench.runs.files import PARTIAL_SUFFIX, fingerprint, replacing
+from pithbench.runs.integrity import CHECKSUM_LENGTH
 
 LOCK_NAME = ".lock"
 
 Record = TypeVar("Record")
 
 
+class DamagedManifest(InputError):
+    """The folder's manifest is lost or cannot be trusted, or the folder is not ours at all."""
+
+
 @dataclass(frozen=True)
 class FolderFormat(Generic[Record]):
-    """`record` is the manifest's dataclass, and `noun` what messages call such a folder."""
+    """`record` is the manifest's dataclass, and `noun` what messages call such a folder.
+
+    From the version `checked_since`, a manifest holds a checksum of itself.
+    """
 
     record: type[Record]
     noun: str
     file: str
     name: str
     version: int
+    checked_since: int | None = None
+    remedy: str = "restore it or name another folder"
 
     def document(self, manifest: Any) -> dict[str, Any]:
         return {"format": self.name, "format_version": self.version} | asdict(manifest)
 
     def write(self, folder: Path, manifest: Record) -> None:
+        document = self.document(manifest)
+        if self.checked_since:
+            document["checksum"] = _checksum(document)
         with replacing(folder / self.file) as stream:
-            stream.write(json.dumps(self.document(manifest), indent=1) + "\n")
+            stream.write(json.dumps(document, indent=1) + "\n")
 
     def read(self, folder: Path) -> Record:
         path, noun = folder / self.file, self.noun
         if not path.is_file():
             raise InputError(
-                f"{folder} is not a {noun}: it has no {self.file}; name a {noun}'s --out folder"
+                f"{folder} is not a {noun}: it has no {self.file}; name a {noun}'s --out folder, "
+                "or repeat the command that made it"
             )
         try:
             stored = json.loads(path.read_bytes())
@@ -50,11 +64,13 @@ class FolderFormat(Generic[Record]):
                     f"{folder} has {noun} format {version}, and this pithbench reads up to "
                     f"{self.version}; upgrade pithbench"
                 )
+            is_checked = "checksum" in stored or version >= (self.checked_since or version + 1)
+            if is_checked and stored.pop("checksum") != _checksum(stored):
+                raise KeyError("checksum")
             return msgspec.convert(stored, self.record)
         except (ValueError, KeyError, TypeError, msgspec.ValidationError):
-            raise InputError(
-                f"{path} is damaged or is not a pithbench manifest; "
-                "restore it or name another folder"
+            raise DamagedManifest(
+                f"{path} is damaged or is not a pithbench manifest; {self.remedy}"
             ) from None
 
     def find(self, folder: Path) -> Record | None:
@@ -63,8 +79,12 @@ class FolderFormat(Generic[Record]):
             return self.read(folder)
         not_content = {LOCK_NAME, self.file + PARTIAL_SUFFIX, ".DS_Store"}
         if folder.is_file() or any(entry.name not in not_content for entry in folder.glob("*")):
-            raise InputError(f"{folder} holds something else; name a new or empty folder")
+            raise DamagedManifest(f"{folder} holds something else; name a new or empty folder")
         return None
+
+
+def _checksum(document: dict[str, Any]) -> str:
+    return fingerprint([document])[:CHECKSUM_LENGTH]
 
 
 @contextmanager

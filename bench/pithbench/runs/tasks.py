@@ -2,18 +2,23 @@
 
 import random
 import threading
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import TypeVar
 
+from pithbench import tags
 from pithbench.runs.files import Json
+from pithbench.runs.memory import Budget, Seat
 from pithbench.runs.observer import Observer
-from pithbench.runs.outputs import Log, append_reply
+from pithbench.runs.outputs import Log
 from pithbench.runs.selection import Selection, read_unchanged
 from pithbench.runs.store import Run
-from pithbench_adapters import Reply
+from pithbench_adapters import OVER_MEMORY, Extractor, Limits, Reply, Worker
 from pithbench_corpora import Page
+
+Item = TypeVar("Item")
 
 # Pages stream, so they are reordered within a window and not over the whole corpus.
 ORDER_WINDOW = 64
@@ -30,66 +35,86 @@ class Pass:
     def hash_seed(self) -> int:
         return self.repeat + 1
 
+    def reordered(self, items: Iterable[Item]) -> Iterator[Item]:
+        remaining, shuffler = iter(items), random.Random(self.repeat)
+        while window := list(islice(remaining, ORDER_WINDOW)):
+            if self.repeat == 1:
+                window.reverse()
+            elif self.repeat > 1:
+                shuffler.shuffle(window)
+            yield from window
+
 
 @dataclass(frozen=True)
-class Task:
-    """One page for one pass. It holds no gold."""
+class Assignment:
+    """One pass over one corpus, with the replies that it has so far."""
 
     of: Pass
-    page: Page
-    entry: Json
-    log: Path
+    selection: Selection
+    log: Log
 
-    def html(self) -> str:
-        return read_unchanged(self.page, self.entry)
+    def pending(self) -> Iterator[tuple[Page, Json]]:
+        """Each page without a reply, and its entry."""
+        return ((page, entry) for at, page, entry in self.selection.pages() if at not in self.log)
+
+
+def assignments(run: Run, selections: Sequence[Selection]) -> list[Assignment]:
+    return [
+        Assignment(
+            Pass(extractor.spec, repeat),
+            selection,
+            Log(run.log(selection.record, extractor, repeat), selection.index),
+        )
+        for repeat in range(run.manifest.settings.repeat)
+        for extractor in run.manifest.extractors
+        for selection in selections
+    ]
+
+
+def worker_seat(
+    extractor: Extractor,
+    hash_seed: int,
+    timeout_s: float,
+    budget: Budget,
+    cancel: threading.Event | None = None,
+) -> Seat[Worker]:
+    def start(memory_mb: int) -> Worker:
+        return Worker(extractor, Limits(timeout_s, memory_mb), hash_seed, cancel)
+
+    return Seat(budget, start, overflowed)
+
+
+def overflowed(outcome: object) -> bool:
+    """Whether a reply, or an error in starting, came of the limit of memory."""
+    return OVER_MEMORY in ((outcome.error or "") if isinstance(outcome, Reply) else str(outcome))
+
+
+def extract(seat: Seat[Worker], page: Page, entry: Json, extras: Collection[str]) -> Reply:
+    """The worker gets the page's text, address, id and language, and never its gold."""
+    if problem := entry.get("problem"):
+        return Reply(status="limit", text="", error=problem)
+    html, language = read_unchanged(page, entry), tags.language(page.tags)
+    return seat.do(lambda worker: worker.extract(html, page.url, page.id, extras, language))
 
 
 class Recorder:
-    """Stores replies as they arrive, from any thread."""
+    """Appends lines to logs as they arrive, from any thread."""
 
     def __init__(self, observer: Observer) -> None:
         self._observer = observer
         self._lock = threading.Lock()
         self._failure: OSError | None = None
 
-    def record(self, task: Task, reply: Reply) -> None:
+    def record(self, log: Path, lines: Sequence[bytes]) -> None:
         with self._lock:
-            # A failed write may have torn its line, which must stay the last one.
             if self._failure:
                 raise self._failure
             try:
-                append_reply(task.log, task.page.id, reply)
+                log.parent.mkdir(parents=True, exist_ok=True)
+                with log.open("ab") as stream:
+                    stream.writelines(lines)
             except OSError as error:
-                self._failure = OSError(error.errno, error.strerror, str(task.log))
+                self._failure = OSError(error.errno, error.strerror, str(log))
                 raise self._failure from None
-        self._observer.advance()
-
-
-def pending_tasks(run: Run, selections: list[Selection], recorder: Recorder) -> Iterator[Task]:
-    """Every task without a stored reply. An unreadable page is recorded here and now."""
-    for repeat in range(run.manifest.settings.repeat):
-        for extractor in run.manifest.extractors:
-            for selection in selections:
-                log = run.log_file(selection.record, extractor, repeat)
-                for task in _tasks(Pass(extractor.spec, repeat), selection, log):
-                    if problem := task.entry.get("problem"):
-                        recorder.record(task, Reply(status="limit", text="", error=problem))
-                    else:
-                        yield task
-
-
-def _tasks(of: Pass, selection: Selection, log: Path) -> Iterator[Task]:
-    log.parent.mkdir(parents=True, exist_ok=True)
-    stored = Log(log, selection.positions())
-    if len(stored) == selection.record.pages:
-        return
-    pages = selection.pages()
-    shuffler = random.Random(of.repeat)
-    while window := list(islice(pages, ORDER_WINDOW)):
-        if of.repeat == 1:
-            window.reverse()
-        elif of.repeat > 1:
-            shuffler.shuffle(window)
-        for position, page in window:
-            if position not in stored:
-                yield Task(of, Page(page.id, page.read, page.url), selection.index[position], log)
+        for _ in lines:
+            self._observer.advance()

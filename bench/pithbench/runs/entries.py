@@ -1,0 +1,34 @@
+"""A page's record in a run: digests of its HTML, gold and site, and its tags."""
+
+from pathlib import Path
+
+from pithbench.runs.files import Json, fingerprint, sha256
+from pithbench_corpora import Page, UnreadablePage
+
+DIGEST_LENGTH = 12
+NO_GOLD = fingerprint([{}])[:DIGEST_LENGTH]
+
+
+def page_entry(page: Page, corpus: Path | None) -> Json:
+    """`corpus` is the path of a user's corpus, whose folder is kept out of messages."""
+    gold, later = page.gold.parts()
+    if "markdown" in later and "text" not in gold:
+        gold["markdown"] = later["markdown"]  # It stands for the text.
+    entry: Json = {"id": page.id, "sha256": "", "gold": _digest(gold)}
+    try:
+        entry["sha256"] = sha256(page.read())
+    except UnreadablePage as problem:
+        entry["problem"] = str(problem)
+        if corpus and corpus.parent != corpus.parent.parent:
+            entry["problem"] = entry["problem"].replace(f"{corpus.parent}/", "")
+    if later:
+        entry["later_gold"] = {name: _digest(value) for name, value in sorted(later.items())}
+    if site := page.site:
+        entry["site"] = sha256(site)[:DIGEST_LENGTH]
+    if page.gold.blocks:
+        entry["sentinel"] = True
+    return entry | {"tags": dict(sorted(page.tags.items()))}
+
+
+def _digest(value: object) -> str:
+    return fingerprint([value])[:DIGEST_LENGTH]

@@ -1,0 +1,148 @@
+"""Bring a claimed run to its end from wherever it stands: new, interrupted, damaged or stale."""
+
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+from loky import cpu_count
+
+from pithbench.errors import DifferentRun
+from pithbench.runs import folder, memory
+from pithbench.runs.cluster import Cluster, connected
+from pithbench.runs.index import PageIndex
+from pithbench.runs.local import ThisMachine
+from pithbench.runs.locating import located
+from pithbench.runs.manifest import RUN
+from pithbench.runs.measures import Measures, require_metadata
+from pithbench.runs.observer import Observer
+from pithbench.runs.reuse import reuse_outputs
+from pithbench.runs.scoring import score_run, write_pages
+from pithbench.runs.selection import Selection
+from pithbench.runs.store import Run
+from pithbench.runs.tasks import Assignment, Recorder, assignments
+from pithbench_adapters import Extractor
+
+Crew = ThisMachine | Cluster
+
+
+@contextmanager
+def crew_for(scheduler: str | None, jobs: int | None, memory_mb: int | None) -> Iterator[Crew]:
+    """Whoever reads, extracts and scores: this machine, or the cluster at `scheduler`."""
+    total_mb = memory.total_mb(memory_mb)
+    if scheduler is None:
+        yield ThisMachine(jobs or cpu_count(), total_mb)
+    else:
+        with connected(scheduler, memory_mb) as cluster:
+            yield cluster
+
+
+def finish(
+    stored: Run,
+    selections: Sequence[Selection],
+    extractors: Mapping[str, Extractor],
+    measures: Measures,
+    earlier: Sequence[Run],
+    crew: Crew,
+    observer: Observer,
+) -> Run:
+    """Extract each page that has no sound output, and score the run unless that is done."""
+    if stored.is_baseline:
+        return _as_baseline(stored, selections, measures, observer)
+    require_metadata(stored.manifest, measures, stored.path)
+    selections = fitted(stored, selections)
+    work = assignments(stored, selections)
+    new_gold = folder.changed_gold(stored, selections)
+    if stored.manifest.complete and not _say_damage(stored, work, observer):
+        if new_gold:
+            raise DifferentRun(
+                f"{stored.path} holds a different run: {new_gold[0]}; `pithbench score "
+                f"{shlex.quote(str(stored.path))}` scores its outputs against that gold"
+            )
+        if measures.are_in(stored.manifest) and _lists(stored, selections):
+            observer.notify(f"{stored.path} already holds this run; delete it to measure again")
+            return stored
+    for changes in new_gold:
+        observer.notify(f"{changes} since the run began")
+    run = updated(stored, selections, measures)
+    RUN.write(run.path, run.manifest)
+    for selection in selections:
+        write_pages(run, selection)
+    for each in work:
+        each.log.mend()
+    for other in earlier:
+        reuse_outputs(run, work, other, observer)
+    _extract(run, work, extractors, crew, observer)
+    return score_run(run, work, measures.scoring(run.manifest), crew.score, observer)
+
+
+def _as_baseline(
+    stored: Run, selections: Sequence[Selection], measures: Measures, observer: Observer
+) -> Run:
+    stored.require_sound(labels=False)
+    if folder.changed_gold(stored, selections) or not measures.are_in(stored.manifest):
+        raise DifferentRun(
+            f"{stored.path} holds a baseline with other gold or metrics; use another --out"
+        )
+    observer.notify(f"{stored.path} already holds this run, as a baseline")
+    return stored
+
+
+def _say_damage(run: Run, work: Sequence[Assignment], observer: Observer) -> bool:
+    """Name the damaged files of a finished run, if it has any."""
+    damaged = [each.log.file.path for each in work if each.log.damaged or each.log.missing]
+    for corpus in run.manifest.corpora:
+        files = (run.pages_file(corpus), *run.scored_files(corpus))
+        damaged += [path for path in files if run.damage(path, corpus)]
+    if damaged:
+        more = f" and {len(damaged) - 1} more" * (len(damaged) > 1)
+        observer.notify(f"repairing {run.path}: damage in {run.name_of(damaged[0])}{more}")
+    return bool(damaged)
+
+
+def _lists(run: Run, selections: Sequence[Selection]) -> bool:
+    """Whether the run has today's tags and order. Format 1 is left as it is."""
+    checksums = run.manifest.checksums
+    return not checksums or all(
+        checksums[run.name_of(run.pages_file(each.record))] == each.index.checksum()
+        for each in selections
+    )
+
+
+def _extract(
+    run: Run,
+    work: Sequence[Assignment],
+    extractors: Mapping[str, Extractor],
+    crew: Crew,
+    observer: Observer,
+) -> None:
+    pending = [each for each in work if each.log.missing]
+    total = run.expected_outputs
+    done = total - sum(each.log.missing for each in pending)
+    if done:
+        observer.notify(f"continuing {run.path}: {done} of {total} outputs are stored")
+    observer.begin("extracting", total, done)
+    if pending:
+        crew.extract(run.manifest, extractors, pending, Recorder(observer))
+    for each in pending:
+        each.log.read()
+        run.require_whole(each.log)
+
+
+def fitted(run: Run, selections: Sequence[Selection]) -> list[Selection]:
+    """The selections as `run` stores them. One begun in format 1 goes on resampling pages."""
+    result = []
+    for corpus, selection in zip(run.manifest.corpora, selections, strict=True):
+        record = located(selection.record, selection.corpus.path, run.path)
+        index = selection.index
+        if run.manifest.first_format == 1:
+            index = PageIndex({k: v for k, v in page.items() if k != "site"} for page in index)
+        result.append(replace(selection, record=replace(record, slug=corpus.slug), index=index))
+    return result
+
+
+def updated(run: Run, selections: Sequence[Selection], measures: Measures) -> Run:
+    """The run as it is about to be scored. It is incomplete until all its files are in place."""
+    corpora = [selection.record for selection in selections]
+    manifest = replace(run.manifest, complete=False, corpora=corpora, checksums={})
+    return Run(run.path, measures.recorded_in(manifest))

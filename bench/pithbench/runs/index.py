@@ -1,0 +1,69 @@
+"""The records of a corpus's pages, in order. They are on disk, so that memory stays flat."""
+
+import json
+import sqlite3
+import weakref
+from collections.abc import Iterable, Iterator
+
+from pithbench.runs.files import Json, fingerprint, json_line
+from pithbench.runs.integrity import checksum
+
+_TABLE = """CREATE TABLE pages (
+    position INTEGER PRIMARY KEY, id BLOB UNIQUE, sha256 TEXT, gold TEXT, line TEXT)"""
+_CODEC = ("utf-8", "surrogatepass")
+
+
+class PageIndex:
+    """Any thread may read it, one at a time."""
+
+    def __init__(self, entries: Iterable[Json]) -> None:
+        # With no name, SQLite keeps a small cache, and the rest in a file that it deletes.
+        self._database = sqlite3.connect("", check_same_thread=False)
+        weakref.finalize(self, self._database.close)
+        rows = (
+            (position, page["id"].encode(*_CODEC), page["sha256"], page["gold"], json_line(page))
+            for position, page in enumerate(entries)
+        )
+        try:
+            self._database.execute(_TABLE)
+            added = self._database.executemany("INSERT INTO pages VALUES (?, ?, ?, ?, ?)", rows)
+        except sqlite3.OperationalError as error:
+            raise OSError(f"the list of pages cannot be written to TMPDIR ({error})") from None
+        self._size = max(0, added.rowcount)
+
+    def __len__(self) -> int:
+        return self._size
+
+    def __iter__(self) -> Iterator[Json]:
+        return map(json.loads, self.lines())
+
+    def __getitem__(self, position: int) -> Json:
+        entry: Json = json.loads(next(self.lines(range(position, position + 1))))
+        return entry
+
+    def lines(self, positions: range | None = None) -> Iterator[str]:
+        """The records as JSON lines."""
+        span = (0, self._size) if positions is None else (positions.start, positions.stop)
+        query = "SELECT line FROM pages WHERE position >= ? AND position < ? ORDER BY position"
+        for (line,) in self._database.execute(query, span):
+            yield line
+
+    def find(self, page_id: str) -> tuple[int, str] | None:
+        """A page's position, and the digest of its HTML."""
+        query = "SELECT position, sha256 FROM pages WHERE id = ?"
+        found: tuple[int, str] | None = self._database.execute(
+            query, (page_id.encode(*_CODEC),)
+        ).fetchone()
+        return found
+
+    def checksum(self) -> str:
+        """That of a file of its lines."""
+        return checksum(line.rstrip().encode() for line in self.lines())
+
+    def fingerprints(self) -> tuple[str, str]:
+        """Of the pages and of their gold, whatever their order."""
+        return self._fingerprint("sha256"), self._fingerprint("gold")
+
+    def _fingerprint(self, column: str) -> str:
+        rows = self._database.execute(f"SELECT id, {column} FROM pages ORDER BY id")
+        return fingerprint((page_id.decode(*_CODEC), digest) for page_id, digest in rows)

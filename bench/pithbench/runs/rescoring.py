@@ -1,0 +1,70 @@
+"""Score a run's stored outputs again, against today's gold and with today's metrics."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from pithbench.errors import InputError
+from pithbench.runs import folder
+from pithbench.runs.command import check_numbers
+from pithbench.runs.finishing import crew_for, fitted, updated
+from pithbench.runs.locating import CorpusLike, open_recorded
+from pithbench.runs.manifest import CorpusRecord
+from pithbench.runs.measures import choose_measures, require_metadata
+from pithbench.runs.observer import SILENT, Observer
+from pithbench.runs.scoring import score_run
+from pithbench.runs.selection import select
+from pithbench.runs.store import Run, incomplete, open_run
+from pithbench.runs.stored import locked
+from pithbench.runs.tasks import assignments
+from pithbench_corpora import Corpus
+
+
+def rescore(
+    path: str | Path,
+    corpora: Sequence[CorpusLike] = (),
+    *,
+    metrics: Sequence[str] = (),
+    jobs: int | None = None,
+    observer: Observer = SILENT,
+    tokenizer: str | Path | None = None,
+    scheduler: str | None = None,
+    memory_mb: int | None = None,
+) -> Run:
+    """Score a run's stored outputs again, with today's metrics and any further `metrics`.
+
+    The pages must be unchanged, but their gold need not be; `observer` hears what changed.
+    `corpora` says where the run's corpora are now, if the run cannot find them.
+    """
+    check_numbers(jobs=jobs)
+    stored = open_run(path)
+    manifest, settings = stored.manifest, stored.manifest.settings
+    if stored.is_baseline:
+        raise InputError(f"{path} is a baseline, and lacks raw outputs; score the run it came from")
+    measures = choose_measures(metrics, settings.output, tokenizer, manifest)
+    require_metadata(manifest, measures, stored.path)
+    if corpora and len(corpora) != len(manifest.corpora):
+        raise InputError(f"{path} has {len(manifest.corpora)} corpora; name each, in order")
+    with locked(stored.path), crew_for(scheduler, jobs, memory_mb) as crew:
+        selections = []
+        for at, record in enumerate(manifest.corpora):
+            given = corpora[at] if corpora else None
+            corpus = open_recorded(stored, record, given, observer.notify)
+            source = _source(record, given)
+            selection = select(corpus, source, record.slug, settings, observer, crew.list_shards)
+            if changes := folder.changed_pages(stored, record, selection):
+                raise InputError(f"{changes} since the run; restore them, or start a new run")
+            selections.append(selection)
+        selections = fitted(stored, selections)
+        work = assignments(stored, selections)
+        if not manifest.complete and any(each.log.missing for each in work):
+            raise incomplete(stored)
+        for each in work:
+            stored.require_whole(each.log)
+        for changes in folder.changed_gold(stored, selections):
+            observer.notify(f"{changes} since it was last scored")
+        run = updated(stored, selections, measures)
+        return score_run(run, work, measures.scoring(manifest), crew.score, observer)
+
+
+def _source(record: CorpusRecord, given: CorpusLike | None) -> str:
+    return given.name if isinstance(given, Corpus) else str(given or record.source)
