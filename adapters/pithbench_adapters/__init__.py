@@ -5,6 +5,8 @@ from pithbench_adapters.child.driver import MISSING_PREDICTION
 from pithbench_adapters.consent import needs_consent
 from pithbench_adapters.errors import AdapterError
 from pithbench_adapters.extractor import Extractor, prepare
+from pithbench_adapters.history import Revision, revisions
+from pithbench_adapters.installers.tools import Pins
 from pithbench_adapters.listing import list_extractors
 from pithbench_adapters.messages import Handshake, Limits, OutputFormat, Reply
 from pithbench_adapters.process import OVER_MEMORY
@@ -21,7 +23,9 @@ __all__ = [
     "Handshake",
     "Limits",
     "OutputFormat",
+    "Pins",
     "Reply",
+    "Revision",
     "Spec",
     "Worker",
     "list_extractors",
@@ -30,4 +34,5 @@ __all__ = [
     "pinned_spec",
     "prepare",
     "prepare_recorded",
+    "revisions",
 ]

@@ -36,6 +36,8 @@ class Extractor:
     unseen: dict[str, str] = field(default_factory=dict, hash=False)
     #: Where the shared converter and detector run, if not in pithbench's own environment.
     shared: Environment | None = None
+    #: Off only to repeat a run in which it was not told the language.
+    tell_language: bool = True
 
 
 def prepare(

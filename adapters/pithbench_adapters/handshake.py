@@ -9,7 +9,7 @@ from pithbench_adapters.shared import CONVERTER, DETECTOR
 
 def make_handshake(extractor: Extractor, hello: dict[str, Any]) -> Handshake:
     environment = extractor.environment
-    told_language = hello.get("takes_language", False)
+    told_language = extractor.tell_language and hello.get("takes_language", False)
     steps = [CONVERTER] * (hello["gives"] == "html") + [DETECTOR] * told_language
     shared = {item for step in steps for item in step.environment(extractor).packages.items()}
     markdown_from = _markdown_from(extractor, hello["gives"])

@@ -31,3 +31,8 @@ def versions(distributions: Iterable[metadata.Distribution]) -> dict[str, str]:
         if "Name" in fields:
             versions.setdefault(canonicalize_name(fields["Name"]), fields["Version"])
     return dict(sorted(versions.items()))
+
+
+def not_from_an_index() -> set[str]:
+    """Packages of folders and addresses. Whatever has their name on an index is another package."""
+    return set(versions(d for d in metadata.distributions() if d.read_text("direct_url.json")))

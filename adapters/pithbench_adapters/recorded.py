@@ -16,6 +16,7 @@ from pithbench_adapters.environments import (
 )
 from pithbench_adapters.errors import AdapterError
 from pithbench_adapters.extractor import Extractor, prepare
+from pithbench_adapters.installed import not_from_an_index
 from pithbench_adapters.installers import node, python
 from pithbench_adapters.installers.tools import Pins
 from pithbench_adapters.messages import Handshake, OutputFormat
@@ -70,7 +71,7 @@ def prepare_recorded(
         here = current_environment(SHARED_STEPS.uses)
         shared = _with_packages(SHARED_STEPS, here, handshake.shared_packages, None, notify)
         extractor = replace(extractor, shared=shared if shared.folder else None)
-    return replace(extractor, spec=spec)
+    return replace(extractor, spec=spec, tell_language=handshake.told_language)
 
 
 def check_record(handshake: Handshake) -> None:
@@ -120,6 +121,11 @@ def _with_packages(
         f"=={version}.*" if version else ""
     ):
         return here
+    if private := sorted(wanted.keys() & not_from_an_index()):
+        notify(f"{', '.join(private)} did not come from an index, so what is installed is used")
+        return here
+    if adapter.uses:  # Today's code may need more than the code that was recorded.
+        wanted = here.packages | wanted
     try:
         return environment_for(adapter, None, notify, pins=Pins(wanted, True, version))
     except AdapterError as error:

@@ -33,7 +33,7 @@ class Source:
 
 def find_source(wanted: str) -> Source:
     if match := _GIT_URL.fullmatch(wanted):
-        commit = _resolve(match["url"], match["ref"] or "HEAD")
+        commit = _resolve(match["url"], git_ref(wanted))
         fetch = partial(_clone, match["url"], commit)
         return Source(f"{match['url']}@{commit}", fetch, commit=commit)
     if not is_release(wanted):
@@ -46,6 +46,11 @@ def git_url(wanted: str) -> str | None:
     """The repository that it names, without the branch, tag or commit."""
     match = _GIT_URL.fullmatch(wanted)
     return match["url"] if match else None
+
+
+def git_ref(wanted: str) -> str:
+    match = _GIT_URL.fullmatch(wanted)
+    return (match and match["ref"]) or "HEAD"
 
 
 def is_release(wanted: str) -> bool:

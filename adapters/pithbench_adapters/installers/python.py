@@ -92,11 +92,11 @@ def resolve(python: str, wanted: Sequence[str], preferred: Mapping[str, str]) ->
     return {_name(line): line for line in lines if line[:1].isalnum()}
 
 
-def releases(package: str, python_version: str) -> list[str]:
-    """Those that the index offers, but for pre-releases and yanked ones."""
+def releases(package: str, python: str) -> list[str]:
+    """Those that the index offers for this Python, but for pre-releases and yanked ones."""
     settings = {theirs: os.environ[uv] for uv, theirs in _PIP_SETTINGS.items() if uv in os.environ}
-    command = [sys.executable, "-P", "-m", "pip", "index", "versions", "--ignore-requires-python"]
-    listing = run([*command, "--python-version", python_version, package], None, settings, "pip")
+    command = [sys.executable, "-P", "-m", "pip", "--python", python, "index", "versions"]
+    listing = run([*command, "--ignore-requires-python", package], None, settings, "pip")
     return listing.partition("Available versions:")[2].partition("\n")[0].replace(",", " ").split()
 
 

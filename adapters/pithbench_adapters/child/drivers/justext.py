@@ -1,5 +1,7 @@
 """jusText, which must be told the language of each page by a stoplist."""
 
+from collections import Counter
+from collections.abc import Iterable
 from functools import lru_cache
 
 import justext
@@ -27,8 +29,8 @@ def load(setup: Setup) -> Driver:
     check_options(setup.options, keyword_defaults(justext.justext))
     options = dict(setup.options)
     wanted = str(options.pop("stoplist")).lower()
-    stoplists = {name.lower(): justext.get_stoplist(name) for name in justext.get_stoplists()}
-    stoplists = dict(sorted(stoplists.items())) | {"none": NO_STOPLIST}
+    built_in = {name.lower(): justext.get_stoplist(name) for name in justext.get_stoplists()}
+    stoplists: dict[str, frozenset[str]] = dict(sorted(built_in.items())) | {"none": NO_STOPLIST}
     if wanted != "auto" and wanted not in stoplists:
         raise SetupError(f"unknown stoplist {wanted!r}: {advice(wanted, stoplists)}")
 
@@ -36,8 +38,10 @@ def load(setup: Setup) -> Driver:
     def stoplist_for(page: Page) -> frozenset[str]:
         if wanted != "auto":
             return stoplists[wanted]
-        stoplist = stoplists.get(_list_name(page), NO_STOPLIST)
-        return stoplist if stoplist and _covers(stoplist, page.html) else NO_STOPLIST
+        if not page.language:
+            return _best_stoplist(page.html, stoplists.values())
+        told = stoplists.get(_list_name(page))
+        return _best_stoplist(page.html, [told]) if told else NO_STOPLIST
 
     def extract(page: Page) -> Output:
         stoplist = stoplist_for(page)
@@ -48,12 +52,18 @@ def load(setup: Setup) -> Driver:
     return Driver(extract, before=stoplist_for, takes_language=wanted == "auto")
 
 
-def _covers(stoplist: frozenset[str], html: str) -> bool:
-    """With a list that does not fit the page's prose, jusText would return nothing."""
+def _best_stoplist(html: str, stoplists: Iterable[frozenset[str]]) -> frozenset[str]:
+    """The list that covers most words of the prose. With one that covers few, nothing is kept."""
     paragraphs = justext.justext(html, NO_STOPLIST, **LANGUAGE_INDEPENDENT)
     prose = [each for each in paragraphs if not each.is_boilerplate] or paragraphs
-    words = [word for each in prose for word in each.text.lower().split()]
-    return sum(word in stoplist for word in words) >= MIN_STOPLIST_COVERAGE * len(words)
+    words = Counter(word for each in prose for word in each.text.lower().split())
+    vocabulary = set(words)
+
+    def covered(stoplist: frozenset[str]) -> int:
+        return sum(words[word] for word in stoplist & vocabulary)
+
+    best = max(stoplists, key=covered)
+    return best if covered(best) >= MIN_STOPLIST_COVERAGE * words.total() else NO_STOPLIST
 
 
 def _list_name(page: Page) -> str:
