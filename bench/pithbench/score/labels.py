@@ -65,7 +65,7 @@ def label_page(gold: Gold, html: str, url: str | None = None, structure: bool = 
         if gold.blocks
         else DerivedJudge(words, source.blocks)
     )
-    labels = Labels(gold, judge, bags_of(judge, gold.text, words), problem=problem)
+    labels = Labels(gold, judge, bags_of(judge, gold.text, words, word_bag(words)), problem=problem)
     if not structure:
         return labels
     address, by_block = Address(url, source.tree), judge.source_labels()
@@ -77,6 +77,8 @@ def label_page(gold: Gold, html: str, url: str | None = None, structure: bool = 
     return replace(labels, structure=found, address=address)
 
 
-def bags_of(judge: Judge, text: str, words: Sequence[str]) -> dict[str, Bag]:
-    scored = judge.prefixed(words) if isinstance(judge, SentinelJudge) else words
-    return {"word": word_bag(scored), "shingle": shingle_bag(text), "wcxb": wcxb_bag(text)}
+def bags_of(judge: Judge, text: str, words: Sequence[str], bag: Bag) -> dict[str, Bag]:
+    """`bag` is that of all `words`."""
+    if isinstance(judge, SentinelJudge):
+        bag = word_bag(judge.prefixed(words))
+    return {"word": bag, "shingle": shingle_bag(text), "wcxb": wcxb_bag(text)}

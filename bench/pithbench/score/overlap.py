@@ -1,5 +1,6 @@
 """Counts of what an output shares with the gold, order aside."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -10,6 +11,7 @@ from pithbench_corpora.page import Gold
 
 SHINGLE_WORDS = 4
 _SHINGLE_WEIGHTS = np.cumprod(np.full(SHINGLE_WORDS, 0x9E3779B97F4A7C15, dtype=np.uint64))
+_MARKUP = re.compile(r"(?:^| )(?:[-+>]|#+|\d+[.)]) |[*`|]")
 
 # One distinct 64-bit key for each item and each further copy of it, so that a bag is a set.
 # That is several times faster than a Counter. The keys hold within one process only.
@@ -46,12 +48,20 @@ def _bag(hashes: NDArray[np.uint64]) -> Bag:
     return keys + earlier_copies.astype(np.uint64)
 
 
-def snippet_counts(gold: Gold, text: str) -> list[float]:
-    """[wanted snippets found, snippets of either kind found, wanted snippets]"""
+def snippet_counts(gold: Gold, text: str, markdown: str = "") -> list[float]:
+    """[wanted snippets found, snippets of either kind found, wanted snippets]
+
+    A snippet that has markup of its own, such as "- First", may also stand in the `markdown`.
+    """
     collapsed = " ".join(text.split())
 
+    def has(snippet: str) -> bool:
+        if snippet in collapsed:
+            return True
+        return bool(markdown and _MARKUP.search(snippet)) and snippet in " ".join(markdown.split())
+
     def found(snippets: Iterable[str]) -> int:
-        return sum(" ".join(s.split()) in collapsed for s in snippets) if collapsed else 0
+        return sum(has(" ".join(s.split())) for s in snippets) if collapsed else 0
 
     wanted = found(gold.with_snippets)
     return [wanted, wanted + found(gold.without_snippets), len(gold.with_snippets)]

@@ -12,7 +12,8 @@ from pithbench.score.metadata import metadata_counts
 from pithbench.score.metrics import CHUNK_WORDS, page_f1
 from pithbench.score.overlap import Bag, markdown_snippet_counts, overlap, snippet_counts, word_bag
 from pithbench.score.sequence import edit_counts, rouge_lsum_counts
-from pithbench.score.structure.reader import Scope, read_structure
+from pithbench.score.structure.reader import read_structure
+from pithbench.score.structure.scope import Scope
 from pithbench.score.structure.teds import teds_counts
 from pithbench.score.structure.units import Structure
 from pithbench.score.structure.verdict import Fate, judge_structure
@@ -61,11 +62,11 @@ def score_output(
     counts |= metadata_counts(gold, title or "", author or "", date or "", optional)
     counts["length"] = [len(words)]
     if gold.with_snippets or gold.without_snippets:
-        counts["snippet"] = snippet_counts(gold, text)
+        counts["snippet"] = snippet_counts(gold, text, raw if markdown else "")
 
     bag, verdict = word_bag(words), Verdict((), {})
     if labels.judge:
-        for family, output_bag in bags_of(labels.judge, text, words).items():
+        for family, output_bag in bags_of(labels.judge, text, words, bag).items():
             counts[family] = overlap(labels.bags[family], output_bag)
         verdict = labels.judge.judge(words)
     leaked, lost = _wrong_blocks(labels.blocks, verdict)

@@ -37,10 +37,11 @@ class Source:
     starts: dict[int, int]  # The block in which an element starts.
     ends: dict[int, int]  # The first block after a block-level element.
 
-    def span(self, node: LexborNode) -> range:
-        """The indexes of an element's blocks. An inline element has the one that it starts in."""
-        start = self.starts.get(node.mem_id, len(self.blocks))
-        return range(start, self.ends.get(node.mem_id, min(start + 1, len(self.blocks))))
+    def span(self, node: LexborNode) -> tuple[int, int]:
+        """An element's blocks, as start and stop. An inline one has the block that it starts in."""
+        identity, last = node.mem_id, len(self.blocks)
+        start = self.starts.get(identity, last)
+        return start, self.ends.get(identity, start + (start < last))
 
 
 def source_blocks(html: str) -> list[SourceBlock]:

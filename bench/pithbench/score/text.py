@@ -21,6 +21,7 @@ _BEYOND_PLAIN = re.compile(
 )
 _NON_ASCII_BREAK = re.compile(r"[^\x00-\x7f](?<!\w)")
 _ASCII_BREAKS = re.sub(rb"[^\w\x80-\xff]", b" ", bytes(range(256)))
+_ASCII_NON_LETTERS = re.sub(rb"\w", b"", bytes(range(128)))
 _DIGEST_BYTES = 8
 
 
@@ -37,6 +38,8 @@ def tokens(text: str) -> list[str]:
 
 def letters_of(text: str) -> str:
     """Its words run together: what is left of a text when spacing and punctuation are not."""
+    if text.isascii():
+        return text.encode().lower().translate(None, _ASCII_NON_LETTERS).decode()
     return "".join(tokens(text))
 
 

@@ -11,8 +11,14 @@ from pithbench.score.structure.wording import readings
 
 TAB_WIDTH = 4
 
-_NUMBER_NAME = re.compile(r"line-?_?n[ou]|gutter|\bln[t-]?\b|user-select:\s*none|select-none", re.I)
+_BREAKING = BLOCK_TAGS - {"td"} | {"br"}
+_NUMBER_NAME = re.compile(r"line[-_]?n[ou]|numbering|gutter|\bln[t-]?\b|user-select:\s*none|select-none", re.I)
 _LINE_NAME = re.compile(r"(?:^|[\s_-])line(?:\s|$)")
+# Without any of these inside, the text of a block is what is shown.
+_SHAPING = (
+    ":is(pre, code) :is(br, div, p, li, tr, [class*=lin i], [class*=ln], [class*=gutter], "
+    "[class*=numbering], [class*=select], [style*=select])"
+)
 _INVISIBLE = re.compile("[\u200b\ufeff]")
 
 
@@ -20,9 +26,8 @@ def code_unit(pre: LexborNode) -> Unit | None:
     """None for an empty block, and for the column of line numbers beside another."""
     texts = [*readings(_shown(pre))[:2]]
     # A caption, such as the name of the language, may stand in the `pre` beside the `code`.
-    if pre.first_child != pre.last_child and len(inner := pre.css("code")) == 1:
-        beside = pre.css_first("div, header, button, figcaption")
-        texts += [readings(_shown(inner[0]))[1]] if beside else []
+    if len(inner := pre.css("code")) == 1 and inner[0].text() != pre.text():
+        texts.append(readings(_shown(inner[0]))[1])
     keys = tuple(dict.fromkeys(filter(None, map(_lines, texts))))
     if not keys or is_gutter(pre):
         return None
@@ -38,7 +43,7 @@ def is_gutter(node: LexborNode) -> bool:
         if cell is None or _has_number_name(cell):
             return cell is not None
         if cell.tag == "td" and (row := cell.parent):
-            return row.css_first("td") == cell and bool(row.css_first("td + td pre"))
+            return next(row.iter()).mem_id == cell.mem_id and bool(row.css_first("td + td pre"))
         cell = cell.parent
     return False
 
@@ -50,6 +55,8 @@ def _lines(text: str) -> str:
 
 def _shown(root: LexborNode) -> str:
     """Blank lines do not count, so a line break too many does no harm."""
+    if root.css_first(_SHAPING) is None:
+        return root.text()
     pieces = []
     stack: list[LexborNode | str | None] = [root.first_child]
     while stack:
@@ -61,18 +68,12 @@ def _shown(root: LexborNode) -> str:
             if node.is_text_node:
                 pieces.append(node.text_content or "")
             elif node.is_element_node and not _is_line_number(node):
-                if node.tag == "br" or _is_line(node):
+                if node.tag in _BREAKING:
                     pieces.append("\n")
+                if node.tag in _BREAKING or _LINE_NAME.search(node.attrs.sget("class")):
                     stack.append("\n")
                 stack.append(node.first_child)
     return "".join(pieces)
-
-
-def _is_line(node: LexborNode) -> bool:
-    if node.tag in BLOCK_TAGS:
-        return node.tag != "td"
-    names = node.attrs.sget("class")
-    return "line" in names and bool(_LINE_NAME.search(names))
 
 
 def _is_line_number(node: LexborNode) -> bool:

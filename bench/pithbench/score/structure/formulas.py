@@ -11,8 +11,8 @@ from pithbench.score.structure.units import Unit
 
 _TEX_ATTRIBUTES = ("data-tex", "data-latex", "data-math", "alttext")
 _RENDERED = (
-    ".katex, .mwe-math-element, mjx-container, math, script[type^='math/tex'], .math, .arithmatex, "
-    "img.latex, [data-tex], [data-latex], [data-math], code.language-math"
+    ":is(math, mjx-container, script[type^='math/tex'], img.latex, code.language-math, .katex, "
+    ".math, .arithmatex, .mwe-math-element, [data-tex], [data-latex], [data-math])"
 )
 _DELIMITED = re.compile(
     r"\\\(((?:[^\\]|\\[^()])++)\\\)|\\\[((?:[^\\]|\\[^][])++)\\\]|\$\$([^$]++)\$\$"
@@ -103,7 +103,9 @@ def _tex(node: LexborNode) -> str | None:
         return match[match.lastindex or 0]
     if node.attrs.sget("class") == "math" and text[:1] + text[-1:] in ("$$", "()"):
         return text[1:-1].strip("$")
-    return text if _ENVIRONMENT.fullmatch(text) else None
+    # pandoc leaves bare TeX for KaTeX in `math inline` and `math display`.
+    is_bare = node.css_first("[class*=inline], [class*=display]") and len(node.css("*")) == 1
+    return text if is_bare or _ENVIRONMENT.fullmatch(text) else None
 
 
 def _dense(tex: str) -> str:

@@ -17,9 +17,15 @@ class Address:
         base = page.css_first("base[href]") if page else None
         self._base = (base and _joined(own, base.attrs.sget("href"))) or own
         self._here = {unquote(address).partition("#")[0] for address in (own, self._base)}
+        self._targets: dict[str, str | None] = {}
 
     def target(self, href: str) -> str | None:
         """The absolute target. None for a script, and for a place on the page itself."""
+        if href not in self._targets:
+            self._targets[href] = self._resolve(href)
+        return self._targets[href]
+
+    def _resolve(self, href: str) -> str | None:
         if href.startswith("#") or not (joined := _joined(self._base, href)):
             return None
         target = unquote(joined)

@@ -59,6 +59,13 @@ def readings(text: str) -> tuple[str, str, str, str]:
 
 def worded(node: LexborNode) -> tuple[str, tuple[str, ...]]:
     """An element's text to show, and the letters of each distinct reading that has any."""
-    texts = readings(node.text())
+    text = node.text()
+    if text.isascii():
+        return " ".join(text.split()), (own,) if (own := letters_of(text)) else ()
+    texts = readings(text)
     letters = filter(None, map(letters_of, dict.fromkeys(texts)))
     return " ".join((texts[1].strip() or texts[0]).split()), tuple(dict.fromkeys(letters))
+
+
+def without_formulas(text: str) -> str:
+    return _MARKS.sub("", _FORMULAS.sub(" ", text))

@@ -1,0 +1,42 @@
+"""Which elements of a tree count as structure."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from selectolax.lexbor import LexborNode
+
+from pithbench.score.structure.code import is_gutter
+from pithbench.score.structure.formulas import formula_elements
+from pithbench.score.structure.tables import Row
+from pithbench.score.structure.units import Kind
+
+# None is for an element that is no part of the content.
+Standing = Literal["content", "doubtful"] | None
+
+
+class Scope:
+    """In Markdown, all elements count. `Article` is the scope of a page."""
+
+    def covers(self, node: LexborNode) -> bool:
+        """A quick test, before the element is read."""
+        return True
+
+    def standing(
+        self, node: LexborNode, kind: Kind, text: str, until: LexborNode | None = None
+    ) -> Standing:
+        """Of an element that reads as `text`, up to the element `until` inside it."""
+        return "content"
+
+    def is_layout(self, table: LexborNode) -> bool:
+        first = table.css_first("td")
+        return first is not None and is_gutter(first)
+
+    def is_doubtful(self, table: LexborNode, rows: Sequence[Row]) -> bool:
+        return False
+
+    def formulas(self, body: LexborNode) -> Sequence[tuple[LexborNode, str]]:
+        return list(formula_elements(body))
+
+    def prose(self, body: LexborNode) -> Iterable[str]:
+        """Text that may hold formulas which no element marks."""
+        return [body.text()]
