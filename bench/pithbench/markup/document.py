@@ -1,5 +1,10 @@
 """A page as a browser would parse it."""
 
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain
+
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
 from pithbench.markup.spans import scan
@@ -9,6 +14,13 @@ from pithbench_corpora import UnreadablePage
 MAX_DEPTH = 10_000
 # Fewer tags than this parse in well under a second, however they nest.
 _QUICK_TAGS = 15_000
+# A parser copies each unclosed <b> or <font> into every later paragraph, so a small page can
+# make a tree of millions. This many copies take about 70 MB.
+MAX_COPIES = 300_000
+
+_FORMATTING = "b, big, code, em, font, i, nobr, s, small, strike, strong, tt, u"
+_FORMATTING_TAG = re.compile(rf"<(/?)({_FORMATTING.replace(', ', '|')})[\s>/]", re.IGNORECASE)
+_STRIDE = 4096
 
 BLOCK_TAGS = frozenset(
     """address article aside blockquote body caption center dd details dialog dir div dl dt
@@ -17,19 +29,59 @@ BLOCK_TAGS = frozenset(
 )
 
 
-def parse_page(html: str, what: str = "page", max_depth: int = MAX_DEPTH) -> LexborHTMLParser:
-    """Raises UnreadablePage for extreme nesting, before the whole of it is parsed."""
-    suspect = max_depth
-    # The source's own nesting can be too high, so it only tells when to measure the page so far.
+def parse_page(html: str, what: str = "page") -> LexborHTMLParser:
+    """Raises UnreadablePage for a tree past the limits, before the whole of it is built."""
+    for end in chain(_where_copies_may_abound(html), _where_nesting_may_be_deep(html)):
+        tree = _parse_start(html, end)
+        if _depth(tree) > MAX_DEPTH:
+            raise UnreadablePage(f"the {what} nests elements more than {MAX_DEPTH:,} deep")
+        if len(tree.css(_FORMATTING)) - len(_FORMATTING_TAG.findall(html, 0, end)) > MAX_COPIES:
+            raise UnreadablePage(
+                f"the {what} leaves so many formatting tags unclosed that a parser would copy "
+                f"them over {MAX_COPIES:,} times"
+            )
+    return _parse(html)
+
+
+# The source gives only upper bounds, so these two say when to measure the tree so far.
+
+
+def _where_copies_may_abound(html: str) -> Iterator[int]:
+    unclosed: Counter[str] = Counter()
+    bound = now_open = 0
+    suspect = 3 * MAX_COPIES
+    for end in range(_STRIDE, len(html) + _STRIDE, _STRIDE):
+        most_open = now_open
+        for closing, name in _FORMATTING_TAG.findall(html, end - _STRIDE, end):
+            step = -bool(unclosed[name.lower()]) if closing else 1
+            unclosed[name.lower()] += step
+            now_open += step
+            most_open = max(most_open, now_open)
+        bound += most_open * html.count("<", end - _STRIDE, end)
+        if bound > suspect or (end >= len(html) and bound > MAX_COPIES):
+            yield end
+            suspect = bound + max(bound // 2, 3 * MAX_COPIES)
+
+
+def _where_nesting_may_be_deep(html: str) -> Iterator[int]:
+    suspect = MAX_DEPTH
     for node in scan(html) if html.count("<") > _QUICK_TAGS else ():
         if node.depth > suspect:
-            depth, last = 0, _parse(html[: node.start].replace("<template", "<div")).root
-            while last is not None:
-                depth, last = depth + 1, last.last_child
-            if depth > max_depth:
-                raise UnreadablePage(f"the {what} nests elements more than {max_depth:,} deep")
+            yield node.start
             suspect *= 2
-    return _parse(html)
+
+
+def _depth(tree: LexborHTMLParser) -> int:
+    """Of the last element, which is where the parser stands."""
+    depth, last = 0, tree.root
+    while last is not None:
+        depth, last = depth + 1, last.last_child
+    return depth
+
+
+def _parse_start(html: str, end: int) -> LexborHTMLParser:
+    """The content of a template is outside the tree, where it would not be measured."""
+    return _parse(html[:end].replace("<template", "<div"))
 
 
 def _parse(html: str) -> LexborHTMLParser:

@@ -14,8 +14,7 @@ from pithbench.markup.spans import VOID_TAGS
 from pithbench_corpora import UnreadablePage
 
 # Far above real use, and low enough that the tree of an output stays under a gigabyte.
-MAX_ELEMENTS = 1_000_000
-MAX_NESTING = 512
+MAX_ELEMENTS = 500_000
 
 _PARSER = pyromark.Markdown(
     options=pyromark.Options.ENABLE_TABLES
@@ -72,7 +71,7 @@ def parse_markdown(markdown: str) -> LexborHTMLParser:
         raise UnreadablePage(f"the Markdown has more than {MAX_ELEMENTS:,} elements")
     html = _MARK.sub(lambda mark: _RESTORED[mark[0]], _MATH.sub(_delimited, html))
     html = _BEFORE_CELL.sub(" <", _BEFORE_LINE.sub("\n<", _HEADING_ID.sub("", html)))
-    tree = parse_page(f"<!doctype html><body>{html}", "Markdown", MAX_NESTING)
+    tree = parse_page(f"<!doctype html><body>{html}", "Markdown")
     for label in tree.css("sup.footnote-reference, sup.footnote-definition-label"):
         label.decompose()
     return tree

@@ -1,10 +1,12 @@
 """Labelled blocks, and what an output did with them."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
+from pithbench.score.grams import Flags
 from pithbench.score.places import BESIDE, BODY
+from pithbench.score.words import Words
 
 Label = Literal["article", "boilerplate", "undecided"]
 
@@ -25,10 +27,10 @@ class LabelledBlock:
 
 @dataclass(frozen=True)
 class Verdict:
-    """The blocks that an output kept, and for each leaked word of it, its block. All by index."""
+    """The indexes of the blocks that an output kept, and whether each of its words leaked."""
 
     kept: Collection[int]
-    leaked_words: Mapping[int, int]
+    leaked_words: Flags
 
 
 class Judge(Protocol):
@@ -37,7 +39,7 @@ class Judge(Protocol):
     @property
     def blocks(self) -> Sequence[LabelledBlock]: ...
 
-    def judge(self, words: Sequence[str]) -> Verdict: ...
+    def judge(self, words: Words) -> Verdict: ...
 
     def source_labels(self) -> Sequence[Label | None]:
         """The label of each source block: None for one without words."""

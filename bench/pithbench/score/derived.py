@@ -1,21 +1,20 @@
 """Derived block labels: on a real page, the gold text says which blocks are the article."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from itertools import compress
+from collections.abc import Iterator, Sequence
+from itertools import compress, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pithbench.score.blocks import KEPT_SHARE, Label, LabelledBlock, Verdict, labelled_place
-from pithbench.score.locate import GRAM_LETTERS, Indexes, Located, Locator
+from pithbench.score.grams import GRAM_LETTERS, Flags, Indexes
+from pithbench.score.locate import Located, Locator
 from pithbench.score.source import SourceBlock
-from pithbench.score.text import tokens
+from pithbench.score.words import Words, letters_and_count
 
 ARTICLE_MIN_SHARE = 0.8
 BOILERPLATE_MAX_SHARE = 0.2
-
-Flags = NDArray[np.bool_]
 
 
 class DerivedJudge:
@@ -25,27 +24,24 @@ class DerivedJudge:
     menu of 200 links would outweigh all the rest of its page.
     """
 
-    def __init__(self, gold_words: Sequence[str], source: Sequence[SourceBlock]) -> None:
-        letters, self._word_counts = [], []
-        for block in source:
-            words = tokens(block.text)
-            self._word_counts.append(len(words))
-            if words:
-                letters.append("".join(words))
+    def __init__(self, gold_words: Words, source: Sequence[SourceBlock]) -> None:
+        worded = [letters_and_count(block.text) for block in source]
+        self._word_counts = [count for _, count in worded]
         self._source = list(compress(source, self._word_counts))
         self._words = np.array(list(filter(None, self._word_counts)), dtype=np.intp)
-        self._page = Locator(letters)
+        self._page = Locator([letters for letters, count in worded if count])
+        del worded
+        self._index = self._page.index
         gold = self._page.locate(gold_words)
-        in_gold = self._present(gold)
+        in_gold = self._index.per_block(gold.present)
         self._labels = self._label(gold, in_gold)
         self._short_article = list(gold.short_positions)
 
         # What a boilerplate block shares with the gold is no evidence that it leaked.
-        boilerplate = np.array([label == "boilerplate" for label in self._labels], dtype=bool)
-        in_boilerplate = boilerplate[self._page.gram_blocks]
-        self._leak_evidence = in_boilerplate & ~in_gold
-        self._evidence = self._leak_evidence | ~in_boilerplate
-        self._grams_needed = np.maximum(KEPT_SHARE * self._per_block(self._evidence), 1)
+        self._boilerplate = np.array([label == "boilerplate" for label in self._labels], dtype=bool)
+        self._not_in_gold = ~gold.present
+        evidence = self._index.sizes - in_gold * self._boilerplate
+        self._grams_needed = np.maximum(KEPT_SHARE * evidence, 1)
 
         runs = self._runs()
         self.blocks = [self._join(run) for run in runs]
@@ -54,33 +50,30 @@ class DerivedJudge:
             [1 if b.label == "boilerplate" else KEPT_SHARE * b.words for b in self.blocks]
         )
 
-    def judge(self, words: Sequence[str]) -> Verdict:
+    def judge(self, words: Words) -> Verdict:
         output = self._page.locate(words)
-        kept = self._per_block(self._present(output) & self._evidence) >= self._grams_needed
-        kept[self._unfounded_leaks(output, kept)] = False
+        found = self._index.per_block(output.present)
+        beyond_gold = self._index.per_block(output.present & self._not_in_gold)
+        kept = np.where(self._boilerplate, beyond_gold, found) >= self._grams_needed
+        kept[self._unfounded_leaks(output, kept & self._boilerplate)] = False
         short = self._prefer_article(output.short_positions)
         kept[list(short)] = True
         kept_words = np.bincount(self._run_of[kept], self._words[kept], len(self.blocks))
-
-        sources = self._leak_sources(output, kept, short)
-        leaked = np.flatnonzero(sources >= 0)
-        positions = np.searchsorted(output.word_ends, leaked, side="right").tolist()
         return Verdict(
             kept=set(np.flatnonzero(kept_words >= self._words_needed).tolist()),
-            leaked_words=dict(zip(positions, self._run_of[sources[leaked]].tolist(), strict=True)),
+            leaked_words=self._leaked_words(words, output, kept & self._boilerplate, short),
         )
 
     def source_labels(self) -> list[Label | None]:
         labels = iter(self._labels)
         return [next(labels) if words else None for words in self._word_counts]
 
-    def _label(self, gold: Located, in_gold: Flags) -> list[Label]:
-        found = self._per_block(in_gold).tolist()
+    def _label(self, gold: Located, in_gold: Indexes) -> list[Label]:
+        found, sizes = in_gold.tolist(), self._index.sizes.tolist()
         doubtful = gold.strays - {self._page.letters[index] for index in gold.short_positions}
         labels: list[Label] = []
         for index, letters in enumerate(self._page.letters):
-            grams = len(letters) - GRAM_LETTERS + 1
-            share = found[index] / grams if grams > 0 else index in gold.short_positions
+            share = found[index] / sizes[index] if sizes[index] else index in gold.short_positions
             if share >= ARTICLE_MIN_SHARE:
                 labels.append("article")
             elif share > BOILERPLATE_MAX_SHARE or letters in doubtful:
@@ -93,8 +86,7 @@ class DerivedJudge:
         runs: list[list[int]] = []
         previous = None
         for index, letters in enumerate(self._page.letters):
-            short = len(letters) < GRAM_LETTERS
-            kind = (self._labels[index], self._source[index].place) if short else None
+            kind = (self._labels[index], self._source[index].place) if letters else None
             if kind and kind == previous:
                 runs[-1].append(index)
             else:
@@ -112,27 +104,31 @@ class DerivedJudge:
             words=sum(self._words[first : first + len(run)].tolist()),
         )
 
-    def _unfounded_leaks(self, output: Located, kept: Flags) -> list[int]:
+    def _unfounded_leaks(self, output: Located, leaked: Flags) -> list[int]:
         """Blocks that only seem to have leaked, because the page has their text elsewhere too.
 
         Each copy in the output is blamed on one block: the most complete, then the nearest to
         a block that is certainly there.
         """
-        leaking = self._leak_evidence & kept[self._page.gram_blocks]
-        grams, blocks = self._page.grams[leaking], self._page.gram_blocks[leaking]
-        supply = np.bincount(output.grams, minlength=self._page.distinct_grams)
-        demand = np.bincount(grams, minlength=self._page.distinct_grams)
-        found = supply[grams] > 0
-        rivals = np.unique(blocks[found & (demand[grams] > supply[grams])])
-        starts, ends = np.searchsorted(blocks, [rivals, rivals + 1]).tolist()
+        if not any(np.any(grams[1:] == grams[:-1]) for grams, _ in self._evidence(leaked)):
+            return []
+        supply = np.zeros(len(self._index), np.int32)
+        for matches in output.matches:
+            np.add.at(supply, matches.grams, np.int32(1))
+        is_rival = np.zeros(len(leaked), dtype=bool)
+        for grams, blocks in self._evidence(leaked):
+            demand = np.searchsorted(grams, grams, side="right") - np.searchsorted(grams, grams)
+            is_rival[blocks[(supply[grams] > 0) & (demand > supply[grams])]] = True
+        rivals = np.flatnonzero(is_rival)
+        grams, bounds = self._evidence_by_block(is_rival)
         claims = [
-            (-found[start:end].mean(), output.distance(block), block, start, end)
-            for block, start, end in zip(rivals.tolist(), starts, ends, strict=True)
+            (-np.mean(supply[grams[start:end]] > 0), output.distance(block), block, start, end)
+            for block, (start, end) in zip(rivals.tolist(), pairwise(bounds), strict=True)
         ]
         unfounded = []
         for _, _, block, start, end in sorted(claims):
             if np.count_nonzero(supply[grams[start:end]] > 0) >= self._grams_needed[block]:
-                np.subtract.at(supply, grams[start:end], 1)
+                np.subtract.at(supply, grams[start:end], np.int32(1))
             else:
                 unfounded.append(block)
         return unfounded
@@ -149,27 +145,40 @@ class DerivedJudge:
             credited[twins.pop() if twins and self._labels[index] != "article" else index] = start
         return credited
 
-    def _leak_sources(self, output: Located, kept: Flags, short: dict[int, int]) -> Indexes:
-        """For each letter of the output, the leaked source block that it came from, or -1."""
-        leaking = self._leak_evidence & kept[self._page.gram_blocks]
-        by_gram = np.full(self._page.distinct_grams, -1)
-        by_gram[self._page.grams[leaking]] = self._page.gram_blocks[leaking]
-        blocks = by_gram[output.grams]
-        starts, blocks = output.gram_positions[blocks >= 0], blocks[blocks >= 0]
-
-        sources = np.full(output.word_ends.max(initial=0), -1)
-        for offset in range(GRAM_LETTERS):
-            sources[starts + offset] = blocks
+    def _leaked_words(
+        self, words: Words, output: Located, leaked: Flags, short: dict[int, int]
+    ) -> Flags:
+        """For each word of the output, whether any of its letters came from a leaked block."""
+        if not leaked.any():
+            return np.zeros(len(words), dtype=bool)
+        is_evidence = np.zeros(len(self._index), dtype=bool)
+        for grams, _ in self._evidence(leaked):
+            is_evidence[grams] = True
+        letters = np.zeros(len(words.letters), dtype=bool)
+        for matches in output.matches:
+            starts = matches.positions[is_evidence[matches.grams]]
+            for offset in range(GRAM_LETTERS if len(starts) else 0):
+                letters[starts + offset] = True
         for index, start in short.items():
-            if self._labels[index] == "boilerplate":
-                sources[start : start + len(self._page.letters[index])] = index
-        return sources
+            if leaked[index]:
+                letters[start : start + len(self._page.letters[index])] = True
+        return np.logical_or.reduceat(letters, np.concatenate([[0], words.ends[:-1]]))
 
-    def _present(self, text: Located) -> Flags:
-        """For each gram of each source block, whether `text` has it."""
-        present = np.zeros(self._page.distinct_grams, dtype=bool)
-        present[text.grams] = True
-        return present[self._page.grams]
+    def _evidence(self, chosen: Flags) -> Iterator[tuple[Indexes, Indexes]]:
+        """Batch by batch, the grams of the `chosen` blocks that the gold lacks, with the blocks."""
+        for batch in self._index.batches() if chosen.any() else ():
+            blocks = self._index.blocks(batch)
+            telling = chosen[blocks] & self._not_in_gold[batch]
+            yield self._index.grams(batch)[telling], blocks[telling]
 
-    def _per_block(self, grams: Flags) -> Indexes:
-        return np.bincount(self._page.gram_blocks[grams], minlength=len(self._source))
+    def _evidence_by_block(self, chosen: Flags) -> tuple[NDArray[np.uint32], list[int]]:
+        """The same grams in the order of their blocks, and the bounds between blocks."""
+        sizes = self._index.per_block(self._not_in_gold) * chosen
+        free, by_block = np.cumsum(sizes) - sizes, np.empty(sizes.sum(), np.uint32)
+        for grams, blocks in self._evidence(chosen):
+            order = np.argsort(blocks)
+            blocks = blocks[order]
+            earlier = np.arange(len(blocks)) - np.searchsorted(blocks, blocks)
+            by_block[free[blocks] + earlier] = grams[order]
+            free += np.bincount(blocks, minlength=len(free))
+        return by_block, [0, *np.cumsum(sizes[chosen]).tolist()]

@@ -1,20 +1,23 @@
 """The part of scoring that is the same for every output of a page."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+
+import numpy as np
 
 from pithbench.markup.markdown import parse_markdown, text_of
 from pithbench.score.blocks import Judge, LabelledBlock
 from pithbench.score.derived import DerivedJudge
 from pithbench.score.overlap import Bag, shingle_bag, wcxb_bag, word_bag
 from pithbench.score.sentinel import SentinelJudge
-from pithbench.score.source import read_source
+from pithbench.score.source import SourceBlock, read_source
 from pithbench.score.structure.gold import derived_structure, exact_structure, page_titles
 from pithbench.score.structure.links import Address
 from pithbench.score.structure.units import Structure, Unit
 from pithbench.score.structure.verdict import asked_units
 from pithbench.score.text import tokens
+from pithbench.score.words import Words
 from pithbench_corpora.page import Gold, UnreadablePage
 
 
@@ -59,15 +62,11 @@ def label_page(gold: Gold, html: str, url: str | None = None, structure: bool = 
         source = read_source(html)
     except UnreadablePage as refusal:
         source, problem = read_source(""), str(refusal)
-    words = tokens(gold.text)
-    judge: Judge = (
-        SentinelJudge(gold.blocks, source.blocks)
-        if gold.blocks
-        else DerivedJudge(words, source.blocks)
-    )
-    labels = Labels(gold, judge, bags_of(judge, gold.text, words, word_bag(words)), problem=problem)
     if not structure:
-        return labels
+        blocks = source.blocks
+        del source  # The tree is as large as all the rest.
+        return _judged(gold, blocks, problem)[0]
+    labels, judge = _judged(gold, source.blocks, problem)
     address, by_block = Address(url, source.tree), judge.source_labels()
     titles = [gold.title or "", *page_titles(source, by_block)]
     if markdown:
@@ -77,8 +76,16 @@ def label_page(gold: Gold, html: str, url: str | None = None, structure: bool = 
     return replace(labels, structure=found, address=address)
 
 
-def bags_of(judge: Judge, text: str, words: Sequence[str], bag: Bag) -> dict[str, Bag]:
-    """`bag` is that of all `words`."""
-    if isinstance(judge, SentinelJudge):
-        bag = word_bag(judge.prefixed(words))
-    return {"word": bag, "shingle": shingle_bag(text), "wcxb": wcxb_bag(text)}
+def _judged(gold: Gold, blocks: Sequence[SourceBlock], problem: str | None) -> tuple[Labels, Judge]:
+    words = Words(gold.text or "")
+    judge = SentinelJudge(gold.blocks, blocks) if gold.blocks else DerivedJudge(words, blocks)
+    return Labels(gold, judge, dict(bags_of(judge, words)), problem=problem), judge
+
+
+def bags_of(judge: Judge, words: Words) -> Iterator[tuple[str, Bag]]:
+    """By family of metrics, one at a time."""
+    exact = isinstance(judge, SentinelJudge) and judge
+    yield "word", word_bag(exact.prefixed(tokens(words.text))) if exact else words.bag
+    yield "shingle", shingle_bag(words.text)
+    bag = wcxb_bag(words.text)
+    yield "wcxb", words.bag if np.array_equal(bag, words.bag) else bag  # One copy will do.

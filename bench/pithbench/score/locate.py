@@ -4,32 +4,23 @@ Only letters and digits are compared. Extractors disagree about the spaces betwe
 cells and inline elements, and a leak must not hide behind a missing one.
 """
 
-import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-# A gram is this many letters in a row: about four words. A block with fewer is "short".
-GRAM_LETTERS = 20
-
-# A kana, Han or Hangul character says about as much as three letters, so it is written thrice.
-_DENSE = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003ffff]")
-_HASH_WEIGHTS = np.cumprod(np.full(GRAM_LETTERS, 0x9E3779B97F4A7C15, dtype=np.uint64))
-
-Indexes = NDArray[np.intp]
+from pithbench.score.grams import BATCH, GRAM_LETTERS, Flags, GramIndex, Indexes, Matches
+from pithbench.score.words import Words
 
 
 @dataclass(frozen=True)
 class Located:
     """What a text holds of the page. Positions count letters."""
 
-    word_ends: Indexes
-    gram_positions: Indexes
-    grams: Indexes  # The page's gram at each of those positions.
+    present: Flags  # By entry of the page's index.
+    matches: Iterable[Matches]
     short_positions: dict[int, int]  # By block.
     strays: set[str]  # Letters of short blocks that turned up far from any such block.
     anchors: list[int]  # In order, the blocks of which the text has a gram that no other has.
@@ -41,63 +32,72 @@ class Located:
         return min((abs(block - anchor) for anchor in nearest), default=0)
 
 
+@dataclass(frozen=True)
+class _MatchedAgain:
+    """The matches of a long text are found anew each time, since keeping them takes too much."""
+
+    index: GramIndex
+    letters: str
+
+    def __iter__(self) -> Iterator[Matches]:
+        return self.index.find(self.letters)
+
+
 class Locator:
     """An index of one page's blocks, each given as its letters."""
 
-    def __init__(self, blocks: Sequence[str]) -> None:
-        self.letters = [_widen(letters) for letters in blocks]
+    def __init__(self, letters: Sequence[str]) -> None:
+        self.index = GramIndex(letters)
+        # A long block is known by its grams alone.
+        self.letters = [block if len(block) < GRAM_LETTERS else "" for block in letters]
         self.short: defaultdict[str, list[int]] = defaultdict(list)
-        for index, letters in enumerate(self.letters):
-            if len(letters) < GRAM_LETTERS:
-                self.short[letters].append(index)
+        for index, block in enumerate(self.letters):
+            if block:
+                self.short[block].append(index)
 
-        hashes = _hashes("".join(self.letters))
-        owners = np.repeat(np.arange(len(blocks)), [len(letters) for letters in self.letters])
-        inside = owners[: len(hashes)] == owners[GRAM_LETTERS - 1 :]
-        # One entry for each gram of each block: which block, and which distinct gram.
-        self.gram_blocks = owners[: len(hashes)][inside]
-        self._hashes, self.grams, copies = np.unique(
-            hashes[inside], return_inverse=True, return_counts=True
-        )
-        self.distinct_grams = len(self._hashes)
-        self._sole_block = np.full(self.distinct_grams, -1)
-        self._sole_block[self.grams] = self.gram_blocks
-        self._sole_block[copies > 1] = -1
-
-    def locate(self, words: Sequence[str]) -> Located:
+    def locate(self, words: Words) -> Located:
         """Match long blocks by their grams, then explain what is left over by short blocks."""
-        letters = "".join(words)
-        if not letters.isascii() and _DENSE.search(letters):
-            words = _widen(" ".join(words)).split()
-            letters = "".join(words)
-        word_ends = np.fromiter(map(len, words), np.intp, len(words)).cumsum()
-        positions, grams = self._match(_hashes(letters))
+        matches: Iterable[Matches] = _MatchedAgain(self.index, words.letters)
+        if len(words.letters) <= BATCH:
+            matches = list(matches)
+        present = np.zeros(len(self.index), dtype=bool)
+        gaps, covered = [], 0
+        anchor_positions, anchor_blocks = [np.empty(0, np.intp)], [np.array([-1])]
+        for found in matches:
+            present[found.grams] = True
+            gaps += _gaps(covered, found.positions)
+            covered = int(found.positions.max(initial=covered - GRAM_LETTERS)) + GRAM_LETTERS
+            positions, blocks = self._anchors(found)
+            anchor_positions.append(positions)
+            anchor_blocks.append(blocks)
+        gaps.append((covered, len(words.letters)))
 
-        # A gram that the page has only once tells where in the page the text has got to.
-        blocks = self._sole_block[grams]
-        anchor_positions = positions[blocks >= 0]
-        anchors = np.concatenate([[-1], blocks[blocks >= 0], [len(self.letters)]])
-        filler = _GapFiller(self, letters, word_ends.tolist())
-        for start, end in _gaps(positions, len(letters)):
-            following = np.searchsorted(anchor_positions, start)
-            filler.fill(start, end, int(anchors[following]), int(anchors[following + 1]))
-        certain = np.flatnonzero(np.bincount(anchors[1:-1])).tolist()
-        return Located(word_ends, positions, grams, filler.positions, filler.strays, certain)
+        anchors = np.concatenate([*anchor_blocks, [len(self.letters)]]).tolist()
+        following = np.searchsorted(np.concatenate(anchor_positions), [gap[0] for gap in gaps])
+        filler = _GapFiller(self, words.letters, words.ends.data)
+        for (start, end), at in zip(gaps, following.tolist(), strict=True):
+            filler.fill(start, end, anchors[at], anchors[at + 1])
+        certain = sorted(set(anchors[1:-1]))
+        return Located(
+            self.index.spread(present), matches, filler.positions, filler.strays, certain
+        )
 
-    def _match(self, hashes: NDArray[np.uint64]) -> tuple[Indexes, Indexes]:
-        if not self.distinct_grams:
-            return np.empty(0, np.intp), np.empty(0, np.intp)
-        order = np.argsort(hashes)  # Sorted keys are found several times faster.
-        slots = np.empty(len(hashes), np.intp)
-        slots[order] = np.searchsorted(self._hashes[:-1], hashes[order])
-        positions = np.flatnonzero(self._hashes[slots] == hashes)
-        return positions, slots[positions]
+    def _anchors(self, found: Matches) -> tuple[Indexes, Indexes]:
+        """A gram that the page has only once tells where in the page the text has got to.
+
+        Of those in a row from one block, the first and the last tell all.
+        """
+        sole = self.index.is_sole(found.grams)
+        blocks = self.index.blocks(found.grams[sole])
+        telling = np.ones(len(blocks), dtype=bool)
+        telling[1:-1] = (blocks[1:-1] != blocks[:-2]) | (blocks[1:-1] != blocks[2:])
+        return found.positions[sole][telling], blocks[telling]
 
 
 class _GapFiller:
     """Assigns the stretches of a text that no long block explains to short blocks, once each."""
 
-    def __init__(self, page: Locator, letters: str, word_ends: list[int]) -> None:
+    def __init__(self, page: Locator, letters: str, word_ends: Sequence[int]) -> None:
         self.positions: dict[int, int] = {}
         self.strays: set[str] = set()
         self._page = page
@@ -127,8 +127,9 @@ class _GapFiller:
         """The short blocks' letters that stand at `start`: the expected block's, then longest."""
         window = self._letters[start : min(end, start + GRAM_LETTERS - 1)]
         page = self._page
-        if 0 <= expected < len(page.letters) and window.startswith(page.letters[expected]):
-            yield page.letters[expected]
+        awaited = page.letters[expected] if 0 <= expected < len(page.letters) else ""
+        if awaited and window.startswith(awaited):
+            yield awaited
         for length in range(len(window), 0, -1):
             if window[:length] in page.short:
                 yield window[:length]
@@ -156,21 +157,8 @@ class _GapFiller:
         return unused.pop(min(near, key=lambda i: abs(unused[i] - last)))
 
 
-def _widen(letters: str) -> str:
-    return letters if letters.isascii() else _DENSE.sub(r"\g<0>\g<0>\g<0>", letters)
-
-
-def _hashes(letters: str) -> NDArray[np.uint64]:
-    """A 64-bit hash of the gram that starts at each position."""
-    if len(letters) < GRAM_LETTERS:
-        return np.empty(0, np.uint64)
-    codes = np.frombuffer(letters.encode("utf-32-le"), "<u4").astype(np.uint64)
-    return np.convolve(codes, _HASH_WEIGHTS, "valid").astype(np.uint64, copy=False)
-
-
-def _gaps(gram_positions: Indexes, length: int) -> Iterator[tuple[int, int]]:
-    """The start and end of each stretch that no gram covers."""
-    starts = np.concatenate([[0], gram_positions + GRAM_LETTERS])
-    ends = np.concatenate([gram_positions, [length]])
-    uncovered = starts < ends
-    return zip(starts[uncovered].tolist(), ends[uncovered].tolist(), strict=True)
+def _gaps(covered: int, gram_positions: Indexes) -> Iterator[tuple[int, int]]:
+    """The start and end of each stretch, from `covered` to the last gram, that no gram covers."""
+    starts = np.concatenate([[covered], gram_positions + GRAM_LETTERS])[:-1]
+    uncovered = starts < gram_positions
+    return zip(starts[uncovered].tolist(), gram_positions[uncovered].tolist(), strict=True)

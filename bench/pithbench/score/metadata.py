@@ -1,5 +1,6 @@
 """Whether an extractor got a page's title, author and date."""
 
+import re
 from collections.abc import Collection
 from contextlib import suppress
 from datetime import date, datetime
@@ -10,11 +11,8 @@ from pithbench_corpora.page import Gold
 _BYLINE_FILLERS = frozenset(["by", "and"])
 MAX_DATE_CHARACTERS = 100
 # Neither "yesterday" nor "March 2024" is a day: the result must not depend on when we ask.
-_WHOLE_DATES = {
-    "STRICT_PARSING": True,
-    "PARSERS": ["timestamp", "absolute-time"],
-    "TIMEZONE": "UTC",
-}
+_WHOLE_DATES = {"STRICT_PARSING": True, "PARSERS": ["timestamp", "absolute-time"]}
+_LABEL = re.compile(r"^[^\d:]+:")  # Such as "Published:".
 
 
 def metadata_counts(
@@ -37,7 +35,7 @@ def _names(byline: str) -> set[str]:
 
 def _days(text: str) -> set[date]:
     """The day as it is written, whatever its time zone. 03/05/2024 may be either of two."""
-    text = text.strip()
+    text = _LABEL.sub("", text).strip()
     with suppress(ValueError):
         return {datetime.fromisoformat(text).date()}
     if not 0 < len(text) <= MAX_DATE_CHARACTERS:
@@ -45,5 +43,6 @@ def _days(text: str) -> set[date]:
     import dateparser  # Slow to load, and most extractors give ISO dates.
 
     orders = ["YMD"] if text[:4].isdecimal() else ["DMY"] if "." in text else ["DMY", "MDY"]
-    parsed = (dateparser.parse(text, settings=_WHOLE_DATES | {"DATE_ORDER": o}) for o in orders)
+    settings = _WHOLE_DATES | ({"TIMEZONE": "UTC"} if text.isdecimal() else {})
+    parsed = (dateparser.parse(text, settings=settings | {"DATE_ORDER": o}) for o in orders)
     return {moment.date() for moment in parsed if moment}

@@ -6,46 +6,63 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from pithbench.score.text import plain_words
+from pithbench.score.grams import BATCH
+from pithbench.score.text import collapsed, pieces, plain_words
 from pithbench_corpora.page import Gold
 
 SHINGLE_WORDS = 4
 _SHINGLE_WEIGHTS = np.cumprod(np.full(SHINGLE_WORDS, 0x9E3779B97F4A7C15, dtype=np.uint64))
 _MARKUP = re.compile(r"(?:^| )(?:[-+>]|#+|\d+[.)]) |[*`|]")
 
-# One distinct 64-bit key for each item and each further copy of it, so that a bag is a set.
-# That is several times faster than a Counter. The keys hold within one process only.
+# One distinct 64-bit key for each item and each further copy of it, so that a bag is a sorted
+# set. That is several times faster than a Counter. The keys hold within one process only.
 Bag = NDArray[np.uint64]
 
 
 def word_bag(words: Sequence[str]) -> Bag:
-    return _bag(_hashes(words))
+    return bag_of([hashes_of(words)])
 
 
 def wcxb_bag(text: str) -> Bag:
-    return word_bag(plain_words(text.lower()))
+    return bag_of([hashes_of(plain_words(piece.lower())) for piece in pieces(text)])
 
 
 def shingle_bag(text: str) -> Bag:
-    words = plain_words(text)
+    words = np.concatenate([hashes_of(plain_words(piece)) for piece in pieces(text)])
     if len(words) < SHINGLE_WORDS:
-        return word_bag([" ".join(words)] if words else [])
-    return _bag(np.convolve(_hashes(words), _SHINGLE_WEIGHTS, "valid").astype(np.uint64))
+        return word_bag([" ".join(plain_words(text))] if len(words) else [])
+    words = np.convolve(words, _SHINGLE_WEIGHTS, "valid").astype(np.uint64, copy=False)
+    return _numbered(words)
 
 
 def overlap(gold: Bag, output: Bag) -> list[float]:
     """[items in both, items of the output, items of the gold]"""
-    return [len(np.intersect1d(gold, output, assume_unique=True)), len(output), len(gold)]
+    shared = 0
+    for start in range(0, len(output) if len(gold) else 0, BATCH):
+        keys = output[start : start + BATCH]
+        shared += int(np.count_nonzero(gold[np.searchsorted(gold[:-1], keys)] == keys))
+    return [shared, len(output), len(gold)]
 
 
-def _hashes(words: Sequence[str]) -> NDArray[np.uint64]:
+def hashes_of(words: Sequence[str]) -> NDArray[np.uint64]:
     return np.fromiter(map(hash, words), np.int64, len(words)).view(np.uint64)
 
 
-def _bag(hashes: NDArray[np.uint64]) -> Bag:
-    keys = np.sort(hashes)
-    earlier_copies = np.arange(len(keys)) - np.searchsorted(keys, keys)
-    return keys + earlier_copies.astype(np.uint64)
+def bag_of(hashes: list[NDArray[np.uint64]]) -> Bag:
+    """This empties the list, to free its memory."""
+    keys = np.concatenate(hashes)
+    hashes.clear()
+    return _numbered(keys)
+
+
+def _numbered(keys: NDArray[np.uint64]) -> Bag:
+    """Add to each key the number of its earlier copies, in place."""
+    keys.sort()
+    firsts = np.arange(len(keys), dtype=np.uint32)
+    firsts[1:][keys[1:] == keys[:-1]] = 0
+    keys -= np.maximum.accumulate(firsts, out=firsts)
+    keys += np.arange(len(keys), dtype=np.uint32)
+    return keys
 
 
 def snippet_counts(gold: Gold, text: str, markdown: str = "") -> list[float]:
@@ -53,15 +70,15 @@ def snippet_counts(gold: Gold, text: str, markdown: str = "") -> list[float]:
 
     A snippet that has markup of its own, such as "- First", may also stand in the `markdown`.
     """
-    collapsed = " ".join(text.split())
+    text = collapsed(text)
 
     def has(snippet: str) -> bool:
-        if snippet in collapsed:
+        if snippet in text:
             return True
-        return bool(markdown and _MARKUP.search(snippet)) and snippet in " ".join(markdown.split())
+        return bool(markdown and _MARKUP.search(snippet)) and snippet in collapsed(markdown)
 
     def found(snippets: Iterable[str]) -> int:
-        return sum(has(" ".join(s.split())) for s in snippets) if collapsed else 0
+        return sum(has(collapsed(snippet)) for snippet in snippets) if text else 0
 
     wanted = found(gold.with_snippets)
     return [wanted, wanted + found(gold.without_snippets), len(gold.with_snippets)]

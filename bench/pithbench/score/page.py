@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from pithbench.markup.markdown import parse_markdown, text_of
 from pithbench.score.blocks import LabelledBlock, Verdict
 from pithbench.score.labels import Labels, bags_of
@@ -17,8 +19,8 @@ from pithbench.score.structure.scope import Scope
 from pithbench.score.structure.teds import teds_counts
 from pithbench.score.structure.units import Structure
 from pithbench.score.structure.verdict import Fate, judge_structure
-from pithbench.score.text import tokens
 from pithbench.score.tokenizer import Tokenizer, leaked_tokens
+from pithbench.score.words import Words
 from pithbench_corpora.page import Gold
 
 Counts = dict[str, list[float]]
@@ -57,17 +59,18 @@ def score_output(
     """
     gold, raw = labels.gold, text
     text, found = _read_markdown(labels, raw) if markdown else (raw, Structure())
-    words = tokens(text)
+    words = Words(text)
     counts = _ordered_counts(gold, text, optional)
     counts |= metadata_counts(gold, title or "", author or "", date or "", optional)
     counts["length"] = [len(words)]
     if gold.with_snippets or gold.without_snippets:
         counts["snippet"] = snippet_counts(gold, text, raw if markdown else "")
 
-    bag, verdict = word_bag(words), Verdict((), {})
+    bag, verdict = words.bag, Verdict((), np.zeros(0, dtype=bool))
     if labels.judge:
-        for family, output_bag in bags_of(labels.judge, text, words, bag).items():
+        for family, output_bag in bags_of(labels.judge, words):
             counts[family] = overlap(labels.bags[family], output_bag)
+            del output_bag  # Before the next is made.
         verdict = labels.judge.judge(words)
     leaked, lost = _wrong_blocks(labels.blocks, verdict)
     if labels.judge:
@@ -76,12 +79,12 @@ def score_output(
         starts = tokenizer.starts(raw)
         counts["tokens"] = [len(starts)]
         if labels.blocks:
-            wasted = leaked_tokens(raw, starts, words, verdict.leaked_words)
+            wasted = leaked_tokens(raw, starts, text, verdict.leaked_words)
             counts["boilerplate-tokens"] = [wasted, len(starts)]
     if labels.structure is None:
         return PageScore(counts, leaked, lost, bag=bag)
 
-    structure = judge_structure(labels.structure, found, raw, words)
+    structure = judge_structure(labels.structure, found, raw, words.letters)
     counts |= structure.counts
     if gold.markdown_with or gold.markdown_without:
         counts["markdown-snippet"] = markdown_snippet_counts(gold, raw)
@@ -92,7 +95,7 @@ def score_output(
 
 def word_f1(a: str, b: str) -> float:
     """How alike two texts are as bags of words: 1 if both are empty."""
-    return page_f1(overlap(word_bag(tokens(a)), word_bag(tokens(b))))[0]
+    return page_f1(overlap(Words(a).bag, Words(b).bag))[0]
 
 
 def alike(a: PageScore, b: PageScore) -> float:
@@ -125,7 +128,9 @@ def _block_counts(
     return {
         "block": [labelled["article"] - lost, labelled["article"], leaked, labelled["boilerplate"]],
         "chunk": [
-            len({position // CHUNK_WORDS for position in verdict.leaked_words}),
+            int(np.logical_or.reduceat(verdict.leaked_words, range(0, words, CHUNK_WORDS)).sum())
+            if words
+            else 0,
             math.ceil(words / CHUNK_WORDS),
         ],
         "unjudged": [

@@ -4,10 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from pithbench.score.blocks import KEPT_SHARE, Label, LabelledBlock, Verdict, labelled_place
 from pithbench.score.places import BODY
 from pithbench.score.source import SourceBlock
 from pithbench.score.text import tokens
+from pithbench.score.words import Words
 from pithbench_corpora.page import SentinelBlock
 
 
@@ -49,14 +52,14 @@ class SentinelJudge:
         """The words that are scored, parted again where an extractor ran them together."""
         return [word for _, _, word in self._find(words)]
 
-    def judge(self, words: Sequence[str]) -> Verdict:
+    def judge(self, words: Words) -> Verdict:
         found: list[Counter[str]] = [Counter() for _ in self.blocks]
-        leaked_words = {}
-        for position, index, word in self._find(words):
+        kept, leaked_words = set(), np.zeros(len(words), dtype=bool)
+        for position, index, word in self._find(tokens(words.text)):
             found[index][word] += 1
             if self.blocks[index].label == "boilerplate":
-                leaked_words[position] = index
-        kept = set(leaked_words.values())
+                leaked_words[position] = True
+                kept.add(index)
         for index, bag in enumerate(self._bags):
             if found[index] and (found[index] & bag).total() >= KEPT_SHARE * bag.total():
                 kept.add(index)

@@ -6,6 +6,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from pithbench.markup.document import BLOCK_TAGS, parse_page
 from pithbench.score.places import BODY, place_of
+from pithbench.score.text import collapsed
 from pithbench_corpora import UnreadablePage
 
 _UNREAD_TAGS = frozenset(["script", "style", "template", "iframe", "noembed", "noframes"])
@@ -83,7 +84,7 @@ def _walk(
     pieces: list[str] = []
 
     def end_run() -> None:
-        if pieces and (text := " ".join("".join(pieces).split())):
+        if pieces and (text := collapsed("".join(pieces))):
             runs.append((text, current))
             current.characters += len(text)
         pieces.clear()

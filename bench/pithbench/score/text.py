@@ -3,6 +3,7 @@
 import hashlib
 import re
 import unicodedata
+from collections.abc import Iterable, Iterator
 
 import regex
 
@@ -23,6 +24,8 @@ _NON_ASCII_BREAK = re.compile(r"[^\x00-\x7f](?<!\w)")
 _ASCII_BREAKS = re.sub(rb"[^\w\x80-\xff]", b" ", bytes(range(256)))
 _ASCII_NON_LETTERS = re.sub(rb"\w", b"", bytes(range(128)))
 _DIGEST_BYTES = 8
+PIECE_CHARACTERS = 1 << 16
+_PIECE_END = re.compile(r"[ \n。]|\Z")
 
 
 def tokens(text: str) -> list[str]:
@@ -36,11 +39,34 @@ def tokens(text: str) -> list[str]:
     return _WORD.findall(text) if _BEYOND_PLAIN.search(text) else plain_words(text)
 
 
+def pieces(text: str) -> Iterable[str]:
+    """A long text in parts that cut no word, so that its words are never all in memory."""
+    return (text,) if len(text) <= PIECE_CHARACTERS else _long_pieces(text)
+
+
+def _long_pieces(text: str) -> Iterator[str]:
+    start = 0
+    while start < len(text):
+        cut = _PIECE_END.search(text, start + PIECE_CHARACTERS)
+        stop = cut.start() if cut else len(text)
+        yield text[start:stop]
+        start = stop
+
+
+def collapsed(text: str) -> str:
+    """With each run of whitespace as one space, and none at the ends."""
+    if len(text) <= PIECE_CHARACTERS:
+        return " ".join(text.split())
+    # The added letter keeps a space at either end of a piece.
+    parts = (" ".join(f"x{piece}x".split())[1:-1] for piece in pieces(text))
+    return re.sub("  +", " ", "".join(parts)).strip()
+
+
 def letters_of(text: str) -> str:
     """Its words run together: what is left of a text when spacing and punctuation are not."""
     if text.isascii():
         return text.encode().lower().translate(None, _ASCII_NON_LETTERS).decode()
-    return "".join(tokens(text))
+    return "".join(["".join(tokens(piece)) for piece in pieces(text)])
 
 
 def word_starts(text: str) -> tuple[list[str], list[int]]:
@@ -61,5 +87,7 @@ def plain_words(text: str) -> list[str]:
 
 def text_digest(text: str) -> str:
     """A short fingerprint that is equal for texts that differ only in whitespace."""
-    dense = "".join(text.split()).encode("utf-8", "surrogatepass")
-    return hashlib.blake2b(dense, digest_size=_DIGEST_BYTES).hexdigest()
+    digest = hashlib.blake2b(digest_size=_DIGEST_BYTES)
+    for piece in pieces(text):
+        digest.update("".join(piece.split()).encode("utf-8", "surrogatepass"))
+    return digest.hexdigest()

@@ -1,7 +1,7 @@
 """What an output costs a language model: its tokens, and how many of them are boilerplate."""
 
 import hashlib
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -11,7 +11,8 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from pithbench.errors import InputError
-from pithbench.score.text import word_starts
+from pithbench.score.grams import Flags
+from pithbench.score.text import tokens, word_starts
 
 if TYPE_CHECKING:
     import tokenizers
@@ -76,24 +77,22 @@ def _load(source: str) -> tuple["tokenizers.Tokenizer", str]:
     return model, hashlib.sha256(model.to_str().encode()).hexdigest()[:_DIGEST_LENGTH]
 
 
-def leaked_tokens(
-    raw: str, starts: Sequence[int], words: Sequence[str], leaked: Collection[int]
-) -> int:
-    """How many of the tokens at `starts` belong to the `leaked` ones of the rendered `words`.
+def leaked_tokens(raw: str, starts: Sequence[int], text: str, leaked: Flags) -> int:
+    """How many of the tokens at `starts` belong to the `leaked` words of its rendered `text`.
 
     Markup, such as a link's target, goes with the word before it, or the first of its line.
     """
-    if not leaked:
+    if not leaked.any():
         return 0
     raw_words, raw_starts = word_starts(raw)
     cuts, flags = [], []
     previous = 0
-    for same in Levenshtein.opcodes(words, raw_words, score_hint=64).as_matching_blocks():
+    for same in Levenshtein.opcodes(tokens(text), raw_words, score_hint=64).as_matching_blocks():
         for step in range(same.size):
             start = raw_starts[same.b + step]
             line = raw.rfind("\n", previous, start)
             cuts.append(line if line >= 0 else start - (raw[start - 1 : start] == " "))
-            flags.append(same.a + step in leaked)
+            flags.append(leaked[same.a + step])
             previous = start
     owners = np.maximum(np.searchsorted(cuts, starts, side="right") - 1, 0)
     return int(np.array(flags)[owners].sum()) if flags else 0

@@ -9,14 +9,14 @@ from selectolax.lexbor import LexborNode
 
 from pithbench.score.blocks import Label
 from pithbench.score.derived import ARTICLE_MIN_SHARE
-from pithbench.score.locate import GRAM_LETTERS
+from pithbench.score.grams import GRAM_LETTERS
 from pithbench.score.places import REGIONS
 from pithbench.score.source import Source
 from pithbench.score.structure import tables
 from pithbench.score.structure.formulas import formula_elements, formulas_in
 from pithbench.score.structure.scope import Scope, Standing
 from pithbench.score.structure.units import Kind
-from pithbench.score.text import letters_of
+from pithbench.score.text import collapsed, letters_of
 
 # A block longer than this that the gold has is not there by chance.
 ECHO_MAX_CHARACTERS = 120
@@ -97,18 +97,19 @@ class Article(Scope):
 
     @cached_property
     def _dense_gold(self) -> str:
-        return "".join(self._gold_text.split())
+        return collapsed(self._gold_text).replace(" ", "")
 
     def _admit_formulas(self) -> None:
         """Gold text spells formulas in its own way, if at all, so their neighbours decide."""
         blocks = self._source.blocks
-        shown: defaultdict[int, int] = defaultdict(int)  # By block: characters of formulas.
+        shown = defaultdict(list)  # By block: the text of its formulas.
         for node, _ in self._formulas:
-            shown[self._source.span(node)[0]] += len("".join(node.text().split()))
+            if text := collapsed(node.text()):
+                shown[self._source.span(node)[0]].append(text)
         for index, block in enumerate(blocks):
             if "\\" in block.text and block.place != "code" and index not in shown:
-                shown[index] = sum(map(len, formulas_in(block.text)))
-        holders = {index for index, size in shown.items() if size and index < len(blocks)}
+                shown[index] = list(formulas_in(block.text))
+        holders = {index for index, texts in shown.items() if texts and index < len(blocks)}
         if not holders:
             return
         beside = set()
@@ -120,8 +121,13 @@ class Article(Scope):
                 elif last == "article":
                     beside.add(index)
         for index in beside:
-            mostly = 2 * shown[index] >= len("".join(blocks[index].text.split()))
-            if mostly or self._labels[index] == "undecided":
+            prose, rest = [], blocks[index].text
+            for formula in shown[index]:
+                before, _, rest = rest.partition(formula)
+                prose.append(letters_of(before))
+            prose.append(letters_of(rest))
+            in_gold = sum(len(part) for part in prose if part in self._gold)
+            if in_gold >= ARTICLE_MIN_SHARE * sum(map(len, prose)):
                 self._labels[index] = "article"
 
     def _find_echoes(self, gold_lines: set[str]) -> Iterator[int]:
@@ -131,12 +137,15 @@ class Article(Scope):
         for index in [index for index, label in enumerate(labels) if label == "article"]:
             text = blocks[index].text
             copies[text].append(index)
-            alone = labels[max(index - 1, 0) : index + 2].count("boilerplate") == 2
-            if (alone or blocks[index].place in REGIONS) and len(text) <= ECHO_MAX_CHARACTERS:
+            place, around = blocks[index].place, labels[max(index - 1, 0) : index + 2]
+            alone = around.count("boilerplate") == 2 and place != "code"
+            if (alone or place in REGIONS) and len(text) <= ECHO_MAX_CHARACTERS:
                 yield from [index] if letters_of(text) not in gold_lines else []
         for text, indexes in copies.items():
             if len(indexes) > 1 and len(letters := letters_of(text)) >= GRAM_LETTERS:
-                indexes.sort(key=lambda i: (blocks[i].place in REGIONS, blocks[i].place != "heading"))
+                indexes.sort(
+                    key=lambda i: (blocks[i].place in REGIONS, blocks[i].place != "heading")
+                )
                 yield from indexes[max(self._gold.count(letters), 1) :]
 
     def _prune(self, body: LexborNode) -> None:

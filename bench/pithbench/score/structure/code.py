@@ -1,6 +1,7 @@
 """The lines of a code block, as a browser shows them and without line numbers."""
 
 import re
+from itertools import pairwise
 from textwrap import dedent
 
 from selectolax.lexbor import LexborNode
@@ -10,15 +11,19 @@ from pithbench.score.structure.units import Unit
 from pithbench.score.structure.wording import readings
 
 TAB_WIDTH = 4
+GUTTER_DEPTH = 4
 
 _BREAKING = BLOCK_TAGS - {"td"} | {"br"}
-_NUMBER_NAME = re.compile(r"line[-_]?n[ou]|numbering|gutter|\bln[t-]?\b|user-select:\s*none|select-none", re.I)
+_NUMBER_NAME = re.compile(
+    r"line[-_]?n[ou]|numbering|gutter|\bln[t-]?\b|user-select:\s*none|select-none", re.I
+)
 _LINE_NAME = re.compile(r"(?:^|[\s_-])line(?:\s|$)")
 # Without any of these inside, the text of a block is what is shown.
 _SHAPING = (
     ":is(pre, code) :is(br, div, p, li, tr, [class*=lin i], [class*=ln], [class*=gutter], "
     "[class*=numbering], [class*=select], [style*=select])"
 )
+_NUMBERS = re.compile(r"\s*+\d[\d\s.:|]*+")
 _INVISIBLE = re.compile("[\u200b\ufeff]")
 
 
@@ -36,15 +41,19 @@ def code_unit(pre: LexborNode) -> Unit | None:
 
 def is_gutter(node: LexborNode) -> bool:
     """Whether a `pre` or a cell holds the line numbers of the code next to it, and no more."""
-    if not node.text(strip=True).isdecimal():
+    numbers = re.findall(r"\d{1,9}", node.text()) if _is_numbers(node) else []
+    if not numbers or any(int(b) != int(a) + 1 for a, b in pairwise(numbers)):
         return False
-    cell: LexborNode | None = node
-    for _ in range(3):
-        if cell is None or _has_number_name(cell):
-            return cell is not None
-        if cell.tag == "td" and (row := cell.parent):
-            return next(row.iter()).mem_id == cell.mem_id and bool(row.css_first("td + td pre"))
-        cell = cell.parent
+    # The numbers stand in the first of two cells, or in an element that is named for them.
+    outer, named = node, False
+    for _ in range(GUTTER_DEPTH):
+        named = named or _has_number_name(outer)
+        if (parent := outer.parent) is None or outer.tag == "body":
+            break
+        is_first_cell = outer.tag == "td" and next(parent.iter()).mem_id == outer.mem_id
+        if (named or is_first_cell) and len(parent.css("pre")) > len(outer.css("pre")):
+            return True
+        outer = parent
     return False
 
 
@@ -77,7 +86,11 @@ def _shown(root: LexborNode) -> str:
 
 
 def _is_line_number(node: LexborNode) -> bool:
-    return _has_number_name(node) and "".join(node.text().split()).rstrip(".:|").isdecimal()
+    return _has_number_name(node) and _is_numbers(node)
+
+
+def _is_numbers(node: LexborNode) -> bool:
+    return bool(_NUMBERS.fullmatch(readings(node.text())[0]))
 
 
 def _has_number_name(node: LexborNode) -> bool:

@@ -18,7 +18,7 @@ _DELIMITED = re.compile(
     r"\\\(((?:[^\\]|\\[^()])++)\\\)|\\\[((?:[^\\]|\\[^][])++)\\\]|\$\$([^$]++)\$\$"
     r"|\$(?![\s$])([^$\n]++)(?<!\s)\$(?!\d)"
 )
-_ENVIRONMENT = re.compile(r"\\begin\{(\w+\*?)\}(?:(?!\\begin\{\1\}).)*?\\end\{\1\}", re.S)
+_ENVIRONMENT = re.compile(r"\\begin\{(\w+\*?)\}(?:(?!\\begin\{\1\}).){0,5000}?\\end\{\1\}", re.S)
 _WRAPPED = re.compile(r"\{\\(?:display|text)style(.*)\}|\\displaystyle(.*)|`(.*)`", re.S)
 _ESCAPE = re.compile(r"\\([^\w\s]|_)")
 _LETTER = r"[^\W\u2e80-\U0003ffff]"  # Han and kana touch a formula without a space.

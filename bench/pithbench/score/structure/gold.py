@@ -53,7 +53,9 @@ def page_titles(source: Source, labels: Sequence[Label | None]) -> list[str]:
     story = next(prose, len(source.blocks))
     headings = [(node, *source.span(node)) for node in source.tree.css(HEADINGS)]
     tops = [(node, start, stop) for node, start, stop in headings if node.tag == "h1"]
-    early = [node for node, start, stop in tops if start <= story and "article" in labels[start:stop]]
+    early = [
+        node for node, start, stop in tops if start <= story and "article" in labels[start:stop]
+    ]
     titles += [node.text() for node in ([tops[0][0]] if len(tops) == 1 else early[:1])]
     for node, start, _ in headings:
         if start <= story and 2 * len(text := node.text()) >= len(title_letters):

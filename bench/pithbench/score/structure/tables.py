@@ -13,8 +13,9 @@ from pithbench.score.text import letters_of
 # In a table without header cells, a cell with this much text, in several blocks, is a column
 # of the page's layout.
 LAYOUT_CELL_CHARACTERS = 1000
-# A span covers no more than this, which keeps the grid in proportion to the source.
-MAX_SPAN = 100
+# These keep the grid of a table with spans in proportion to its source.
+MAX_SPAN = 1000
+MAX_SPANNED_PLACES = 200_000
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,8 @@ def read_rows(table: LexborNode) -> list[Row]:
     cells = [[cell for cell in row.iter() if cell.tag in ("td", "th")] for row in nodes]
     texts = [[readings(cell.text()) for cell in row] for row in cells]
     spans = [[(_span(cell, "colspan"), _span(cell, "rowspan")) for cell in row] for row in cells]
-    spanned = any(span != (1, 1) for row in spans for span in row)
+    covered = sum(columns * rows - 1 for row in spans for columns, rows in row)
+    spanned = 0 < covered <= MAX_SPANNED_PLACES
 
     keys: list[list[Hashable]] = [[] for _ in nodes]
     grids: list[Grid] = []

@@ -9,6 +9,7 @@ from rapidfuzz.distance import Levenshtein
 from pithbench.score.structure.units import Cell, Grid
 
 # Tree edit distance takes time in at least the square of the size: about a second for this many.
+# In a larger table, equal rows are set aside, and the first of the others stand for them all.
 MAX_CELLS = 200
 
 
@@ -61,16 +62,31 @@ def _contents(table: Grid) -> set[str]:
 def _similarity(gold: Grid, output: Grid) -> float:
     if gold == output:
         return 1.0
-    width = max(len(row) for table in (gold, output) for row in table)
-    rows = max(MAX_CELLS // width, 1)
-    trees = [_tree(table[:rows]) for table in (gold, output)]
-    size = max(1 + sum(1 + len(row.children) for row in tree.children) for tree in trees)
-    similarity = max(1 - float(APTED(*trees, _Costs()).compute_edit_distance()) / size, 0.0)
-    # Past the limit, rows are only counted.
-    shorter, longer = sorted([len(gold), len(output)])
-    return similarity * (max(shorter, rows) / longer if longer > rows else 1.0)
+    size = 1 + max(_nodes(gold), _nodes(output))
+    scale = 1.0
+    if max(sum(map(len, table)) for table in (gold, output)) > MAX_CELLS:
+        gold, output = _without_shared_rows(gold, output)
+        whole = max(_nodes(gold), _nodes(output))
+        rows = max(MAX_CELLS // max(map(len, [*gold, *output]), default=1), 1)
+        gold, output = ([row[:MAX_CELLS] for row in table[:rows]] for table in (gold, output))
+        scale = whole / max(_nodes(gold), _nodes(output), 1)
+    distance = float(APTED(_tree(gold), _tree(output), _Costs()).compute_edit_distance())
+    return max(1 - scale * distance / size, 0.0)
+
+
+def _without_shared_rows(gold: Grid, output: Grid) -> tuple[Grid, Grid]:
+    hashes = ([hash(tuple(row)) for row in table] for table in (gold, output))
+    changes = [change for change in Levenshtein.opcodes(*hashes) if change.tag != "equal"]
+    return (
+        [row for change in changes for row in gold[change.src_start : change.src_end]],
+        [row for change in changes for row in output[change.dest_start : change.dest_end]],
+    )
+
+
+def _nodes(table: Grid) -> int:
+    return sum(1 + len(row) for row in table)
 
 
 def _tree(table: Grid) -> _Node:
-    rows = [_Node("tr", [_Node("td", cell=cell) for cell in row[:MAX_CELLS]]) for row in table]
+    rows = [_Node("tr", [_Node("td", cell=cell) for cell in row]) for row in table]
     return _Node("table", rows)

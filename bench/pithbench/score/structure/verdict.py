@@ -1,13 +1,12 @@
 """What an output kept of the gold's structure."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from pithbench.score.structure.formulas import match_formulas
 from pithbench.score.structure.units import KINDS, Kind, Structure, Unit, match
-from pithbench.score.text import letters_of
+from pithbench.score.words import letters_and_count
 
 Fate = Literal["lost", "broken"]
 
@@ -27,10 +26,8 @@ def asked_units(gold: Structure) -> list[Unit]:
     return [unit for unit in gold.units if not unit.optional]
 
 
-def judge_structure(
-    gold: Structure, output: Structure, raw: str, words: Sequence[str]
-) -> StructureVerdict:
-    """`raw` is the output as it was given, and `words` are those of its text."""
+def judge_structure(gold: Structure, output: Structure, raw: str, letters: str) -> StructureVerdict:
+    """`raw` is the output as it was given, and `letters` are those of its `Words`."""
     asked = asked_units(gold)
     if not asked:
         return StructureVerdict({}, {})
@@ -53,7 +50,6 @@ def judge_structure(
     counts: dict[str, list[float]] = {k: [kept[k], total[k]] for k in KINDS if total[k]}
     if total.keys() - {"link"}:
         counts["structure"] = _f1_sum(kept, total, surplus)
-    letters = "".join(words)
     missed = {i: _fate(unit, letters) for i, unit in enumerate(asked) if i not in found}
     return StructureVerdict(counts, missed)
 
@@ -66,6 +62,6 @@ def _f1_sum(kept: Counter[Kind], total: Counter[Kind], surplus: Counter[Kind]) -
 
 
 def _fate(unit: Unit, output_letters: str) -> Fate:
-    letters = letters_of(unit.text)
+    letters, _ = letters_and_count(unit.text)
     traces = {letters[:TRACE_LETTERS], letters[-TRACE_LETTERS:]}
     return "broken" if letters and any(trace in output_letters for trace in traces) else "lost"

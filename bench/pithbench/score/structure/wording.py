@@ -23,7 +23,9 @@ _SELDOM_SHOWN = (
     '[style*="display:none"], [style*="display: none"], [class*="sr-only"], [class*="hidden" i], '
     '[class*="screen-reader"], [class*="editsection"], [class*="icon" i], [class*="tooltip" i]'
 )
-_NOTE_OR_PERMALINK = re.compile(r"\W*(?:\d{1,3}|[a-z]|(?:perma)?link\b.*|anchor)?\W*", re.I | re.S)
+_NOTE_OR_PERMALINK = re.compile(
+    r"\W*+(?:\d{1,3}|[a-z]|(?:perma)?link\b.*|anchor)?\W*+", re.I | re.S
+)
 
 
 def mark_formula(node: LexborNode, tex: str) -> None:
