@@ -38,11 +38,9 @@ class PageReplies:
 ScoreJob = Callable[[PageReplies], list[str]]
 
 
-def score_page(
-    job: PageReplies, scoring: Scoring | None = None, optional: Collection[str] = ()
-) -> list[str]:
+def score_page(job: PageReplies, scoring: Scoring) -> list[str]:
     """One line for each file: labels, overlaps, then every extractor's scores and timings."""
-    page, scoring = job.page, scoring or Scoring(optional)
+    page = job.page
     html = "" if job.problem or "problem" in job.entry else read_unchanged(page, job.entry)
     labels = label_page(page.gold, html, page.url, scoring.structure)
     del html
@@ -84,12 +82,12 @@ def score_in_parts(
         replies = [r if at == index else _given_up(r, "") for at, r in enumerate(job.replies)]
         return replace(job, replies=replies)
 
-    for page in (job.page, replace(job.page, gold=Gold())):
+    for fallback in (job.page, replace(job.page, gold=Gold())):
         try:
             attempt(function, only(job, None))
             break
-        except UnreadablePage as cause:
-            job = replace(job, page=page, problem=f"the page could not be labelled: {cause}")
+        except UnreadablePage as cause:  # Go on without the HTML, and then without the gold.
+            job = replace(job, page=fallback, problem=f"the page could not be labelled: {cause}")
     parts = []
     for index in everyone:
         try:
@@ -135,15 +133,15 @@ def _labels(page: Page, labels: Labels) -> Json:
         "without": gold.without_snippets,
         "blocks": [[block.id, block.label, block.place, block.text] for block in labels.blocks],
     }
-    if labels.structure is None:
-        return record
-    of_markdown = {
-        "units": [[unit.kind, unit.text, unit.detail] for unit in labels.units],
-        "markdown": gold.markdown,
-        "markdown_with": gold.markdown_with,
-        "markdown_without": gold.markdown_without,
-    }
-    return record | {key: value for key, value in of_markdown.items() if value}
+    further: Json = {"title": labels.title}
+    if labels.structure is not None:
+        further |= {
+            "units": [[unit.kind, unit.text, unit.detail] for unit in labels.units],
+            "markdown": gold.markdown,
+            "markdown_with": gold.markdown_with,
+            "markdown_without": gold.markdown_without,
+        }
+    return record | {key: value for key, value in further.items() if value}
 
 
 def _scores(labels: Labels, repeats: Sequence[Json], score: PageScore) -> Json:

@@ -11,7 +11,7 @@ from pithbench.score.blocks import Judge, LabelledBlock
 from pithbench.score.derived import DerivedJudge
 from pithbench.score.overlap import Bag, shingle_bag, wcxb_bag, word_bag
 from pithbench.score.sentinel import SentinelJudge
-from pithbench.score.source import SourceBlock, read_source
+from pithbench.score.source import read_source
 from pithbench.score.structure.gold import derived_structure, exact_structure, page_titles
 from pithbench.score.structure.links import Address
 from pithbench.score.structure.units import Structure, Unit
@@ -35,6 +35,7 @@ class Labels:
     structure: Structure | None = None
     address: Address = field(default_factory=lambda: Address(None))
     problem: str | None = None
+    title: str | None = None  # The gold's, or else that of a page with gold text.
 
     @property
     def blocks(self) -> Sequence[LabelledBlock]:
@@ -57,16 +58,22 @@ def label_page(gold: Gold, html: str, url: str | None = None, structure: bool = 
         if markdown and gold.text is None:
             gold = replace(gold, text=text_of(markdown))
     if gold.text is None:
-        return Labels(gold, structure=nothing, problem=problem)
+        return Labels(gold, structure=nothing, problem=problem, title=gold.title)
     try:
         source = read_source(html)
     except UnreadablePage as refusal:
         source, problem = read_source(""), str(refusal)
+    blocks, title = source.blocks, gold.title or source.title
     if not structure:
-        blocks = source.blocks
         del source  # The tree is as large as all the rest.
-        return _judged(gold, blocks, problem)[0]
-    labels, judge = _judged(gold, source.blocks, problem)
+    words = Words(gold.text)
+    judge: Judge = (
+        SentinelJudge(gold.blocks, blocks) if gold.blocks else DerivedJudge(words, blocks)
+    )
+    labels = Labels(gold, judge, dict(bags_of(judge, words)), problem=problem, title=title)
+    if not structure:
+        return labels
+    del words
     address, by_block = Address(url, source.tree), judge.source_labels()
     titles = [gold.title or "", *page_titles(source, by_block)]
     if markdown:
@@ -74,12 +81,6 @@ def label_page(gold: Gold, html: str, url: str | None = None, structure: bool = 
     else:
         found = derived_structure(source, by_block, gold.text, address, titles)
     return replace(labels, structure=found, address=address)
-
-
-def _judged(gold: Gold, blocks: Sequence[SourceBlock], problem: str | None) -> tuple[Labels, Judge]:
-    words = Words(gold.text or "")
-    judge = SentinelJudge(gold.blocks, blocks) if gold.blocks else DerivedJudge(words, blocks)
-    return Labels(gold, judge, dict(bags_of(judge, words)), problem=problem), judge
 
 
 def bags_of(judge: Judge, words: Words) -> Iterator[tuple[str, Bag]]:

@@ -9,7 +9,7 @@ from pithbench.score.places import BODY, place_of
 from pithbench.score.text import collapsed
 from pithbench_corpora import UnreadablePage
 
-_UNREAD_TAGS = frozenset(["script", "style", "template", "iframe", "noembed", "noframes"])
+UNREAD_TAGS = frozenset(["script", "style", "template", "iframe", "noembed", "noframes"])
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +37,11 @@ class Source:
     blocks: list[SourceBlock]
     starts: dict[int, int]  # The block in which an element starts.
     ends: dict[int, int]  # The first block after a block-level element.
+
+    @property
+    def title(self) -> str:
+        title = self.tree.css_first("title")
+        return collapsed(title.text()) if title else ""
 
     def span(self, node: LexborNode) -> tuple[int, int]:
         """An element's blocks, as start and stop. An inline one has the block that it starts in."""
@@ -111,6 +116,6 @@ def _walk(
             elif tag == "br":
                 pieces.append(" ")
             starts[node.mem_id] = len(runs)
-            node = None if tag in _UNREAD_TAGS else node.first_child
+            node = None if tag in UNREAD_TAGS else node.first_child
     end_run()
     return elements, runs

@@ -42,9 +42,7 @@ def derived_structure(
 
 def page_titles(source: Source, labels: Sequence[Label | None]) -> list[str]:
     """What may be the headline: the title, a heading that makes up half of it, an early `h1`."""
-    title = source.tree.css_first("title")
-    titles = [title.text()] if title else []
-    title_letters = letters_of("".join(titles))
+    titles, title_letters = [source.title], letters_of(source.title)
     prose = (
         index
         for index, (block, label) in enumerate(zip(source.blocks, labels, strict=False))
