@@ -123,3 +123,14 @@ def test_robustness_on_a_corpus(own_corpus, tmp_path):
     assert [name for name, row in found.items() if row["changed"] == "1/1"] == ["divs", "promo"]
     assert found["promo"]["change"] == pytest.approx(found["promo"]["word-f1"] - 1)
     assert found["promo"]["change"] < 0 == found["end-tags"]["change"]
+
+
+def test_an_earlier_run_spares_the_extractors_that_did_not_change(tmp_path):
+    run_probes(["no-article"], ["all-text"], out=tmp_path / "old")
+    trials = "trials/no-article/all-text.jsonl"
+    marked = (tmp_path / "old" / trials).read_text().replace('{"id"', '{"old":1,"id"')
+    (tmp_path / "old" / trials).write_text(marked)
+    for name, timeout, is_reused in (("same", 10, True), ("other", 9, False)):
+        out = tmp_path / name
+        run_probes(["no-article"], ["all-text"], out=out, timeout=timeout, reuse=[tmp_path / "old"])
+        assert ((out / trials).read_text() == marked) == is_reused

@@ -1,11 +1,15 @@
 """The folder of a probe run. docs/probes.md describes its files."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import product
+from operator import attrgetter
 from pathlib import Path
 
 from pithbench.errors import DifferentRun
+from pithbench.runs.files import replacing
+from pithbench.runs.manifest import RUN
 from pithbench.runs.stored import FolderFormat, locked
 from pithbench_adapters import Handshake
 
@@ -51,3 +55,25 @@ def claim(folder: Path, request: Request) -> Iterator[None]:
                 "use another --out, or delete that folder"
             )
         yield
+
+
+def stored_runs(folders: Iterable[Path], experiment: str) -> list[Path]:
+    runs = (run_folder(folder, experiment) for folder in folders)
+    return [run for run in runs if (run / RUN.file).exists()]
+
+
+def take_over(
+    earlier: Mapping[Path, Request],
+    folder: Path,
+    request: Request,
+    extractor: Participant,
+    experiments: Iterable[str],
+) -> None:
+    """Copy the trials that this very extractor has had under the same settings."""
+    settings = attrgetter("pithbench", "dressing", "timeout")
+    for (source, stored), name in product(earlier.items(), experiments):
+        old, new = (trials_file(place, name, extractor.slug) for place in (source, folder))
+        same = extractor in stored.extractors and settings(stored) == settings(request)
+        if same and old.exists() and not new.exists():
+            with replacing(new) as stream:
+                stream.write(old.read_text("utf-8"))

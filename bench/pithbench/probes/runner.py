@@ -12,9 +12,11 @@ from pithbench.probes.experiments import CorpusExperiment, Grid, Sweep
 from pithbench.probes.findings import participants
 from pithbench.probes.lab import PREDICTOR, Lab
 from pithbench.probes.results import ProbeRun, load_probes
+from pithbench.runs import memory
+from pithbench.runs.command import check_numbers
 from pithbench.runs.files import json_line, replacing
 from pithbench.runs.observer import SILENT, Observer
-from pithbench.runs.runner import DEFAULT_CORPUS, check_numbers, run
+from pithbench.runs.runner import DEFAULT_CORPUS, run
 from pithbench.runs.selection import slug
 from pithbench_adapters import DEFAULT_SPECS, Extractor, Limits, Worker, prepare
 from pithbench_corpora import cache_dir, open_corpus
@@ -35,10 +37,12 @@ def run_probes(
     timeout: float = DEFAULT_TIMEOUT_S,
     jobs: int | None = None,
     observer: Observer = SILENT,
+    reuse: Sequence[str | Path] = (),
 ) -> ProbeRun:
     """Run the named probes, or all. With `out`, the same call continues an unfinished run.
 
-    The arguments are those of `pithbench probe`.
+    The arguments are those of `pithbench probe`. `reuse` names earlier probe runs, whose outputs
+    are taken over for the extractors that have not changed.
     """
     names = _known(names)
     experiments = [experiment for name in names for experiment in PROBES[name].experiments]
@@ -59,6 +63,8 @@ def run_probes(
     request = folder.Request(
         version("pithbench"), names, records, sources, limit, dressing, timeout
     )
+    earlier = {Path(place): folder.PROBE_RUN.read(Path(place)) for place in reuse}
+    limits = Limits(timeout, min(Limits.memory_mb, memory.total_mb() // 2))
     path = _new_folder() if out is None else Path(out)
     with folder.claim(path, request):
         for experiment in on_corpora:
@@ -72,11 +78,13 @@ def run_probes(
                     limit=limit,
                     extras=[PREDICTOR] * experiment.needs_predictor,
                     observer=observer,
+                    reuse=folder.stored_runs(earlier, experiment.name),
                 )
         for extractor, record in zip(prepared, records, strict=True):
+            folder.take_over(earlier, path, request, record, [e.name for e in generated])
             files = {folder.trials_file(path, e.name, record.slug): e for e in generated}
             if missing := {file: e for file, e in files.items() if not file.exists()}:
-                _measure(extractor, missing, Limits(timeout_s=timeout), dressing, observer)
+                _measure(extractor, missing, limits, dressing, observer)
     return load_probes(path)
 
 
