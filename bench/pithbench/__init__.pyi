@@ -4,7 +4,8 @@ from .errors import InputError as InputError
 from .report.summary import summarize as summarize
 from .runs.baseline import save_baseline as save_baseline
 from .runs.observer import Observer as Observer
-from .runs.runner import rescore as rescore
+from .runs.rescoring import rescore as rescore
 from .runs.runner import run as run
 from .runs.store import Run as Run
 from .runs.store import load as load
+from .tuning.result import tune as tune

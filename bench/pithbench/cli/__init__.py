@@ -20,6 +20,8 @@ from pithbench.cli import (
     report,
     run,
     shrink,
+    train,
+    tune,
 )
 
 BAD_INPUT = 2
@@ -30,6 +32,8 @@ app.command()(report.report)
 app.command()(run.score)
 app.command()(compare.compare)
 app.command()(compare.baseline)
+app.command()(tune.tune)
+app.command()(train.train)
 app.add_typer(corpus.app, name="corpus")
 app.command()(extract.extract)
 app.command()(probe.probe)

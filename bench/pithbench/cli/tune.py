@@ -1,0 +1,56 @@
+"""`pithbench tune`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import pithbench
+from pithbench import tags
+from pithbench.cli import console, options
+
+
+def tune(
+    corpus: Annotated[str, typer.Argument(metavar="CORPUS", help="A name or a path, with gold.")],
+    spec: options.Spec,
+    grid: Annotated[
+        list[str],
+        typer.Option(metavar="OPTION=V1,V2", help="Values to try. Repeat it for more options."),
+    ],
+    metric: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Choose by this.  [default: word-f1]")
+    ] = None,
+    output: options.Output = "text",
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="For each point's run.  [default: in the cache]"),
+    ] = None,
+    where: options.Where = None,
+    limit: options.Limit = None,
+    jobs: options.Jobs = None,
+    timeout: Annotated[float, typer.Option(metavar="S", help="Seconds for one page.")] = 60,
+    format: options.Format = "text",
+) -> None:
+    """Find an extractor's best options, and score them on sites that did not choose them.
+
+    After an interruption, the same command continues where it stopped.
+    """
+    from pithbench.cli.progress import progress_bar
+    from pithbench.tuning.grid import parse_grid
+
+    with progress_bar() as observer:
+        found = pithbench.tune(
+            corpus,
+            spec,
+            parse_grid(grid),
+            metric=metric,
+            output=output,
+            out=out,
+            where=tags.parse_where(where or ()),
+            limit=limit,
+            jobs=jobs,
+            timeout=timeout,
+            observer=observer,
+        )
+    console.emit(found.render(format))
+    console.notify(f"The runs are in {found.folder}")
