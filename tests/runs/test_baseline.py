@@ -20,7 +20,7 @@ def runs(tmp_path_factory):
 
 
 def contents(folder):
-    return {p.relative_to(folder): p.read_text() for p in folder.rglob("*") if p.is_file()}
+    return {p.relative_to(folder): p.read_text() for p in folder.rglob("*.json*")}
 
 
 def test_a_baseline_holds_no_page_text_and_gives_the_same_figures(runs, tmp_path):

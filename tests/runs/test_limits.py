@@ -82,6 +82,6 @@ def test_a_page_that_explodes_in_the_parser_keeps_its_text_metrics(tmp_path, lis
 
     good, bomb = run.scores(run.manifest.corpora[0], run.manifest.extractors[0])
     assert ("page_problem" in good, "page_problem" in bomb) == (False, True)
-    assert good["counts"].keys() > bomb["counts"].keys() > {"length"}
+    assert pithbench.summarize(run).rows[0]["metrics"]["word-recall"]["value"] == 1
     assert run.manifest.corpora[0].past_limits == 1
     assert "1 page could not be scored in full within the limits: p1 (" in listener.said

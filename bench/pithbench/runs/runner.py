@@ -15,15 +15,13 @@ from loky import cpu_count
 from pithbench import tags
 from pithbench.errors import InputError
 from pithbench.runs import folder, memory
-from pithbench.runs.command import DEFAULT_TIMEOUT_S
-from pithbench.runs.command import check_numbers as check_numbers
+from pithbench.runs.command import DEFAULT_TIMEOUT_S, check_numbers
 from pithbench.runs.finishing import Crew, crew_for, finish
 from pithbench.runs.locating import CorpusLike, open_given
 from pithbench.runs.manifest import RUN, ExtractorRecord, Manifest, Settings
 from pithbench.runs.measures import METADATA_METRICS, choose_measures
 from pithbench.runs.observer import SILENT, Observer
 from pithbench.runs.processes import worker_threads
-from pithbench.runs.rescoring import rescore as rescore
 from pithbench.runs.reuse import open_reusable
 from pithbench.runs.selection import Selection, select, slug
 from pithbench.runs.store import Run
@@ -83,7 +81,7 @@ def run(
     )
     # A foreign folder, and a tokenizer that cannot be had, are refused before any slow step.
     stored = None if out is None else folder.find(Path(out))
-    measures = choose_measures(metrics, output, tokenizer, stored and stored.manifest)
+    measures = choose_measures(metrics, output, tokenizer, stored.manifest if stored else None)
     earlier = [*map(open_reusable, [reuse] if isinstance(reuse, str | Path | Run) else reuse)]
     budget = memory.divide(memory.total_mb(memory_mb), jobs or cpu_count(), Limits().memory_mb)
     prepared = {

@@ -118,7 +118,7 @@ class Run:
     def log(self, corpus: CorpusRecord, extractor: ExtractorRecord, repeat: int) -> LogFile:
         settings, found = self.manifest.settings, extractor.handshake
         # Every stored line's check rests on this list, so it is fixed for format 2.
-        origin = [extractor.spec, found.version, found.options, found.source_digest]
+        origin: list[object] = [extractor.spec, found.version, found.options, found.source_digest]
         origin += [found.packages, found.shared_packages]
         origin += [settings.output, settings.extras, str(settings.timeout)]
         path = self.log_file(corpus, extractor, repeat)
