@@ -1,5 +1,5 @@
 import json
-import shutil
+from dataclasses import replace
 
 import pytest
 
@@ -114,11 +114,10 @@ def test_other_pages_or_gold_are_refused(run, tmp_path, cli, file, message):
     assert message in result.stderr
 
 
-def test_other_metric_versions_are_refused(run, tmp_path):
-    manifest = shutil.copytree(run.path, tmp_path / "copy") / "manifest.json"
-    manifest.write_text(manifest.read_text().replace("word-f1|v1", "word-f1|v0"))
+def test_other_metric_versions_are_refused(run):
+    metrics = run.manifest.metrics | {"word-f1": "word-f1|v0"}
     with pytest.raises(InputError, match="different metric versions"):
-        pithbench.compare(run, manifest.parent)
+        pithbench.compare(run, replace(run, manifest=replace(run.manifest, metrics=metrics)))
 
 
 def test_a_word_diff_shows_changes_with_some_context():

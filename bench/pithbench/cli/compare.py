@@ -31,12 +31,29 @@ def compare(
     max_slowdown: Annotated[
         float | None, typer.Option(help="Fail above this ratio of CPU times, such as 1.25.")
     ] = None,
+    rerun: Annotated[
+        bool,
+        typer.Option("--rerun", help="For a word diff, run a baseline's recorded version again."),
+    ] = False,
+    yes: Annotated[
+        bool,
+        typer.Option("--yes", help="Let --rerun run more than a built-in extractor's release."),
+    ] = False,
 ) -> None:
     """Show what changed from BASE to NEW. Exit 1 on a regression."""
     gate = pithbench.Gate(
         alpha, max_mean_drop, max_page_drop, max_new_failures, max_new_leaks, max_slowdown
     )
-    comparison = pithbench.compare(base, new, gate=gate, metric=metric, pages=pages or ())
+    comparison = pithbench.compare(
+        base,
+        new,
+        gate=gate,
+        metric=metric,
+        pages=pages or (),
+        rerun=rerun,
+        yes=yes,
+        notify=console.notify,
+    )
     console.emit(comparison.render(format))
     if not comparison.passed:
         raise typer.Exit(1)

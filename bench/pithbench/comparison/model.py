@@ -1,10 +1,12 @@
 """What a comparison holds."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from pithbench.figure import Change
-from pithbench.runs.columns import Column
+from pithbench.report.compute.drafts import Drafts
+from pithbench.report.compute.model import Resampling, Sample
+from pithbench.runs.columns import Column, Floats
 
 
 @dataclass(frozen=True)
@@ -30,24 +32,76 @@ class BlockChange:
 
 
 @dataclass(frozen=True)
+class Fault:
+    """A block or unit of structure that an output got wrong; `new` unless the base did too."""
+
+    fault: str
+    block: str
+    place: str
+    new: bool
+    text: str | None
+
+
+@dataclass(frozen=True)
+class Measured:
+    """One metric on the pages that both sides have it for. `moved` is in order of difference."""
+
+    change: Change
+    sample: Sample
+    moved: Sequence[PageChange]
+    terms: tuple[Floats, Floats]
+
+    @property
+    def losses(self) -> list[PageChange]:
+        return [page for page in self.moved if page.difference < 0]
+
+
+@dataclass(frozen=True)
 class Pair:
-    """Two extractors on one corpus. `moved` holds the pages whose `metric` differs, worst first."""
+    """Two extractors on one corpus, whose pages are judged by `metric`.
+
+    `faults` stands in for `diffs` where a side has no outputs. `next_commands` is for
+    `worst_page`, and keyed by purpose.
+    """
 
     base: Column
     new: Column
     metric: str | None
-    changes: Mapping[str, Change]
+    measured: Mapping[str, Measured]
+    sample: Sample
+    resampling: Resampling
+    drafts: Drafts
     changed_pages: Sequence[str]
-    ties: int
-    moved: Sequence[PageChange]
     new_failures: Mapping[str, str]
     mended_failures: Sequence[str]
+    new_metadata_errors: Sequence[str]
     lost_determinism: Sequence[str]
     newly_leaked: Sequence[BlockChange]
     newly_lost: Sequence[BlockChange]
     environment: Sequence[tuple[str, str, str]]
     cpu_ratio: float | None
-    diffs: Mapping[str, str]
+    diffs: Mapping[str, str] = field(default_factory=dict)
+    faults: Mapping[str, Sequence[Fault]] = field(default_factory=dict)
+    remarks: Sequence[str] = ()
+    worst_page: str | None = None
+    next_commands: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def changes(self) -> dict[str, Change]:
+        return {name: each.change for name, each in self.measured.items()}
+
+    @property
+    def moved(self) -> Sequence[PageChange]:
+        """The pages whose `metric` differs, worst first."""
+        return self.measured[self.metric].moved if self.metric else []
+
+    @property
+    def ties(self) -> int:
+        return self.sample.pages - len(self.moved) if self.metric else 0
+
+    @property
+    def mixes_outputs(self) -> bool:
+        return self.base.output != self.new.output
 
     @property
     def losses(self) -> list[PageChange]:
@@ -60,7 +114,10 @@ class Pair:
     @property
     def title(self) -> str:
         sides = (self.base.extractor, self.new.extractor)
-        names = [side.spec for side in sides]
+        names = [
+            side.extractor.spec + f" [{side.output}]" * self.mixes_outputs
+            for side in (self.base, self.new)
+        ]
         if names[0] == names[1]:
             versions = dict.fromkeys(side.handshake.version for side in sides)
             return f"{self.base.corpus.name}: {names[0]} {' to '.join(versions)}"
@@ -69,11 +126,12 @@ class Pair:
 
 @dataclass(frozen=True)
 class Violation:
-    """One way in which a pair fails the gate."""
+    """One way in which a pair fails the gate, and the `metric` that fell, if one did."""
 
     pair: Pair
     rule: str
     detail: str
+    metric: str | None = None
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ ExtractorPair = tuple[ExtractorRecord, ExtractorRecord]
 _LIKENESSES: tuple[Callable[[ExtractorRecord], Hashable], ...] = (
     lambda record: record.spec,
     lambda record: parse_spec(record.spec).unversioned,
+    lambda record: record.slug,  # A baseline that has moved rewrites the paths in its SPECs.
     lambda record: record.name,
 )
 

@@ -1,0 +1,68 @@
+"""The commands that lead from a page that fell to its cause."""
+
+import shlex
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from pithbench.comparison.model import Pair
+from pithbench.errors import InputError
+from pithbench.runs.columns import Column
+from pithbench.runs.locating import find_corpus
+from pithbench_adapters import parse_spec, pinned_spec
+from pithbench_adapters.sources import is_release
+
+
+def next_commands(pair: Pair, page: str, sides: list[str]) -> dict[str, str]:
+    """Each command by its purpose, quoted for a shell. `sides` is how `compare` was called."""
+    commands = dict(_commands(pair, page, sides))
+    return {purpose: shlex.join(["pithbench", *words]) for purpose, words in commands.items()}
+
+
+def _commands(pair: Pair, page: str, sides: list[str]) -> Iterator[tuple[str, list[str]]]:
+    address = _no_option(f"{_corpus(pair.new)}:{page}")
+    new = pair.new.extractor
+    spec = pinned_spec(new.spec, new.handshake)
+    markdown = pair.new.output == "markdown"
+    output = ["--output", "markdown"] * markdown
+    if page not in pair.diffs and not pair.remarks:
+        asked = [f"--page={page}"] if page.startswith("-") else ["--page", page]
+        yield "see its word diff", ["compare", *map(_no_option, sides), *asked, "--rerun"]
+    if page not in pair.new_failures and any(change.page == page for change in pair.losses):
+        yield "reduce it to a small page with the same fault", ["shrink", address, "-e", spec]
+    if markdown or page in pair.new_failures or not pair.losses:
+        shown = ["--format", "markdown"] * markdown
+        yield "see the new output", ["extract", address, "-e", spec, *shown]
+    if versions := _versions(pair):
+        yield "find the version that changed it", ["bisect", address, *versions, *output]
+
+
+def _corpus(side: Column) -> str:
+    """As it was typed if that still finds it, else where it is now."""
+    try:
+        found = find_corpus(side.run, side.corpus)
+    except InputError:
+        return side.corpus.source
+    typed = Path(side.corpus.source)
+    return side.corpus.source if typed.resolve() == Path(found).resolve() else str(found)
+
+
+def _no_option(path: str) -> str:
+    return f"./{path}" if path.startswith("-") else path
+
+
+def _versions(pair: Pair) -> list[str]:
+    """The arguments of `bisect`, if the two sides are two releases or commits of one extractor."""
+    records = (pair.base.extractor, pair.new.extractor)
+    old, new = (parse_spec(pinned_spec(record.spec, record.handshake)) for record in records)
+    if old.unversioned != new.unversioned or not (old.version and new.version):
+        return []
+    first, last = (record.handshake.commit for record in records)
+    if first and last:
+        repositories = {spec.version.rpartition("@")[0] for spec in (old, new) if spec.version}
+        spec = replace(new, version=min(repositories)).canonical
+        comparable = len(repositories) == 1
+    else:
+        first, last, spec = old.version, new.version, new.unversioned
+        comparable = is_release(first) and is_release(last)
+    return ["-e", spec, "--from", first, "--to", last] if comparable and first != last else []
