@@ -1,15 +1,17 @@
 import json
+import warnings
 from dataclasses import replace
 from itertools import combinations
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 
 import pithbench
 from pithbench.report.export.plots import section_plots, write_plots
 from pithbench.report.export.plots.labels import label_points
 from pithbench.report.export.plots.scatter import pareto_front
-from pithbench.report.export.plots.style import looks, new_figure, save, styled
+from pithbench.report.export.plots.style import Theme, image, looks, new_figure, save, styled
 from pithbench_adapters.catalog import adapters
 
 STORY = "The ferry leaves the harbour at dawn, whatever the weather may bring. " * 9
@@ -99,6 +101,51 @@ def test_names_in_a_crowd_do_not_overlap(step):
         boxes = [text.get_window_extent() for text in axes.texts]
     assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
     assert all(axes.bbox.contains(*corner) for box in boxes for corner in box.get_points())
+
+
+def struck(axes):
+    """The names that a line passes through."""
+    paths = [axes.transData.transform_path(line.get_path()) for line in axes.lines]
+    return [
+        text.get_text()
+        for text in axes.texts
+        for path in paths
+        if len(path) > 1 and path.intersects_bbox(text.get_window_extent(), filled=False)
+    ]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_line_strikes_through_a_name(seed):
+    rng = np.random.default_rng(seed)
+    points = list(zip(rng.random(12), 1 - rng.random(12) ** 3, strict=True))
+    with styled():
+        axes = new_figure("front", 7.5, 5).subplots()
+        axes.step(*zip(*pareto_front(points), strict=True), where="post")
+        axes.set(xlim=(-0.1, 1.1), ylim=(-0.1, 1.1))
+        label_points(axes, points, [f"extractor number {number}" for number in range(12)])
+        assert struck(axes) == []
+
+
+def test_a_markdown_run_has_plots_of_structure_also_for_a_dark_phone(guide_run):
+    report = pithbench.summarize(guide_run, by="split")
+    plots = dict(section_plots(report, report.sections[0], Theme(dark=True, narrow=True)))
+    assert {"structure-f1", "structure-kinds", "structure-cpu", "structure-by-split"} < set(plots)
+    figure = plots["structure-f1"]
+    assert b"#000000" not in image(figure, "svg")
+    drawn = figure.get_tightbbox()
+    assert 0 <= drawn.x0 < drawn.x1 <= figure.get_figwidth() < 3.8
+
+
+@pytest.mark.parametrize("format", ["png", "pdf"])
+def test_a_character_is_drawn_with_an_installed_font_or_warned_of(format):
+    def drawn(text):
+        with styled(), warnings.catch_warnings(record=True) as warned:
+            return image(new_figure(text, 2, 1), format), [str(w.message) for w in warned]
+
+    (ferry, warned), (harbour, _) = drawn("渡轮"), drawn("港口")
+    assert ferry != harbour if not warned else "渡轮" in warned[0]
+    (message,) = drawn("\U0010fffd")[1]
+    assert "no installed font has" in message
 
 
 def test_pareto_front():

@@ -1,6 +1,8 @@
 import csv
 import io
 import json
+import shutil
+from dataclasses import replace
 
 import pytest
 
@@ -8,6 +10,7 @@ import pithbench
 from pithbench import InputError
 from tests import pages
 from tests.pages import spec
+from tests.report.guides import with_handshake
 
 PERFECT, LEAKY, SHORT, NEARLY = map(
     spec, (pages.perfect, pages.leaky, pages.truncating, pages.cuts_one)
@@ -76,6 +79,7 @@ def test_slices_have_their_own_pages_and_figures(run):
     assert [row["metrics"]["word-f1"]["value"] == 1 for row in rows] == [False, False, True]
     narrowed = pithbench.summarize(run, where={"type": "forum"}).rows
     assert {row["pages"] for row in narrowed} == {4}
+    assert pithbench.summarize(run, where={"id": ["p1", "p2"]}).rows[0]["pages"] == 2
     with pytest.raises(InputError, match=r"no page has the tag site; use one of type=forum\|news"):
         pithbench.summarize(run, by="site")
 
@@ -150,11 +154,11 @@ def test_a_report_never_overwrites_its_run(run):
 
 
 def test_versions_are_ordered_as_versions(corpus, tmp_path):
+    run = pithbench.run(corpus, PERFECT, out=tmp_path / "run", repeat=1, limit=1)
+    runs = []
     for version in ("1.10.0", "1.9.0", "2.0.0rc1"):
-        path = pithbench.run(corpus, PERFECT, out=tmp_path / version, repeat=1, limit=1).path
-        manifest = json.loads((path / "manifest.json").read_text())
-        manifest["extractors"][0]["handshake"]["version"] = version
-        (path / "manifest.json").write_text(json.dumps(manifest))
-    report = pithbench.summarize(*sorted(tmp_path.iterdir()))
+        copy = replace(run, path=shutil.copytree(run.path, tmp_path / version))
+        runs.append(with_handshake(copy, PERFECT, version=version))
+    report = pithbench.summarize(*runs)
     assert [row["version"] for row in report.rows] == ["1.9.0", "1.10.0", "2.0.0rc1"]
     assert "history of" in str(report)

@@ -173,11 +173,16 @@ def load_column(
 
 
 def _seen(corpus: CorpusRecord, extractor: ExtractorRecord, pages: Sequence[Json]) -> Mask:
-    handshake = extractor.handshake
-    if corpus.name not in handshake.developed_on or corpus.name not in handshake.unseen:
-        return np.full(len(pages), corpus.name in handshake.developed_on)
-    unseen = tags.parse_where([handshake.unseen[corpus.name]])
-    return np.array([not tags.matches(page["tags"], unseen) for page in pages])
+    """By the corpus's name, or by the page's digest, which finds it in a copy too."""
+    handshake, name = extractor.handshake, corpus.name
+    seen = np.full(len(pages), name in handshake.developed_on)
+    if seen.any() and name in handshake.unseen:
+        unseen = tags.parse_where([handshake.unseen[name]])
+        seen &= [not tags.matches(page["tags"], unseen) for page in pages]
+    if handshake.trained_pages and name not in handshake.cross_validated_on:
+        trained, length = set(handshake.trained_pages), len(handshake.trained_pages[0])
+        seen |= [page["sha256"][:length] in trained for page in pages]
+    return seen
 
 
 def _costs(timings: Iterable[Json], positions: Mapping[str, int]) -> dict[str, Floats]:

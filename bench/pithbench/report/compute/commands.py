@@ -15,7 +15,7 @@ def reproducing(
     words = ["pithbench", "report", *folders, *(["--by", by] if by else [])]
     words += [word for condition in tags.conditions(where) for word in ("--where", condition)]
     # Made again, a run from before sites were recorded would have them, and other intervals.
-    if resample == "pages" or all(getattr(run.manifest, "first_format", 1) == 1 for run in runs):
+    if resample == "pages" or all(run.manifest.first_format == 1 for run in runs):
         words += ["--resample", "pages"]
     lines = [[*_pinned(run), "--out", out] for run, out in zip(runs, folders, strict=True)]
     return "\n".join(map(shlex.join, [*lines, words]))

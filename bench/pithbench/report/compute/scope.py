@@ -42,8 +42,4 @@ def resampling(runs: Sequence[Run], scope: Scope, sample: Sample) -> Resampling:
         return "sites"
     if sample.sites:
         return "one site" if scope.by_site else "on request"
-    return (
-        "older run"
-        if all(getattr(run.manifest, "first_format", 1) == 1 for run in runs)
-        else "no addresses"
-    )
+    return "older run" if all(run.manifest.first_format == 1 for run in runs) else "no addresses"

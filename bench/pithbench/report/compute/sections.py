@@ -73,7 +73,8 @@ def _sections(
     for other in parts[1:]:
         require_comparable(parts[0], other)
     pages = shared_pages(parts)
-    chosen = np.array([tags.matches(page["tags"], where) for page in pages])
+    choice = tags.choose(where, (page["id"] for page in pages))
+    chosen = np.array([choice.holds(page["id"], page["tags"]) for page in pages])
     if not chosen.any():
         return
     columns = _labelled(

@@ -68,8 +68,10 @@ def _home_ground(section: Section) -> Iterator[str]:
         was, is_ = ("was", "is") if len(rows) == 1 else ("were", "are")
         unseen = next(filter(None, (r.handshake.unseen.get(section.corpus.name) for r in rows)), "")
         remedy = f" For unseen pages: --where {unseen}" * bool(unseen and not section.slice)
+        seen = [row.column.seen[section.positions].all() for row in rows]
         yield (
-            f"{listed(scores, NAMED)} {was} developed or trained on these pages, "
+            f"{listed(scores, NAMED)} {was} developed or trained on "
+            f"{'these' if all(seen) else 'some of these'} pages, "
             f"and so {is_} not ranked.{remedy}"
         )
     if names := [label(row) for row in section.rows if row.cross_validated]:
