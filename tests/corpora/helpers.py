@@ -1,9 +1,15 @@
+import io
 import json
+
+from warcio.statusandheaders import StatusAndHeaders
+from warcio.warcwriter import WARCWriter
 
 from pithbench_corpora import Skipped, open_corpus
 
 TEXT = "Grüße aus Köln – “schön”.\nZweite Zeile."
 HTML = f"<html><body>\n<p>{TEXT}</p>\n</body></html>\n"
+BODY = HTML.encode()
+URL = "https://example.org/"
 
 
 def write(folder, files):
@@ -18,8 +24,35 @@ def lines(*records):
     return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
 
 
-def pages(path):
-    return {page.id: page for page in open_corpus(str(path)).pages()}
+def record(body=BODY, url=URL, status="200 OK", kind="response", packed=False, **headers):
+    fields = {"Content_Type": "text/html"} | headers
+    http = [(name.replace("_", "-"), value) for name, value in fields.items()]
+    buffer = io.BytesIO()
+    writer = WARCWriter(buffer, gzip=packed)
+    writer.write_record(
+        writer.create_warc_record(
+            url,
+            kind,
+            payload=io.BytesIO(body),
+            length=len(body),
+            http_headers=StatusAndHeaders(status, http, protocol="HTTP/1.1"),
+        )
+    )
+    return buffer.getvalue()
+
+
+def pages(path, **columns):
+    return {page.id: page for page in open_corpus(str(path), columns=columns).pages()}
+
+
+def plain(items):
+    """Pages and skips as values that compare."""
+    return [
+        item
+        if isinstance(item, Skipped)
+        else (item.id, item.read(), item.url, item.gold, item.tags)
+        for item in items
+    ]
 
 
 def skipped(path):

@@ -7,9 +7,10 @@ import unicodedata
 
 import pytest
 
-from pithbench_corpora import CorpusError, UnreadablePage, open_corpus, read_html
+from pithbench_corpora import CorpusError, Gold, UnreadablePage, open_corpus, read_html
 from pithbench_corpora.files import MAX_PAGE_BYTES
-from tests.corpora.helpers import HTML, TEXT, lines, pages, skipped, write
+from pithbench_corpora.own.folder import page_files
+from tests.corpora.helpers import HTML, TEXT, lines, pages, record, skipped, write
 
 UNICODE_FORMS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"]
 
@@ -109,6 +110,98 @@ def test_all_that_is_no_page_is_accounted_for(tmp_path):
         "gone.html": "broken link or special file",
         "pipe.html": "broken link or special file",
     }
+
+
+@pytest.mark.parametrize(
+    ("page", "folder", "is_read"),
+    [
+        ('<img alt="" src="./Old &amp; new_files/a.png">', "Old & new_files", False),
+        ("<link href=Gr%C3%BC%C3%9Fe-Dateien/a.css>", "Grüße-Dateien", False),
+        ('<a href="html_files/frame.html">', "html_files", True),
+        ('<img src="posts/a.png">', "posts", True),
+    ],
+)
+def test_the_assets_of_a_renamed_page_are_no_pages(tmp_path, page, folder, is_read):
+    write(tmp_path, {"renamed.html": page, f"{folder}/frame.html": HTML})
+    assert list(pages(tmp_path)) == ["renamed", f"{folder}/frame"][: 1 + is_read]
+
+
+def test_the_assets_of_a_removed_page_are_no_pages(tmp_path):
+    write(tmp_path, {"a.html": HTML, "Gone_files/saved_resource(1).html": HTML})
+    assert skipped(tmp_path) == {"Gone_files": "a browser's folder of page assets"}
+
+
+def test_a_wget_mirror(tmp_path):
+    names = ["about", "index.html?p=12", "view.php?id=3", "a.aspx", "b.SHTML", "index.html.1"]
+    names += ["index.html@p=2", "release-1.2", "get.php?f=a.txt"]
+    others = ["style.css?v=2", "index.html.orig", "index.html~", "base.tpl", "README.md"]
+    files = dict.fromkeys(["index.html", *names, *others], "\ufeff<!-- a -->\n" + HTML)
+    files |= {"LICENSE": "Plain <b>text</b>", "feed": '<?xml version="1.0"?><rss><title>'}
+    files |= {"index.txt": "home", "a.txt": "short", "view.php?id=3.txt": "long"}
+    found = pages(write(tmp_path, files))
+    assert set(found) == {"index", *names}
+    assert {id: page.gold.text for id, page in found.items() if page.gold.text} == {
+        "index": "home",
+        "a.aspx": "short",
+        "view.php?id=3": "long",
+    }
+    assert set(skipped(tmp_path)) == {*others, "LICENSE", "feed"}
+    assert skipped(write(tmp_path, {"robots.txt": ""}))["robots.txt"] == "not an HTML file"
+    assert list(pages(tmp_path / "view.php?id=3")) == ["view.php?id=3"]
+
+
+def test_a_mirrored_page_takes_neither_id_nor_gold_from_an_html_file(tmp_path):
+    files = {"about": "<p>bare", "about.html": HTML, "about.txt": TEXT, "about (2).html": HTML}
+    found = pages(write(tmp_path, files))
+    assert (found["about"].read(), found["about"].gold.text) == (HTML, TEXT)
+    assert (found["about (3)"].read(), found["about (3)"].gold.text) == ("<p>bare", None)
+
+
+def test_gold_markdown_and_metadata_beside_a_page(tmp_path):
+    files = {
+        "a.html": HTML,
+        "A.MD": "---\r\nlayout: post\r\n---\r\n\r\n    code\r\n\r\n# Köln\r\n".encode("utf-16"),
+        "a.gold.json": '{"Title": "T", "author": ["A", "B"], "date": "9 March 2024"}',
+    }
+    (page,) = open_corpus(write(tmp_path, files)).scan()
+    assert page.gold == Gold(
+        markdown="    code\n\n# Köln", title="T", author="A; B", date="2024-03-09"
+    )
+
+
+def test_a_folder_that_ran_before_keeps_its_ids_and_fingerprint(tmp_path):
+    strays = {
+        "README.md": "<p align=center>About these pages",
+        "a.md": "Köln".encode("cp1252"),
+        "a.gold.json": "[1]",
+        "b.md": "# Source",
+        "b.gold.json": '{"title": "T", "date": "01/02/2024"}',
+        "export.csv": "id,html\na,<p>",
+        "export.json": '[{"id": "a", "html": ""}]',
+        "log.jsonl": lines({"File": "gone.html"}),
+        "backup.zip": b"",
+        "all.parquet": b"",
+    }
+    write(tmp_path, {"a.html": HTML, "a.txt": TEXT, "b.html": HTML} | strays)
+    found = {id: page.gold.parts()[0] for id, page in pages(tmp_path).items()}
+    assert found == {"a": {"text": TEXT}, "b": {}}
+    assert set(skipped(tmp_path)) == set(strays) - {"b.md"}
+
+
+def test_the_files_of_each_page_for_a_program_that_writes_gold(tmp_path):
+    write(
+        tmp_path, {"sub/a.html": HTML, "sub/A.TXT": TEXT, "sub/a.Draft.txt": "", "b.warc": record()}
+    )
+    (found,) = page_files(tmp_path)
+    paths = (found.path, found.text, found.markdown, found.metadata, found.draft)
+    assert (found.page.id, found.page.gold.text) == ("sub/a", TEXT)
+    assert [path.name for path in paths] == [
+        "a.html",
+        "A.TXT",
+        "a.md",
+        "a.gold.json",
+        "a.Draft.txt",
+    ]
 
 
 def test_a_draft_is_not_gold_and_the_note_tags_the_pages(tmp_path):

@@ -53,6 +53,35 @@ def test_tags(corpus, tags, expected):
     assert pages(corpus(lines({"id": "a", "html": "", "tags": tags})))["a"].tags == expected
 
 
+def test_markdown_and_metadata_are_gold_outside_the_fingerprint(corpus):
+    later = {"markdown": "# A", "title": "T", "author": "B", "date": "2024-03-09"}
+    path = corpus(lines({"id": "a", "html": HTML, "text": TEXT} | later))
+    assert pages(path)["a"].gold.parts() == ({"text": TEXT}, later)
+
+
+def test_keys_that_the_first_release_ignored_never_stop_a_run(corpus):
+    odd = {"date": 1700000000, "title": {"en": "T"}, "author": [{}], "markdown": True, "Tags": 1}
+    path = corpus(lines({"id": "a", "html": HTML, "text": TEXT, "TEXT": "other"} | odd))
+    page, *left_out = open_corpus(path).scan()
+    assert page.gold == Gold(TEXT)
+    assert {item.reason.split('"')[1] for item in left_out} == set(map(str.lower, odd))
+
+
+@pytest.mark.parametrize(
+    ("text", "date"),
+    [
+        ("2024-03-09T23:30:00-05:00", "2024-03-09"),
+        ("2024/3/9", "2024-03-09"),
+        ("20240309", "2024-03-09"),
+        ("Sat, 09 Mar 2024 10:00:00 EST", "2024-03-09"),
+        ("25.03.2024", "2024-03-25"),
+        *((text, None) for text in ("01/02/2024", "2024-03", "2024", "2022-29-11", "9 March", "")),
+    ],
+)
+def test_a_date_is_gold_only_if_it_names_one_day(corpus, text, date):
+    assert pages(corpus(lines({"id": "a", "html": "", "date": text})))["a"].gold.date == date
+
+
 def test_a_draft_has_no_gold(corpus):
     path = corpus(lines({"id": "a", "html": HTML, "text": TEXT, "with": ["x"], "draft": True}))
     assert pages(path)["a"].gold == Gold()

@@ -1,4 +1,5 @@
 import gzip
+import hashlib
 import json
 from collections import Counter
 
@@ -41,6 +42,8 @@ def test_wcxb_types_and_empty_gold(public):
         "documentation": 91,
     }
     assert sum(page.gold.text == "" for page in pages) == 21
+    assert sum(page.tags["split"] == "kept-aside" for page in pages) == 339
+    assert sum(page.gold.date is not None for page in pages) == 780
     assert sum(page.url is None for page in pages) == 5
     assert len(next(page for page in pages if page.id == "0588").read()) > 5_000_000
 
@@ -58,6 +61,7 @@ def test_trafilatura_eval_is_decoded_as_served(public):
     pages = public("trafilatura-eval")
     assert all(page.gold.text is None and page.gold.with_snippets for page in pages)
     assert sum(page.url is None for page in pages) == 37
+    assert sum(page.gold.date is not None for page in pages) == 726
     legacy = [page for page in pages if not is_utf8(page.read.args[0].read_bytes())]
     assert len(legacy) == 27
     umlauts = [page for page in legacy if set("äöü") & set("".join(page.gold.with_snippets))]
@@ -78,8 +82,31 @@ def test_daniel_languages_and_orphans(public):
         "Greek": 273,
         "Russian": 266,
     }
+    assert sum(page.site == "rizospastis.gr" for page in pages) == 93
+    assert all(page.site and not page.url for page in pages)
     assert all(page.gold.text and "<p" not in page.gold.text for page in pages)
     assert sum(isinstance(item, Skipped) for item in open_corpus("daniel").scan()) == 431
+
+
+@pytest.mark.parametrize(
+    ("name", "digest"),
+    [
+        ("reported", "7f38308a45593ad3"),
+        ("wcxb", "2e604cc503296c50"),
+        ("trafilatura-eval", "e9d4b796c0db3053"),
+    ],
+)
+def test_gold_that_was_added_later_is_in_no_released_fingerprint(public, name, digest):
+    golds = json.dumps([(page.id, page.gold.parts()[0]) for page in public(name)], sort_keys=True)
+    assert hashlib.sha256(golds.encode()).hexdigest()[:16] == digest
+
+
+def test_reported_2_has_gold_for_structure_and_dates():
+    golds = {page.id: page.gold for page in open_corpus("reported-2").pages()}
+    assert len(golds) == CATALOG["reported-2"].pages
+    assert all(gold.with_snippets for gold in golds.values())
+    assert golds["date-only-in-time-element"].date == "2024-03-09"
+    assert golds["code-line-number-gutter"].markdown_without == ("71", "75")
 
 
 def test_reported_holds_its_own_snippets():

@@ -1,37 +1,19 @@
 import gzip
-import io
 import pickle
 import zlib
 
 import brotli
 import pytest
-from warcio.statusandheaders import StatusAndHeaders
-from warcio.warcwriter import WARCWriter
+
+try:
+    from compression import zstd
+except ImportError:
+    from backports import zstd
 
 from pithbench_corpora import CorpusError, UnreadablePage
 from pithbench_corpora.files import MAX_PAGE_BYTES
 from pithbench_corpora.own.warc import DAMAGED
-from tests.corpora.helpers import HTML, pages, skipped, write
-
-URL = "https://example.org/"
-BODY = HTML.encode()
-
-
-def record(body=BODY, url=URL, status="200 OK", kind="response", packed=False, **headers):
-    fields = {"Content_Type": "text/html"} | headers
-    http = [(name.replace("_", "-"), value) for name, value in fields.items()]
-    buffer = io.BytesIO()
-    writer = WARCWriter(buffer, gzip=packed)
-    writer.write_record(
-        writer.create_warc_record(
-            url,
-            kind,
-            payload=io.BytesIO(body),
-            length=len(body),
-            http_headers=StatusAndHeaders(status, http, protocol="HTTP/1.1"),
-        )
-    )
-    return buffer.getvalue()
+from tests.corpora.helpers import BODY, HTML, URL, pages, record, skipped, write
 
 
 def chunked(body):
@@ -129,3 +111,93 @@ def test_another_format_is_refused(crawl):
         CorpusError, match=r"holds no pages.*record 1: WARC file cut off or damaged"
     ):
         pages(crawl(HTML))
+
+
+def raw_record(block, kind="response", url=URL, **headers):
+    fields = {"WARC_Type": kind, "WARC_Target_URI": url, "Content_Length": len(block)} | headers
+    head = "".join(f"{name.replace('_', '-')}: {value}\r\n" for name, value in fields.items())
+    return f"WARC/1.1\r\n{head}\r\n".encode() + block + b"\r\n\r\n"
+
+
+OK = b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n"
+LONG = (HTML + "".join(f"<p>{number**3}</p>" for number in range(3000))).encode()
+
+
+def bare_deflate(body):
+    return zlib.compress(body, wbits=-zlib.MAX_WBITS)
+
+
+@pytest.mark.parametrize(
+    ("content", "reason"),
+    [
+        (raw_record(OK + BODY, WARC_Truncated="length"), "length"),
+        (raw_record(OK + BODY, WARC_Truncated=""), "unspecified"),
+        (raw_record(OK + BODY, WARC_Segment_Number=1), "segment"),
+        (record(chunked(BODY)[:-12], Transfer_Encoding="chunked"), "body"),
+        (record(BODY[:30], Content_Length=str(len(BODY))), "body"),
+        (record(BODY, Content_Length=str(len(BODY) + 9)), None),
+        (record(chunked(BODY), Transfer_Encoding="chunked"), None),
+        (record(BODY, Transfer_Encoding="chunked"), None),
+    ],
+    ids=range(8),
+)
+def test_a_page_that_was_stored_in_part_is_tagged(crawl, content, reason):
+    page = pages(crawl(content))[URL]
+    assert page.tags.get("truncated") == reason
+    assert page.read().startswith("<html><body>")
+
+
+@pytest.mark.parametrize(
+    ("pack", "coding"),
+    [
+        (gzip.compress, "gzip"),
+        (zlib.compress, "deflate"),
+        (bare_deflate, "deflate"),
+        (brotli.compress, "br"),
+        (zstd.compress, "zstd"),
+    ],
+)
+def test_a_compressed_body_without_its_end_is_tagged(crawl, pack, coding):
+    bodies = (pack(LONG), pack(LONG)[:-500])
+    whole, cut = pages(crawl(b"".join(record(b, Content_Encoding=coding) for b in bodies))).values()
+    assert (whole.tags, whole.read()) == ({}, LONG.decode())
+    assert cut.tags == {"truncated": "body"}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        raw_record(BODY, "resource", Content_Type="text/html"),
+        raw_record(b"HTTP/1.1 100 Continue\r\n\r\n" + OK + BODY),
+        raw_record(b"HTTP/1.1 103 Early Hints\r\nLink: </a.css>\r\n\r\n" * 2 + OK + BODY),
+        raw_record(OK.replace(b"OK", b"OK\r\nContent-Type: text/plain") + BODY),
+        record(Content_Type="text/html, text/html"),
+        record(HTML.encode("utf-8-sig"), Content_Encoding="gzip"),
+        record(HTML.encode("utf-16"), Content_Encoding="br"),
+    ],
+    ids=["resource", "100", "103", "two types", "joined types", "BOM", "UTF-16"],
+)
+def test_pages_in_less_usual_records(crawl, content):
+    assert {id: page.read() for id, page in pages(crawl(content)).items()} == {URL: HTML}
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_charset_counts_in_either_of_two_content_types(crawl, order):
+    types = b"".join(
+        [b"Content-Type: text/html\r\n", b"Content-Type: text/html; charset=koi8-r\r\n"][::order]
+    )
+    path = crawl(raw_record(b"HTTP/1.1 200 OK\r\n" + types + b"\r\n" + "<p>да".encode("koi8-r")))
+    assert pages(path)[URL].read() == "<p>да"
+
+
+def test_a_resource_takes_no_id_from_a_later_response(crawl):
+    resource = raw_record(b"<p>resource", "resource", Content_Type="text/html")
+    log = raw_record(b"log", "resource", Content_Type="text/plain")
+    path = crawl(resource + log + record() + record())
+    assert list(pages(path)) == [f"{URL} (3)", URL, f"{URL} (2)"]
+    assert list(skipped(path).values()) == ["WARC resource record"]
+
+
+def test_a_response_in_xhtml_is_read_as_xml(crawl):
+    path = crawl(record(b"<html><title/><p>a</p></html>", Content_Type="application/xhtml+xml"))
+    assert pages(path)[URL].read() == "<!DOCTYPE html><html><title></title><p>a</p></html>"

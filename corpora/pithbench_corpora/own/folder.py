@@ -29,7 +29,7 @@ from pithbench_corpora.page import CorpusError, Page, Skipped
 
 @dataclass(frozen=True)
 class Loose:
-    """A page that is a file of its own, and its gold files. `name` is its path from the top."""
+    """A page that is a file of its own, and its gold files."""
 
     path: Source
     name: Name
@@ -68,12 +68,14 @@ class Survey:
 def survey(root: Source, columns: Columns) -> Survey:
     """Beside pages, a table or an archive is more often an export or a backup than more pages."""
     names: dict[Source, Name] = {}
+    has_pages = False
     drafted_by: dict[str, None] = {}
     for listing in walk(root):
-        names.update(listing.files)
+        names |= {p: name for p, name in listing.files.items() if name.kind in (*TABLES, *ARCHIVES)}
+        has_pages |= any(name.kind in (*PAGES, Kind.WARC) for name in listing.files.values())
         drafted_by |= dict.fromkeys(listing.note.drafted_by if listing.note else ())
     indexes = [p for p, name in names.items() if name.kind is Kind.LINES and json_rows.is_index(p)]
-    has_pages = bool(indexes) or any(name.kind in (*PAGES, Kind.WARC) for name in names.values())
+    has_pages |= bool(indexes)
     tables, archives = indexes, []
     if columns or not has_pages:
         candidates = (path for path, name in names.items() if name.kind in TABLES)
@@ -178,7 +180,7 @@ def _holds_pages(path: Source, columns: Columns) -> bool:
 
 
 def _why_skipped(name: Name) -> str:
-    if name.kind is Kind.GOLD:
+    if name.kind is Kind.GOLD and name.stem != "robots":
         return DRAFT if name.stem.lower().endswith(DRAFT_SUFFIX) else "gold without a page"
     if name.kind is Kind.LINES:
         return 'JSON Lines without "html" or "file"'

@@ -50,11 +50,11 @@ _QUERY = re.compile(r"\?.*|@[^.]*=.*|%3F.*|\.\d+$", re.IGNORECASE | re.DOTALL)
 _EXTENSION = re.compile(r"\.[a-z][a-z0-9]{0,9}~?$|~$", re.IGNORECASE)
 # Sources, templates and backups also hold HTML, so other extensions are never looked into.
 _SERVED = re.compile(r"\.([sxpj]?html?|xht|php\d?|aspx?|jsp[xa]?|jsf|cfml?|cgi|pl|do|action)", re.I)
-# The tags by which browsers know HTML of no stated type, and the others that may open a head.
+# The tags by which browsers know HTML of no stated type, and others that may open a page.
 _HTML_START = re.compile(
     r"(?:\s|<\?xml[^>]*>|<!--.*?-->)*+"
-    r"<(?:!doctype\s+html|html|head|body|title|meta|link|script|style|iframe|h1|div|font|table"
-    r"|a|b|br|p|main|article)[\s>]",
+    r"<(?:!doctype\s+html|html|head|body|title|meta|link|script|style|iframe|h[1-6]|div|font|table"
+    r"|a|b|br|p|main|article|section|header|nav|center|frameset|base)[\s>]",
     re.IGNORECASE | re.DOTALL,
 )
 _SNIFFED_BYTES = 8192
@@ -68,9 +68,10 @@ class Name(NamedTuple):
 def split(path: files.Readable) -> Name:
     """For example, Story.HTML.gz is the page Story."""
     name = _unzipped(path.name)
+    lower = name[1:].lower()
     for kind, endings in _ENDINGS.items():
         for ending in endings:
-            if name[1:].lower().endswith(ending):
+            if lower.endswith(ending):
                 return Name(as_text(name[: -len(ending)]), kind)
     return Name(as_text(name), Kind.OTHER)
 

@@ -21,7 +21,7 @@ _ASSETS_SUFFIX = re.compile(
 # The folder from which a tag loads something. A link that a reader follows does not count.
 _LOADED_FROM = re.compile(
     r"""<(?:img|script|link|i?frame|source|embed|video|audio)\s[^<>]*?\b(?:src|href)\s*=\s*"""
-    r"""(?:"(?:\./)?([^"/<>]++)/|'(?:\./)?([^'/<>]++)/|(?:\./)?([^\s"'/<>]++)/)""",
+    r"""(?:"(?:\./)?([^"/<>]{1,800}+)/|'(?:\./)?([^'/<>]{1,800}+)/|(?:\./)?([^\s"'/<>]{1,800}+)/)""",
     re.IGNORECASE,
 )
 # What Chrome calls a frame or a script that it saves.

@@ -1,6 +1,7 @@
 """MHTML: a page and its assets in one MIME message, as Chrome saves it."""
 
 import codecs
+import quopri
 from dataclasses import dataclass
 from email.feedparser import BytesFeedParser
 from email.message import Message
@@ -14,6 +15,7 @@ from pithbench_corpora.page import UnreadablePage
 MAX_READ_BYTES = 4 * files.MAX_PAGE_BYTES
 MAX_PARTS_BEFORE = 10_000
 _CHUNK_BYTES = 1 << 16
+_CODING = "Content-Transfer-Encoding"
 
 
 @dataclass(frozen=True)
@@ -30,8 +32,7 @@ def main_document(path: files.Readable) -> Document:
         message, part, is_whole = _find(path)
     except (*files.READ_ERRORS, RecursionError) as error:
         raise UnreadablePage(files.cannot_read(path, error)) from error
-    body = part.get_payload(decode=True)
-    assert isinstance(body, bytes)
+    body = _body(part)
     if len(body) > files.MAX_PAGE_BYTES:
         files.refuse_oversized(str(path))
     location = message.get("Snapshot-Content-Location") or part.get("Content-Location", "")
@@ -40,6 +41,18 @@ def main_document(path: files.Readable) -> Document:
     charset = part.get_content_charset()
     content_type = part.get_content_type() + (f"; charset={charset}" if charset else "")
     return Document(body, content_type, url if is_web else None, is_whole)
+
+
+def _body(part: Message) -> bytes:
+    """MIME allows spaces at the end of any line, which Python's decoders take for content."""
+    coding = str(part.get(_CODING, "")).strip().lower()
+    del part[_CODING]
+    part[_CODING] = "binary" if coding == "quoted-printable" else coding
+    body = part.get_payload(decode=True)
+    assert isinstance(body, bytes)
+    if coding != "quoted-printable":
+        return body
+    return quopri.decodestring(b"\n".join(line.rstrip(b" \t\r") for line in body.split(b"\n")))
 
 
 def _find(path: files.Readable) -> tuple[Message, Message, bool]:

@@ -52,7 +52,10 @@ def as_html(text: str) -> str:
     except etree.XMLSyntaxError:
         # It is no XML after all, but its author still meant these tags to be closed.
         return _SELF_CLOSED.sub(_with_end_tag, text)
-    return writer.html.getvalue() if needs_xml or self_closed & writer.html_tags else text
+    if not needs_xml and self_closed.isdisjoint(writer.html_tags):
+        return text
+    # XML has no quirks mode, and a doctype says the same to HTML parsers.
+    return f"<!DOCTYPE html>{writer.html.getvalue()}"
 
 
 def _numbered(match: re.Match[str]) -> str:
@@ -72,9 +75,6 @@ class _HtmlWriter:
         self.html = io.StringIO()
         self.html_tags: set[str] = set()
         self._raw: list[str] | None = None
-
-    def doctype(self, name: str, public: str | None, system: str | None) -> None:
-        self._write("<!DOCTYPE html>\n")
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         name = tag.rpartition("}")[2]

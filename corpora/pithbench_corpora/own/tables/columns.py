@@ -24,7 +24,7 @@ class RawRow:
 
 
 def parse_columns(pairs: Iterable[str]) -> dict[str, str]:
-    """Read `OURS=YOURS` pairs, such as `html=body`."""
+    """Read `FIELD=NAME` pairs, such as `html=body`."""
     columns = {}
     for pair in pairs:
         ours, _, theirs = pair.partition("=")

@@ -94,6 +94,8 @@ def _header(lines: _Lines, columns: Columns) -> tuple[list[str], str]:
                 return names, delimiter
         if len(widest) < 2:
             widest = max([widest, *splits.values()], key=len)
+    if not widest:
+        raise CorpusError(f"{lines.name} is empty; write a header, then one page a row")
     raise no_page(lines.name, widest, columns)
 
 

@@ -69,6 +69,8 @@ def _clean_token(token: re.Match[str]) -> str:
         return token[0]
     if token["tag"].lstrip("/").lower() in _WRAPPERS:
         return ""
+    if not token["attributes"]:
+        return token[0]
     return f"<{token['tag']}{_ATTRIBUTE.sub(_clean_attribute, token['attributes'])}{token['end']}"
 
 
