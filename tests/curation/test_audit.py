@@ -1,7 +1,15 @@
 import json
+import time
+from dataclasses import replace
+from functools import partial
 
-from pithbench.curation.audit import audit
-from pithbench_corpora import open_corpus
+import pytest
+
+from pithbench.curation import survey
+from pithbench.curation.agreement import agreement_tables
+from pithbench.curation.audit import audit, check
+from pithbench.tables.render import render
+from pithbench_corpora import Corpus, Page, open_corpus
 from tests import pages
 
 
@@ -19,9 +27,10 @@ def test_each_kind_of_fault_is_found(tmp_path):
         pages.record(3, html="<div id=app>Loading</div>"),
         pages.record(4, **{"with": ["Part 1 of  story 4", "never written"], "without": ["Browse"]}),
         pages.record(5),
+        pages.record(6, tags={"truncated": "length"}, text=None, markdown=f"*{pages.story(6)[0]}*"),
     ]
     other = corpus(
-        tmp_path / "other.jsonl", [pages.record(5, id="x", text="Part"), pages.record(6)]
+        tmp_path / "other.jsonl", [pages.record(5, id="x", text="Part"), pages.record(7)]
     )
     findings = audit(corpus(tmp_path / "pages.jsonl", records), [other])
 
@@ -29,12 +38,59 @@ def test_each_kind_of_fault_is_found(tmp_path):
         "duplicates, byte for byte": (1, ["p0 = copy"]),
         "duplicates in their text": (1, ["p1 = restyled"]),
         "duplicates with conflicting gold": (1, ["p0 = copy"]),
+        "page stored only in part": (1, ["p6"]),
         "empty gold": (1, ["p2"]),
         "gold absent from the page": (1, ["p3"]),
         "`with` snippets absent from the page": (1, ["p4"]),
         f"also in {other.name}, byte for byte": (1, ["p5 = x"]),
         f"also in {other.name}, with conflicting gold": (1, ["p5 = x"]),
     }
+
+
+def test_a_copy_is_exact_whatever_its_line_ends(tmp_path):
+    html = pages.html(0).replace("\n", "\r\n")
+    (tmp_path / "copy.html").write_bytes(html.encode())
+    verbatim = Corpus("public", lambda: iter([Page("a", partial(str, html))]))
+    kinds = [found.kind for found in audit(open_corpus(tmp_path), [verbatim]) if found.fault]
+    assert kinds == ["also in public, byte for byte"]
+
+
+def test_a_page_past_the_limits_costs_only_itself(tmp_path, monkeypatch):
+    monkeypatch.setattr(survey, "ordered_map", partial(survey.ordered_map, timeout_s=2))
+    good = next(corpus(tmp_path / "a.jsonl", [pages.record(0, text="")]).pages())
+    slow = replace(good, id="slow", read=partial(time.sleep, 60))
+    deep = replace(good, id="deep", read=partial(str, "<div>" * 20_000))
+    findings = audit(Corpus("pages", lambda: iter([slow, deep, good])))
+    assert {found.kind: found.cases for found in findings if found.fault} == {
+        "page past the limits of parsing": ["slow", "deep"],
+        "empty gold": ["p0"],
+    }
+
+
+def test_how_far_two_peoples_gold_agrees(tmp_path):
+    story = pages.story(1)
+    first = corpus(tmp_path / "a.jsonl", map(pages.record, range(3)))
+    second = [
+        pages.record(0, text=None, markdown="- " + "\n- ".join(pages.story(0))),
+        pages.record(1, id="renamed", text="\n".join([pages.MENU, *story[:4]])),
+        pages.record(2, text=None),
+    ]
+    (agreement,) = check(first, [corpus(tmp_path / "b.jsonl", second)]).agreements
+
+    line, menu = len(story[0].split()), len(pages.MENU.split())
+    # The menu shares "of", "and" and "the" with the line that was left out.
+    f1 = 2 * (4 * line + 3) / (5 * line + 4 * line + menu)
+    assert [(page.other_id, page.differing_blocks) for page in agreement.pages] == [
+        ("renamed", 2),
+        ("p0", 0),
+    ]
+    assert agreement.word_f1.value == pytest.approx((1 + f1) / 2)
+    # Each calls 10 of the 12 blocks article, and they differ on two.
+    chance = (10 / 12) ** 2 + (2 / 12) ** 2
+    assert agreement.block_agreement.value == pytest.approx(10 / 12)
+    assert agreement.block_kappa.value == pytest.approx((10 / 12 - chance) / (1 - chance))
+    assert agreement.block_kappa.low == pytest.approx(-0.2)
+    assert "10 of 12 blocks" in render(agreement_tables(agreement, None), "markdown")
 
 
 def test_the_command_fails_only_on_a_fault(tmp_path, cli):

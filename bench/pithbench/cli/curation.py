@@ -1,6 +1,6 @@
 """`pithbench corpus check`, `draft` and `accept`."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated
 
@@ -17,26 +17,40 @@ def check(
     name: Annotated[str, typer.Argument(metavar="CORPUS", help="A name or a path.")],
     against: Annotated[
         list[str] | None,
-        typer.Option(metavar="CORPUS", help="Look for overlap with this corpus too."),
+        typer.Option(
+            metavar="CORPUS", help="Look for the same pages in this corpus, and compare their gold."
+        ),
     ] = None,
     format: options.Format = "text",
+    column: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FIELD=NAME", help="What a table calls a column, as in html=body."),
+    ] = None,
 ) -> None:
     """Find what makes a corpus mislead. Exit 1 if it has faults."""
     from pithbench.cli.progress import progress_bar
-    from pithbench.curation.audit import audit, sibling_splits
+    from pithbench.curation import audit
+    from pithbench.curation.agreement import agreement_tables
     from pithbench.tables.cells import some
     from pithbench.tables.render import render_result
     from pithbench.tables.table import Table
-    from pithbench_corpora import open_corpus
+    from pithbench_corpora import open_corpus, parse_columns
 
     others = dict.fromkeys(against or (), True)
-    for split, fetched in sibling_splits(name).items():
+    for split, fetched in audit.sibling_splits(name).items():
         if not others.setdefault(split, fetched):
             console.notify(f"Overlap with {split} is not checked: it is not fetched.")
-    corpus = open_corpus(name, console.notify)
-    opened = [open_corpus(other, console.notify) for other, wanted in others.items() if wanted]
+    names = [name, *(other for other, wanted in others.items() if wanted)]
+    columns = parse_columns(column or ())
+    corpus, *opened = (open_corpus(each, console.notify, columns) for each in names)
+    # Two people's folders often have one name, so their paths tell them apart.
+    opened = [
+        replace(other, name=given) if other.name == corpus.name else other
+        for given, other in zip(names[1:], opened, strict=True)
+    ]
     with progress_bar() as observer:
-        findings = audit(corpus, opened, observer)
+        result = audit.check(corpus, opened, observer)
+    findings = result.findings
     faults = sum(finding.fault for finding in findings)
     most = SHOWN_CASES if format == "text" else None
     rows = [
@@ -49,9 +63,10 @@ def check(
         for found in findings
     ]
     title = f"{corpus.name}: {faults or 'no'} kind{'s' * (faults != 1)} of fault"
-    table = Table(title, ["", "finding", "count", "where"], rows)
-    document = {"corpus": corpus.name, "findings": list(map(asdict, findings))}
-    console.emit(render_result(format, lambda: [table], lambda: document))
+    tables = [Table(title, ["", "finding", "count", "where"], rows)]
+    tables += [table for each in result.agreements for table in agreement_tables(each, most)]
+    document = {"corpus": corpus.name, **asdict(result)}
+    console.emit(render_result(format, lambda: tables, lambda: document))
     if faults:
         raise typer.Exit(1)
 
@@ -64,14 +79,30 @@ def draft(
         bool, typer.Option("--disputed", help="The most disputed pages: a biased sample.")
     ] = False,
     seed: Annotated[int, typer.Option(help="For the random sample.")] = 0,
+    corpus: Annotated[
+        str | None, typer.Option(metavar="PATH", help="Where the run's pages are, if they moved.")
+    ] = None,
 ) -> None:
     """Pick pages to label, and draft their gold from the blocks that most extractors keep."""
+    from pithbench.cli.progress import progress_bar
     from pithbench.curation.drafts import write_drafts
 
-    count = write_drafts(pithbench.load(run), out, pages=pages, disputed=disputed, seed=seed)
+    with progress_bar() as observer:
+        count = write_drafts(
+            pithbench.load(run),
+            out,
+            pages=pages,
+            disputed=disputed,
+            seed=seed,
+            observer=observer,
+            corpus=corpus,
+        )
     sample = "the most disputed, a biased sample" if disputed else "a random sample"
     console.notify(f"Wrote {count} pages to {out} ({sample}).")
-    console.notify("Correct each NAME.draft.txt, then make it gold with `pithbench corpus accept`.")
+    console.notify(
+        "Correct them with `pithbench label`, or edit each NAME.draft.txt "
+        "and make it gold with `pithbench corpus accept`."
+    )
 
 
 def accept(
@@ -80,8 +111,13 @@ def accept(
     everything: Annotated[bool, typer.Option("--all", help="Accept every draft.")] = False,
 ) -> None:
     """Make corrected drafts count as gold."""
-    from pithbench.curation.drafts import accept_drafts
+    from pithbench.curation.drafts import accept_drafts, count_unedited
 
     if bool(names) == everything:
         raise InputError("name the pages whose drafts you have checked, or else pass --all")
     console.notify(f"Accepted {accept_drafts(folder, names or ())} drafts as gold.")
+    if unedited := count_unedited(folder):
+        console.notify(
+            f"Unedited drafts among the gold: {unedited}. Such gold is the extractors' own vote, "
+            "and reports will say so."
+        )

@@ -4,18 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from loky import cpu_count
-
-from pithbench.runs.files import fingerprint, sha256
+from pithbench.curation.agreement import Agreement, measure_agreement
+from pithbench.curation.survey import FAULTS, REMARKS, Facts, survey
 from pithbench.runs.observer import SILENT, Observer
-from pithbench.runs.processes import ordered_map
-from pithbench.score import source_blocks, text_digest, tokens
-from pithbench_corpora import CATALOG, Corpus, Page, Skipped, UnreadablePage, is_fetched
+from pithbench_corpora import CATALOG, Corpus, is_fetched
 
-# A page that has fewer than this share of its gold's words was not the gold's source.
-LEAST_GOLD_PRESENT = 0.5
-# Pages with less text are alike by being nearly empty, not by being copies.
-LEAST_CHARS_TO_MATCH = 200
+Twins = tuple[Facts, Facts]
 
 
 @dataclass(frozen=True)
@@ -30,29 +24,11 @@ class Finding:
 
 
 @dataclass(frozen=True)
-class _Facts:
-    id: str
-    html: str = ""
-    text: str = ""
-    gold: str = ""
-    traits: tuple[str, ...] = ()
-    with_snippets: int = 0
-    absent_with: int = 0
-    without_snippets: int = 0
-    absent_without: int = 0
+class Check:
+    """There is an agreement for each other corpus that has gold text for some of the same pages."""
 
-    @property
-    def keys(self) -> list[str]:
-        return [key for key in (self.html, self.text) if key]
-
-
-_FAULTS = (
-    "unreadable page",
-    "empty gold",
-    "gold absent from the page",
-    "snippet both wanted and unwanted",
-)
-_REMARKS = ("no gold", "no URL", "NUL characters", "undecodable bytes")
+    findings: list[Finding]
+    agreements: list[Agreement]
 
 
 def sibling_splits(name: str) -> dict[str, bool]:
@@ -68,76 +44,29 @@ def sibling_splits(name: str) -> dict[str, bool]:
 def audit(
     corpus: Corpus, others: Sequence[Corpus] = (), observer: Observer = SILENT
 ) -> list[Finding]:
-    """The faults of `corpus`, and its overlap with each of `others`."""
-    skipped: dict[str, list[str]] = defaultdict(list)
-    pages = _survey(corpus, skipped, observer)
+    return check(corpus, others, observer).findings
+
+
+def check(corpus: Corpus, others: Sequence[Corpus] = (), observer: Observer = SILENT) -> Check:
+    """The faults of `corpus`, and its overlap and agreement with each of `others`."""
+    pages, skipped = survey(corpus, observer)
     findings = [*_duplicates(pages), *_traits(pages), *_absent_snippets(pages)]
+    agreements = []
     for other in others:
-        findings += _overlap(pages, _survey(other, defaultdict(list), observer), other.name)
+        twins = _twins(pages, survey(other, observer)[0])
+        findings += _overlap(twins, len(pages), other.name)
+        if ids := {a.id: b.id for a, b in twins if a.has_gold_text and b.has_gold_text}:
+            agreements.append(measure_agreement(corpus, other, ids, observer))
     findings += [
         Finding(f"skipped: {reason}", places, len(places), fault="without a page" in reason)
         for reason, places in skipped.items()
     ]
-    return sorted((found for found in findings if found.count), key=lambda found: not found.fault)
+    present = (found for found in findings if found.count)
+    return Check(sorted(present, key=lambda found: not found.fault), agreements)
 
 
-def _survey(corpus: Corpus, skipped: dict[str, list[str]], observer: Observer) -> list[_Facts]:
-    def pages() -> Iterator[Page]:
-        for item in corpus.scan():
-            if isinstance(item, Skipped):
-                skipped[item.reason].append(item.where)
-            else:
-                observer.advance()
-                yield item
-
-    observer.begin(f"checking {corpus.name}", None)
-    return list(ordered_map(_facts, pages(), cpu_count()))
-
-
-def _facts(page: Page) -> _Facts:
-    try:
-        html = page.read()
-    except UnreadablePage:
-        return _Facts(page.id, traits=("unreadable page",))
-    gold = page.gold
-    spaced = " ".join(block.text for block in source_blocks(html))
-    text = _squeezed(spaced)
-    labels = [_squeezed(gold.text or ""), sorted(gold.with_snippets), sorted(gold.without_snippets)]
-    has_gold = gold.text is not None or any(labels)
-    traits = {
-        # A generated page without an article has empty gold on purpose.
-        "empty gold": gold.text is not None and not gold.text.strip() and not gold.blocks,
-        "gold absent from the page": _share_present(gold.text or "", spaced) < LEAST_GOLD_PRESENT,
-        "snippet both wanted and unwanted": set(gold.with_snippets) & set(gold.without_snippets),
-        "no gold": not has_gold,
-        "no URL": not page.url,
-        "NUL characters": "\0" in html,
-        "undecodable bytes": "\ufffd" in html,
-    }
-    return _Facts(
-        id=page.id,
-        html=sha256(html),
-        text=text_digest(text) if len(text) >= LEAST_CHARS_TO_MATCH else "",
-        gold=fingerprint(labels) if has_gold else "",
-        traits=tuple(trait for trait, present in traits.items() if present),
-        with_snippets=len(gold.with_snippets),
-        absent_with=sum(_squeezed(snippet) not in text for snippet in gold.with_snippets),
-        without_snippets=len(gold.without_snippets),
-        absent_without=sum(_squeezed(snippet) not in text for snippet in gold.without_snippets),
-    )
-
-
-def _squeezed(text: str) -> str:
-    return "".join(text.split())
-
-
-def _share_present(gold: str, page_text: str) -> float:
-    wanted = tokens(gold)
-    return sum(map(set(tokens(page_text)).__contains__, wanted)) / len(wanted) if wanted else 1.0
-
-
-def _duplicates(pages: Sequence[_Facts]) -> Iterator[Finding]:
-    groups: dict[str, list[_Facts]] = defaultdict(list)
+def _duplicates(pages: Sequence[Facts]) -> Iterator[Finding]:
+    groups: dict[str, list[Facts]] = defaultdict(list)
     for page in pages:
         if page.keys:
             groups[page.keys[-1]].append(page)
@@ -151,39 +80,44 @@ def _duplicates(pages: Sequence[_Facts]) -> Iterator[Finding]:
         yield Finding(kind, [_joined(group) for group in found], len(found))
 
 
-def _overlap(pages: Sequence[_Facts], others: Sequence[_Facts], name: str) -> Iterator[Finding]:
+def _twins(pages: Sequence[Facts], others: Sequence[Facts]) -> list[Twins]:
+    """Each page with its copy in `others`. Of several copies, the one with its id comes first."""
     known = {key: other for other in others for key in other.keys}
-    twins = [
-        (page, twin)
+    namesakes = {(other.id, key): other for other in others for key in other.keys}
+    return [
+        (page, namesakes.get((page.id, key), known[key]))
         for page in pages
-        if (twin := next((known[key] for key in page.keys if key in known), None))
+        if (key := next((key for key in page.keys if key in known), None))
     ]
+
+
+def _overlap(twins: Sequence[Twins], total: int, name: str) -> Iterator[Finding]:
     kinds = {
         f"also in {name}, byte for byte": [pair for pair in twins if pair[0].html == pair[1].html],
         f"also in {name}, in their text": [pair for pair in twins if pair[0].html != pair[1].html],
         f"also in {name}, with conflicting gold": [pair for pair in twins if _conflict(pair)],
     }
     for kind, found in kinds.items():
-        yield Finding(kind, [_joined(pair) for pair in found], len(found), len(pages))
+        yield Finding(kind, [_joined(pair) for pair in found], len(found), total)
 
 
-def _conflict(copies: Sequence[_Facts]) -> bool:
+def _conflict(copies: Sequence[Facts]) -> bool:
     return len({page.gold for page in copies if page.gold}) > 1
 
 
-def _joined(copies: Sequence[_Facts]) -> str:
+def _joined(copies: Sequence[Facts]) -> str:
     return " = ".join(page.id for page in copies)
 
 
-def _traits(pages: Sequence[_Facts]) -> Iterator[Finding]:
-    for trait in (*_FAULTS, *_REMARKS):
+def _traits(pages: Sequence[Facts]) -> Iterator[Finding]:
+    for trait in (*FAULTS, *REMARKS):
         ids = [page.id for page in pages if trait in page.traits]
         # A corpus in which no page has a URL simply has none.
         if trait != "no URL" or len(ids) < len(pages):
-            yield Finding(trait, ids, len(ids), len(pages), fault=trait in _FAULTS)
+            yield Finding(trait, ids, len(ids), len(pages), fault=trait in FAULTS)
 
 
-def _absent_snippets(pages: Sequence[_Facts]) -> Iterator[Finding]:
+def _absent_snippets(pages: Sequence[Facts]) -> Iterator[Finding]:
     for side, counts in (
         ("with", [(page.id, page.absent_with, page.with_snippets) for page in pages]),
         ("without", [(page.id, page.absent_without, page.without_snippets) for page in pages]),

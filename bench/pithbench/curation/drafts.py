@@ -5,16 +5,26 @@ import random
 from collections.abc import Sequence
 from pathlib import Path
 
+from pithbench.curation.voting import Output, draft_page
 from pithbench.errors import InputError
 from pithbench.report.compute.model import FLOOR, Section
 from pithbench.report.summary import summarize
 from pithbench.report.views.agreement import most_disputed
+from pithbench.runs.files import Json
+from pithbench.runs.locating import open_recorded
 from pithbench.runs.observer import SILENT, Observer
+from pithbench.runs.processes import Confined, OverLimit
 from pithbench.runs.selection import changed_page, read_unchanged, slug
 from pithbench.runs.store import SUCCESSES, Run
-from pithbench.score import label_page
-from pithbench_corpora import Gold, open_corpus
-from pithbench_corpora.own.drafts import DRAFT_SUFFIX, DRAFTS_FORMAT, DRAFTS_NOTE
+from pithbench_corpora import Corpus, UnreadablePage, open_corpus
+from pithbench_corpora.own.drafts import (
+    DRAFT_SUFFIX,
+    DRAFTS_FORMAT,
+    DRAFTS_NOTE,
+    GOLD_TAG,
+    UNEDITED,
+    draft_digest,
+)
 
 DRAFT_ENDING = f"{DRAFT_SUFFIX}.txt"
 
@@ -27,8 +37,12 @@ def write_drafts(
     disputed: bool = False,
     seed: int = 0,
     observer: Observer = SILENT,
+    corpus: str | Path | None = None,
 ) -> int:
-    """Write a corpus of chosen pages with draft gold. Return how many pages it has."""
+    """Write a corpus of chosen pages with draft gold. Return how many pages it has.
+
+    `corpus` says where the run's pages are, if the run cannot find them.
+    """
     if out.is_file() or any(out.glob("*")):
         raise InputError(f"{out} is not empty; name a new folder for the drafts")
     if pages < 1:
@@ -38,22 +52,10 @@ def write_drafts(
     section, *others = summarize(run).sections
     if others:
         raise InputError(f"{run.path} covers several corpora; draft from a run of one")
-    corpus = open_corpus(section.corpus.source, observer.notify)
+    source = open_recorded(run, section.corpus, corpus, observer.notify)
     chosen = _choose(section, pages, disputed, seed)
     outputs = _outputs(section, set(chosen))
-    entries = {page["id"]: page for page in section.pages}
-    taken: set[str] = set()
-    notes = {}
-    out.mkdir(parents=True, exist_ok=True)
-    for page in corpus.pages():
-        if page.id in outputs:
-            html = read_unchanged(page, entries[page.id])
-            name = slug(page.id.replace(".", "-"), taken)
-            # The mark at its start outranks whatever encoding the page declares.
-            (out / f"{name}.html").write_text(html, "utf-8-sig", "replace", newline="")
-            draft = majority_text(html, outputs.pop(page.id))
-            (out / f"{name}{DRAFT_ENDING}").write_text(draft, "utf-8", "replace")
-            notes[name] = {"id": page.id, "url": page.url, "tags": dict(page.tags)}
+    notes = _write_pages(source, section, outputs, out, observer)
     note = {
         "format": DRAFTS_FORMAT,
         "selection": "disputed" if disputed else "random",
@@ -89,20 +91,47 @@ def accept_drafts(folder: Path, names: Sequence[str] = ()) -> int:
     return len(renames)
 
 
-def majority_text(html: str, outputs: Sequence[str]) -> str:
-    """The page's blocks that more than half of `outputs` keep."""
-    labellings = [_kept_lines(html, output) for output in outputs]
-    return "".join(
-        f"{votes[0][0]}\n\n"
-        for votes in zip(*labellings, strict=True)
-        if 2 * sum(kept for _, kept in votes) > len(votes)
-    )
+def count_unedited(folder: Path) -> int:
+    return sum(page.tags.get(GOLD_TAG) == UNEDITED for page in open_corpus(folder).pages())
 
 
-def _kept_lines(html: str, output: str) -> list[tuple[str, bool]]:
-    """Taken as gold, an output labels the source blocks that it kept. Each line is one."""
-    blocks = label_page(Gold(text=output), html).blocks
-    return [(line, block.label == "article") for block in blocks for line in block.text.split("\n")]
+def _write_pages(
+    source: Corpus,
+    section: Section,
+    outputs: dict[str, list[Output]],
+    out: Path,
+    observer: Observer,
+) -> dict[str, Json]:
+    """Write each chosen page and its draft, and return their notes. This uses up `outputs`."""
+    entries = {page["id"]: page for page in section.pages}
+    taken: set[str] = set()
+    notes = {}
+    out.mkdir(parents=True, exist_ok=True)
+    with Confined() as child:
+        for page in source.pages():
+            if page.id not in outputs:
+                continue
+            html = read_unchanged(page, entries[page.id])
+            try:
+                draft = child.call(draft_page, (html, outputs.pop(page.id)))
+            except UnreadablePage as refusal:
+                draft = OverLimit(str(refusal))
+            if isinstance(draft, OverLimit):
+                observer.notify(f"Page {page.id} is left out of the drafts: {draft.reason}.")
+                continue
+            name = slug(page.id.replace(".", "-"), taken)
+            # The mark at its start outranks whatever encoding the page declares.
+            (out / f"{name}.html").write_text(html, "utf-8-sig", "replace", newline="")
+            (out / f"{name}{DRAFT_ENDING}").write_text(draft.text, "utf-8", "replace")
+            notes[name] = {
+                "id": page.id,
+                "url": page.url,
+                "host": page.host,
+                "tags": {tag: value for tag, value in page.tags.items() if tag != GOLD_TAG},
+                "draft": draft_digest(draft.text),
+                "disputed": draft.disputed,
+            }
+    return notes
 
 
 def _choose(section: Section, count: int, disputed: bool, seed: int) -> list[str]:
@@ -114,14 +143,15 @@ def _choose(section: Section, count: int, disputed: bool, seed: int) -> list[str
     raise InputError("no two extractors of this run disagree on any page; leave out --disputed")
 
 
-def _outputs(section: Section, chosen: set[str]) -> dict[str, list[str]]:
+def _outputs(section: Section, chosen: set[str]) -> dict[str, list[Output]]:
     """The floor keeps everything and a failure says nothing, so neither has a vote."""
     voters = [row.column for row in section.rows if row.name != FLOOR]
     if not voters:
         raise InputError(f"{FLOOR} alone cannot draft gold; run other extractors too")
-    outputs: dict[str, list[str]] = {page: [] for page in chosen}
+    outputs: dict[str, list[Output]] = {page: [] for page in chosen}
     for column in voters:
+        is_markdown = column.extractor.handshake.output == "markdown"
         for reply in column.run.outputs(column.corpus, column.extractor):
             if reply["id"] in chosen and reply["status"] in SUCCESSES:
-                outputs[reply["id"]].append(reply["text"])
+                outputs[reply["id"]].append(Output(reply["text"], is_markdown))
     return outputs

@@ -1,0 +1,130 @@
+"""What an audit needs to know of each page, found out under limits of time and memory."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from loky import cpu_count
+
+from pithbench.runs.files import fingerprint, sha256
+from pithbench.runs.observer import Observer
+from pithbench.runs.processes import OverLimit, ordered_map
+from pithbench.score import rendered_text, text_digest, tokens
+from pithbench.score.source import read_source
+from pithbench_corpora import TRUNCATED, Corpus, Gold, Page, Skipped, UnreadablePage
+from pithbench_corpora.files import unix_lines
+from pithbench_corpora.own.drafts import GOLD_TAG, UNEDITED
+
+# A page that has fewer than this share of its gold's words was not the gold's source.
+LEAST_GOLD_PRESENT = 0.5
+# Pages with less text are alike by being nearly empty, not by being copies.
+LEAST_CHARS_TO_MATCH = 200
+
+PAST_LIMITS = "page past the limits of parsing"
+FAULTS = (
+    "unreadable page",
+    PAST_LIMITS,
+    "page stored only in part",
+    "empty gold",
+    "gold absent from the page",
+    "snippet both wanted and unwanted",
+)
+REMARKS = ("no gold", "gold is an unedited draft", "no URL", "NUL characters", "undecodable bytes")
+
+
+@dataclass(frozen=True)
+class Facts:
+    """`html`, `text` and `gold` are digests, empty where there is nothing to compare."""
+
+    id: str
+    html: str = ""
+    text: str = ""
+    gold: str = ""
+    has_gold_text: bool = False
+    traits: tuple[str, ...] = ()
+    with_snippets: int = 0
+    absent_with: int = 0
+    without_snippets: int = 0
+    absent_without: int = 0
+
+    @property
+    def keys(self) -> list[str]:
+        return [key for key in (self.html, self.text) if key]
+
+
+def survey(corpus: Corpus, observer: Observer) -> tuple[list[Facts], dict[str, list[str]]]:
+    """The facts of each page, and by reason the places of what was skipped."""
+    skipped: dict[str, list[str]] = defaultdict(list)
+    ids: list[str] = []
+
+    def pages() -> Iterator[Page]:
+        for item in corpus.scan():
+            if isinstance(item, Skipped):
+                skipped[item.reason].append(item.where)
+            else:
+                observer.advance()
+                ids.append(item.id)
+                yield item
+
+    observer.begin(f"checking {corpus.name}", None)
+    facts = [
+        Facts(ids[position], traits=(PAST_LIMITS,)) if isinstance(found, OverLimit) else found
+        for position, found in enumerate(ordered_map(_facts, pages(), cpu_count()))
+    ]
+    return facts, skipped
+
+
+def gold_text(gold: Gold) -> str | None:
+    if gold.text is None and gold.markdown is not None:
+        return rendered_text(gold.markdown)
+    return gold.text
+
+
+def _facts(page: Page) -> Facts:
+    try:
+        html = page.read()
+    except UnreadablePage:
+        return Facts(page.id, traits=("unreadable page",))
+    # Public corpora keep their line ends, and a copy among the user's pages does not.
+    digest = sha256(unix_lines(html))
+    try:
+        spaced = " ".join(block.text for block in read_source(html).blocks)
+        wanted = gold_text(page.gold)
+    except UnreadablePage:
+        return Facts(page.id, digest, traits=(PAST_LIMITS,))
+    gold, text = page.gold, _squeezed(spaced)
+    labels = [_squeezed(wanted or ""), sorted(gold.with_snippets), sorted(gold.without_snippets)]
+    has_gold = wanted is not None or any(labels)
+    traits = {
+        "page stored only in part": TRUNCATED in page.tags,
+        # A generated page without an article has empty gold on purpose.
+        "empty gold": wanted is not None and not wanted.strip() and not gold.blocks,
+        "gold absent from the page": _share_present(wanted or "", spaced) < LEAST_GOLD_PRESENT,
+        "snippet both wanted and unwanted": set(gold.with_snippets) & set(gold.without_snippets),
+        "no gold": not has_gold and not gold.markdown_with and not gold.markdown_without,
+        "gold is an unedited draft": page.tags.get(GOLD_TAG) == UNEDITED,
+        "no URL": not page.url,
+        "NUL characters": "\0" in html,
+        "undecodable bytes": "\ufffd" in html,
+    }
+    return Facts(
+        id=page.id,
+        html=digest,
+        text=text_digest(text) if len(text) >= LEAST_CHARS_TO_MATCH else "",
+        gold=fingerprint(labels) if has_gold else "",
+        has_gold_text=wanted is not None,
+        traits=tuple(trait for trait, present in traits.items() if present),
+        with_snippets=len(gold.with_snippets),
+        absent_with=sum(_squeezed(snippet) not in text for snippet in gold.with_snippets),
+        without_snippets=len(gold.without_snippets),
+        absent_without=sum(_squeezed(snippet) not in text for snippet in gold.without_snippets),
+    )
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.split())
+
+
+def _share_present(gold: str, page_text: str) -> float:
+    wanted = tokens(gold)
+    return sum(map(set(tokens(page_text)).__contains__, wanted)) / len(wanted) if wanted else 1.0
