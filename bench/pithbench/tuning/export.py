@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pithbench.report.compute.ranking import ALPHA
+from pithbench.report.compute.model import ALPHA
 from pithbench.report.compute.rows import defined
 from pithbench.runs.columns import Mask
 from pithbench.runs.files import Json

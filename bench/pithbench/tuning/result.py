@@ -6,8 +6,8 @@ from typing import Literal
 
 from pithbench import tags
 from pithbench.errors import InputError
+from pithbench.runs.command import DEFAULT_TIMEOUT_S
 from pithbench.runs.observer import SILENT, Observer
-from pithbench.runs.runner import DEFAULT_TIMEOUT_S
 from pithbench.score import METRICS
 from pithbench.tables.render import render_result
 from pithbench.tuning import export
