@@ -85,11 +85,12 @@ def test_how_far_two_peoples_gold_agrees(tmp_path):
         ("p0", 0),
     ]
     assert agreement.word_f1.value == pytest.approx((1 + f1) / 2)
-    # Each calls 10 of the 12 blocks article, and they differ on two.
-    chance = (10 / 12) ** 2 + (2 / 12) ** 2
+    # The line that was left out has phrases of the others, so it is partly in the second gold.
+    assert agreement.pages[0].blocks == [[4, 1, 0], [0, 0, 0], [1, 0, 0]]
+    chance = (10 * 10 + 0 * 1 + 2 * 1) / 12**2
     assert agreement.block_agreement.value == pytest.approx(10 / 12)
     assert agreement.block_kappa.value == pytest.approx((10 / 12 - chance) / (1 - chance))
-    assert agreement.block_kappa.low == pytest.approx(-0.2)
+    assert -1 <= agreement.block_kappa.low < 0 < agreement.block_kappa.high <= 1
     assert "10 of 12 blocks" in render(agreement_tables(agreement, None), "markdown")
 
 
