@@ -18,16 +18,24 @@ ARTICLE = (
     f"<article><h1>A new lock for the old harbour</h1>{PARAGRAPHS}</article>"
     '<footer><ul><li><a href="/imprint">Imprint</a></li></ul></footer></body></html>'
 )
+URL = "https://example.org/news/2024/lock.html"
+RICH_ARTICLE = ARTICLE.replace(
+    "</head>", '<meta property="article:published_time" content="2024-03-05T10:00:00Z"></head>'
+).replace(
+    "</article>",
+    f'<h2>The works</h2><p>{SENTENCE}, as shown in <a href="../plans.html">the plans</a> of it.</p>'
+    f"{PARAGRAPHS.replace('time in', 'year in')}</article>",
+)
 UNRULY = "python:tests.adapters.unruly:extract"
 
 
-def extract(spec, html=ARTICLE, **arguments):
-    with Worker(prepare(spec)) as worker:
+def extract(spec, html=ARTICLE, output="text", **arguments):
+    with Worker(prepare(spec, output=output)) as worker:
         return worker.extract(html, **arguments)
 
 
-def handshake(spec):
-    with Worker(prepare(spec)) as worker:
+def handshake(spec, output="text"):
+    with Worker(prepare(spec, output=output)) as worker:
         return worker.handshake
 
 

@@ -8,13 +8,17 @@ import pytest
 from pithbench_adapters import AdapterError, Worker, prepare
 from pithbench_adapters.catalog import adapters
 from pithbench_adapters.child.converters import html_to_text
-from tests.adapters.pages import ARTICLE, SENTENCE, extract, handshake
+from tests.adapters.pages import ARTICLE, RICH_ARTICLE, SENTENCE, URL, extract, handshake
 
-EVERY = [
-    pytest.param(name, marks=[pytest.mark.node] if adapter.runtime == "node" else [])
-    for name, adapter in adapters().items()
-    if name != "pith"
-]
+# These two have tests of their own.
+NAMES = [name for name in adapters() if name not in ("llm", "pith")]
+WHOLE_PAGE = ("all-text", "html2text", "markitdown")
+# These write the same in a text run, which is therefore not tried too.
+ONLY_MARKDOWN = ("crawl4ai", "html2text", "markitdown")
+OWN_MARKDOWN = (*ONLY_MARKDOWN, "defuddle", "readability", "readability-plus")
+OWN_MARKDOWN += ("rs-trafilatura", "trafilatura", "turbohtml")
+NO_DATE = ("all-text", "boilerpy3", "html2text", "justext", "magic-html", "markitdown")
+NO_DATE += ("readability-lxml", "resiliparse")
 GERMAN = (
     "Der Hafenmeister sagte, dass die neue Schleuse im Frühjahr für alle Boote offen sein wird "
     "und dass es das erste Mal ist, dass die Arbeit in der Stadt zur rechten Zeit fertig wurde. "
@@ -27,21 +31,61 @@ def page_in(language, sentence):
     return f'<html lang="{language}"><body><div>{f"<p>{sentence * 8}</p>" * 3}</div></body></html>'
 
 
-@pytest.mark.parametrize("name", EVERY)
+def cases(names):
+    return [
+        pytest.param(name, marks=[pytest.mark.node] if adapters()[name].runtime == "node" else [])
+        for name in names
+    ]
+
+
+@pytest.mark.parametrize("name", cases(name for name in NAMES if name not in ONLY_MARKDOWN))
 def test_it_finds_the_article_and_says_what_it_is(name):
     with Worker(prepare(name)) as worker:
         worker.extract("")
-        reply = worker.extract(ARTICLE, "https://example.org/lock", extras=["metadata"])
+        reply = worker.extract(ARTICLE, URL, extras=["metadata"])
         assert worker.extract(ARTICLE, "no URL at all").text == reply.text
     assert reply.text.count(SENTENCE) >= 3
     assert "<p>" not in reply.text
-    assert ("Imprint" in reply.text) == (name == "all-text")
+    assert ("Imprint" in reply.text) == (name in WHOLE_PAGE)
     assert reply.cpu_ms > 0
     about = worker.handshake
     assert reply.title == ("A new lock for the old harbour" if "metadata" in about.extras else None)
-    assert about.name == name
+    assert (about.name, about.output, about.markdown_from) == (name, "text", None)
     assert all([about.version, about.runtime, about.parser, about.packages])
     assert '"/' not in json.dumps(asdict(about))
+
+
+@pytest.mark.parametrize("name", cases(name for name in NAMES if name != "justext"))
+def test_it_gives_markdown_with_absolute_links_and_its_date(name):
+    with Worker(prepare(name, output="markdown")) as worker:
+        reply = worker.extract(RICH_ARTICLE, URL, extras=["metadata"])
+        assert SENTENCE in worker.extract(RICH_ARTICLE).text
+    assert "## The works" in reply.text
+    assert "[the plans](https://example.org/news/plans.html)" in reply.text
+    assert reply.metadata_error is None
+    assert (reply.date or "")[:10] == ("" if name in NO_DATE else "2024-03-05")
+    assert worker.handshake.output == "markdown"
+    assert worker.handshake.markdown_from == ("own" if name in OWN_MARKDOWN else "html")
+
+
+@pytest.mark.parametrize(
+    ("spec", "asked", "read_as"),
+    [
+        ("justext", "markdown", ("text", "text")),
+        ("html2text", "text", ("markdown", "own")),
+        ("trafilatura,output_format=markdown", "text", ("markdown", "own")),
+        ("trafilatura,include_links=true", "text", ("markdown", "own")),
+        ("rs-trafilatura,output_markdown=true", "text", ("markdown", "own")),
+        pytest.param("defuddle,markdown=true", "text", ("markdown", "own"), marks=pytest.mark.node),
+    ],
+)
+def test_output_is_read_as_what_it_is_whatever_the_run_asked_for(spec, asked, read_as):
+    about = handshake(spec, asked)
+    assert (about.output, about.markdown_from) == read_as
+
+
+def test_an_extractor_gets_a_python_that_it_runs_on():
+    assert handshake("rs-trafilatura").runtime.startswith("CPython 3.12.")
 
 
 @pytest.mark.node
@@ -54,18 +98,14 @@ def test_the_port_and_the_original_answer_alike():
     assert answer("readability")[2:] == ("Harbour Desk", True)
 
 
-@pytest.mark.parametrize(
-    ("spec", "language", "sentence"),
-    [
-        ("justext", "de", GERMAN),
-        ("justext", "zh", CHINESE),
-        ("newspaper4k", "ko", KOREAN),
-        ("goose3,stopwords_class=StopWordsChinese", "zh", CHINESE),
-    ],
-    ids=["justext-de", "justext-zh", "newspaper4k-ko", "goose3-zh"],
-)
-def test_those_that_count_stop_words_are_set_up_for_other_languages(spec, language, sentence):
-    assert sentence in extract(spec, page_in(language, sentence)).text
+@pytest.mark.parametrize("name", ["justext", "goose3", "newspaper4k"])
+def test_those_that_count_stop_words_are_told_the_language(name):
+    with Worker(prepare(name)) as worker:
+        for sentence in (GERMAN, CHINESE, KOREAN):
+            # It is detected, although the page declares another.
+            assert sentence.strip() in worker.extract(page_in("en", sentence)).text
+        assert CHINESE in worker.extract(page_in("en", CHINESE), language="Chinese").text
+    assert worker.handshake.told_language
 
 
 def test_justext_can_be_held_to_one_stoplist():
@@ -85,7 +125,10 @@ def test_a_limit_of_the_port_is_a_limit():
 def test_repairs_are_marked_as_developed_on_the_corpora():
     assert prepare("readability").developed_on == ()
     assert "wcxb" in prepare("readability,repairs=all").developed_on
-    assert "wcxb" in handshake("readability-plus").developed_on
+    about = handshake("readability-plus")
+    assert {"wcxb", "reported-2", "structured"} <= {*about.developed_on}
+    assert about.unseen == {"wcxb": "split=kept-aside"}
+    assert "wcxb" in prepare("rs-trafilatura").developed_on
 
 
 @pytest.mark.parametrize(
@@ -95,6 +138,7 @@ def test_repairs_are_marked_as_developed_on_the_corpora():
         ("trafilatura,include_comments=no", "takes true or false"),
         ("trafilatura,output_format=rtf", "check the options' values"),
         ("readability,char_threshold=many", "char_threshold must be"),
+        ("html2text,out=1", "unknown option 'out'"),
         ("all-text,x=1", "it takes none"),
         ("justext,stoplist=Englsh", "did you mean 'english'"),
         pytest.param("readability-js,siblings=false", "unknown option", marks=pytest.mark.node),

@@ -3,7 +3,7 @@
 import json
 
 from pithbench_adapters.catalog import adapters
-from tests.adapters.pages import ARTICLE, SENTENCE, UNRULY
+from tests.adapters.pages import ARTICLE, RICH_ARTICLE, SENTENCE, UNRULY, URL
 
 
 def test_extractors_lists_them_all_within_a_terminal(cli):
@@ -31,3 +31,11 @@ def test_extract_tells_a_failed_page_from_bad_usage(cli, tmp_path):
     assert (failed.returncode, refused.returncode) == (1, 2)
     assert "ZeroDivisionError" in failed.stderr
     assert refused.stderr.count("\n") == 1
+
+
+def test_extract_takes_a_page_of_a_corpus_with_its_address_and_gold(cli, folder):
+    page = {"id": "lock-2024", "url": URL, "html": RICH_ARTICLE, "text": SENTENCE}
+    (folder / "pages.jsonl").write_text(json.dumps(page))
+    done = cli("extract", "pages.jsonl:lock", "--format", "markdown")
+    assert "[the plans](https://example.org/news/plans.html)" in done.stdout
+    assert done.stderr.startswith("word-f1 0.")

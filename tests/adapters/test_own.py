@@ -108,3 +108,22 @@ def test_the_digest_of_a_command_covers_its_script_but_not_its_log(folder):
     assert "/" not in before.name
     script.write_text("print(2)")
     assert handshake(spec).source_digest != before.source_digest
+
+
+def test_a_flood_on_stderr_is_cut_to_its_tail_and_never_written_to_disk():
+    flood = """
+import os, stat, sys
+assert stat.S_ISFIFO(os.fstat(2).st_mode)
+for _ in range(300): os.write(2, b"x" * 2**20)
+sys.exit("the end")
+"""
+    with Worker(prepare(python_command("-c", flood)), Limits(memory_mb=150)) as worker:
+        reply = worker.extract("page")
+    assert reply.status == "error"
+    assert reply.error.endswith("xxthe end")
+    assert len(reply.error) < 400
+
+
+def test_a_command_is_done_although_its_child_holds_stderr():
+    with Worker(prepare("command:sh -c 'sleep 60 >/dev/null & echo done'"), Limits(20)) as worker:
+        assert worker.extract("page").text == "done\n"

@@ -3,10 +3,12 @@
 import json
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 
 from pithbench_adapters import AdapterError, Worker, prepare
+from pithbench_adapters.catalog import BUILT_IN
 from tests.adapters.pages import ARTICLE, SENTENCE, extract, handshake
 
 PYPROJECT = """
@@ -95,6 +97,28 @@ def test_a_failed_install_gives_the_reason_and_leaves_nothing(checkout):
         prepare(f"trafilatura@{checkout}")
     assert "\n" not in str(caught.value)
     assert not any(path.is_dir() for path in (checkout.parent / "cache/environments").iterdir())
+
+
+def test_an_override_in_a_project_above_the_cache_is_not_obeyed(checkout):
+    settings = '[tool.uv]\noverride-dependencies = ["boilerpy3==1.0.6"]'
+    (checkout.parent / "pyproject.toml").write_text(settings)
+    assert handshake("boilerpy3@1.0.7").version == "1.0.7"
+
+
+def test_another_version_than_the_one_asked_for_is_refused(checkout, monkeypatch):
+    (checkout.parent / "overrides.txt").write_text("boilerpy3==1.0.6")
+    monkeypatch.setenv("UV_OVERRIDE", str(checkout.parent / "overrides.txt"))
+    with pytest.raises(AdapterError, match=r"1\.0\.6 was installed in place of 1\.0\.7"):
+        prepare("boilerpy3@1.0.7")
+    monkeypatch.delenv("UV_OVERRIDE")
+    assert prepare("boilerpy3@1.0.7").environment.version == "1.0.7"
+
+
+def test_a_python_that_cannot_be_had_is_named(checkout, monkeypatch):
+    monkeypatch.setenv("UV_PYTHON_DOWNLOADS", "never")
+    monkeypatch.setitem(BUILT_IN, "boilerpy3", replace(BUILT_IN["boilerpy3"], pythons="==3.99.*"))
+    with pytest.raises(AdapterError, match=r"needs Python 3\.99, .*install it"):
+        prepare("boilerpy3")
 
 
 @pytest.mark.node

@@ -95,7 +95,8 @@ def resolve(python: str, wanted: Sequence[str], preferred: Mapping[str, str]) ->
 def releases(package: str, python: str) -> list[str]:
     """Those that the index offers for this Python, but for pre-releases and yanked ones."""
     settings = {theirs: os.environ[uv] for uv, theirs in _PIP_SETTINGS.items() if uv in os.environ}
-    command = [sys.executable, "-P", "-m", "pip", "--python", python, "index", "versions"]
+    other = ["--python", python] * (python != sys.executable)
+    command = [sys.executable, "-P", "-m", "pip", *other, "index", "versions"]
     listing = run([*command, "--ignore-requires-python", package], None, settings, "pip")
     return listing.partition("Available versions:")[2].partition("\n")[0].replace(",", " ").split()
 

@@ -30,6 +30,7 @@ def extractors() -> None:
             ["NAME,option=value", "it with options: trafilatura,include_comments=false"],
             ["NAME@VERSION", "that release: trafilatura@2.0.0"],
             ["NAME@PATH, NAME@GIT_URL", "a checkout as it is now, or a git repository"],
+            ["llm,base_url=URL,model=NAME", "a model on an OpenAI-compatible server"],
             ["python:MODULE:FUNCTION", "your function, from HTML to text"],
             ["command:PROGRAM ARGS", "your program, with HTML on stdin and text on stdout"],
             ["saved:FILE", "nothing: it reads predictions made elsewhere"],

@@ -1,0 +1,63 @@
+"""`pithbench reproduce`: a stored run, made again as it was recorded."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pithbench.cli import options
+from pithbench.cli.console import emit, notify
+
+
+def reproduce(
+    run: Annotated[Path, typer.Argument(metavar="RUN", help="A run or a baseline.")],
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Where the new run is stored.  [default: in the cache]"),
+    ] = None,
+    corpora: Annotated[
+        list[str] | None,
+        typer.Option("--corpus", metavar="CORPUS", help="Where each of its corpora is now."),
+    ] = None,
+    yes: Annotated[
+        bool, typer.Option("--yes", "-y", help="Install and run what it names without asking.")
+    ] = False,
+    jobs: options.Jobs = None,
+    format: options.TextOrJson = "text",
+) -> None:
+    """Run a stored run again, with its recorded Python and packages.
+
+    It exits 0 if every output is identical, and 1 if not.
+    """
+    from pithbench import provenance
+    from pithbench.cli.progress import progress_bar
+    from pithbench.provenance.export import plan_lines, reproduction_document, reproduction_tables
+    from pithbench.provenance.plan import plan
+    from pithbench.runs.store import load
+    from pithbench.tables.render import render
+
+    steps = plan(load(run).manifest)
+    for line in plan_lines(steps):
+        notify(line)
+    if not yes and any(step.concerns for step in steps) and not _agrees():
+        notify(f"pithbench: nothing was installed or run; if you trust {run}, pass --yes")
+        raise typer.Exit(2)
+    with progress_bar() as observer:
+        found = provenance.reproduce(
+            run, out=out, corpora=corpora or (), jobs=jobs, yes=True, observer=observer
+        )
+    if format == "json":
+        emit(json.dumps(reproduction_document(found), indent=2))
+    else:
+        emit(render(reproduction_tables(found), "text"))
+    if not found.identical:
+        raise typer.Exit(1)
+
+
+def _agrees() -> bool:
+    try:
+        return typer.confirm("Go on?", err=True)
+    except typer.Abort:  # Nobody is there to answer.
+        notify("")
+        return False

@@ -1,0 +1,25 @@
+"""How good some outputs of one page are, where the page has gold."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from pithbench.runs.processes import OverLimit, ordered_map
+from pithbench.score import rendered_text, word_f1
+from pithbench_corpora import Gold, UnreadablePage
+
+
+def word_f1s(gold: Gold, outputs: Sequence[tuple[str, bool]]) -> list[float | None]:
+    """For each text, and whether it is Markdown. None without gold text, or past the limits."""
+    if gold.text is None and gold.markdown is None:
+        return [None] * len(outputs)
+    scores = ordered_map(partial(_word_f1, gold), outputs, 1)
+    return [None if isinstance(score, OverLimit) else score for score in scores]
+
+
+def _word_f1(gold: Gold, output: tuple[str, bool]) -> float | None:
+    text, is_markdown = output
+    try:
+        wanted = rendered_text(gold.markdown or "") if gold.text is None else gold.text
+        return word_f1(wanted, rendered_text(text) if is_markdown else text)
+    except UnreadablePage:
+        return None

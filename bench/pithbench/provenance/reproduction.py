@@ -1,0 +1,178 @@
+"""Running a stored run again as it was recorded, and saying whether the outputs are the same."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from pithbench.errors import InputError
+from pithbench.provenance.plan import plan
+from pithbench.runs import folder
+from pithbench.runs.differences import (
+    changed_values,
+    gold_differences,
+    html_differences,
+    language_differences,
+    output_differences,
+)
+from pithbench.runs.files import Json
+from pithbench.runs.locating import CorpusLike, find_corpus, open_recorded
+from pithbench.runs.manifest import CorpusRecord, Manifest
+from pithbench.runs.measures import choose_measures
+from pithbench.runs.observer import SILENT, Observer
+from pithbench.runs.runner import run
+from pithbench.runs.selection import select
+from pithbench.runs.store import Run, load
+from pithbench_adapters import prepare_recorded
+
+
+@dataclass(frozen=True)
+class ChangedPage:
+    corpus: str
+    extractor: str
+    page: str
+    #: What differs, such as `text` or `ok, now timeout`.
+    how: str
+
+
+@dataclass(frozen=True)
+class SetUpChange:
+    #: An extractor's SPEC, a corpus's name, or `run`.
+    of: str
+    what: str
+    recorded: str
+    now: str
+
+
+@dataclass(frozen=True)
+class Reproduction:
+    recorded: Run
+    new: Run
+    outputs: int
+    pages: list[ChangedPage]
+    set_up: list[SetUpChange]
+
+    @property
+    def identical(self) -> bool:
+        return not self.pages
+
+
+def reproduce(
+    path: str | Path,
+    *,
+    out: str | Path | None = None,
+    corpora: Sequence[CorpusLike] = (),
+    jobs: int | None = None,
+    yes: bool = False,
+    observer: Observer = SILENT,
+) -> Reproduction:
+    """Build what a run or baseline records, and run it again.
+
+    Anything but releases of built-in extractors needs `yes`: `plan` says what that is.
+    `corpora` says where the run's corpora are now.
+    """
+    recorded = load(path)
+    manifest, settings = recorded.manifest, recorded.manifest.settings
+    if out is not None and (there := folder.find(Path(out))) and there.manifest.complete:
+        raise InputError(f"{out} holds a finished run, which would not be run again; name another")
+    if corpora and len(corpora) != len(manifest.corpora):
+        raise InputError(f"{path} has {len(manifest.corpora)} corpora; name each, in order")
+    for step in () if yes else plan(manifest):
+        if step.concerns:
+            raise InputError(f"{step.spec} {step.concerns[0]}; if you trust {path}, pass yes=True")
+    sources = corpora or [find_corpus(recorded, record) for record in manifest.corpora]
+    for record, source in zip(manifest.corpora, sources, strict=True):
+        _check_fingerprint(recorded, record, source, observer)
+    extractors = [
+        prepare_recorded(each.spec, each.handshake, observer.notify, settings.output)
+        for each in manifest.extractors
+    ]
+    metrics = _metrics(manifest, observer)
+    new = run(
+        sources,
+        extractors,
+        out=out,
+        repeat=settings.repeat,
+        jobs=jobs,
+        timeout=settings.timeout,
+        limit=settings.limit,
+        where=settings.where,
+        metrics=metrics,
+        extras=settings.extras,
+        observer=observer,
+        output=settings.output,
+        tokenizer=manifest.tokenizer if "tokens" in metrics else None,
+        columns=settings.columns,
+    )
+    outputs = sum(corpus.pages for corpus in manifest.corpora) * len(extractors)
+    pages, set_up = _changed_pages(recorded, new), _set_up_changes(recorded, new)
+    return Reproduction(recorded, new, outputs, list(pages), list(set_up))
+
+
+def _check_fingerprint(
+    recorded: Run, record: CorpusRecord, source: CorpusLike, observer: Observer
+) -> None:
+    corpus = open_recorded(recorded, record, source, observer.notify)
+    found = select(corpus, record.source, record.slug, recorded.manifest.settings, SILENT)
+    if found.record.pages_fingerprint != record.pages_fingerprint:
+        causes = ", ".join(html_differences(recorded.pages(record), found.index))
+        raise InputError(
+            f"{record.name} does not have the recorded fingerprint: it has {causes}; "
+            "say where the original is with --corpus"
+        )
+
+
+def _metrics(manifest: Manifest, observer: Observer) -> list[str]:
+    """No output depends on them, so a tokenizer that cannot be had here does not stop the run."""
+    names = list(manifest.metrics)
+    try:
+        choose_measures(names, manifest.settings.output, manifest.tokenizer, None)
+    except InputError as error:
+        observer.notify(f"Only the usual metrics are scored: {error}")
+        return []
+    return names
+
+
+def _changed_pages(recorded: Run, new: Run) -> Iterator[ChangedPage]:
+    before, after = recorded.manifest, new.manifest
+    for corpus, new_corpus in zip(before.corpora, after.corpora, strict=True):
+        for extractor, new_extractor in zip(before.extractors, after.extractors, strict=True):
+            now = {score["id"]: _outcome(score) for score in new.scores(new_corpus, new_extractor)}
+            for score in recorded.scores(corpus, extractor):
+                if how := _difference(_outcome(score), now[score["id"]]):
+                    yield ChangedPage(corpus.name, extractor.spec, score["id"], how)
+
+
+def _outcome(score: Json) -> Json:
+    return {key: score.get(key) for key in ("status", "digests", "metadata_digest")}
+
+
+def _difference(was: Json, now: Json) -> str | None:
+    if was["digests"] == now["digests"]:
+        return None if was["metadata_digest"] == now["metadata_digest"] else "title or author"
+    if len({*was["digests"]}) > 1 or len({*now["digests"]}) > 1:
+        return "text, which also varies between repeats"
+    return "text" if was["status"] == now["status"] else f"{was['status']}, now {now['status']}"
+
+
+def _set_up_changes(recorded: Run, new: Run) -> Iterator[SetUpChange]:
+    before, after = recorded.manifest, new.manifest
+    for was, now in zip(before.extractors, after.extractors, strict=True):
+        for change in output_differences(was.handshake, now.handshake, before.first_format):
+            yield SetUpChange(was.spec, *change)
+    for old, corpus in zip(before.corpora, after.corpora, strict=True):
+        pages = list(recorded.pages(old)), list(new.pages(corpus))
+        later = old.later_gold is not None
+        for cause in (*gold_differences(*pages, later=later), *language_differences(*pages)):
+            yield SetUpChange(old.name, "pages", "as stored", cause)
+    shared = sorted(before.metrics.keys() & after.metrics.keys())
+    outlines = (
+        {
+            "pithbench": each.pithbench,
+            "system": each.machine.get("system"),
+            "cpu": each.machine.get("cpu"),
+            "metric": {name: each.metrics[name] for name in shared},
+        }
+        for each in (before, after)
+    )
+    for change in changed_values(*outlines):
+        yield SetUpChange("run", *change)
