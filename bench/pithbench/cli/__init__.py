@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from pithbench.cli import (
+    bisect,
     compare,
     console,
     corpus,
@@ -18,6 +19,7 @@ from pithbench.cli import (
     extractors,
     probe,
     report,
+    reproduce,
     run,
     shrink,
     train,
@@ -32,6 +34,8 @@ app.command()(report.report)
 app.command()(run.score)
 app.command()(compare.compare)
 app.command()(compare.baseline)
+app.command()(bisect.bisect)
+app.command()(reproduce.reproduce)
 app.command()(tune.tune)
 app.command()(train.train)
 app.add_typer(corpus.app, name="corpus")
