@@ -17,8 +17,8 @@ from pithbench_adapters.recorded import SHARED_STEPS, check_record, from_an_inde
 from pithbench_adapters.sources import find_source, is_release
 from pithbench_adapters.spec import parse_spec
 
-# Options that name a file of the user's.
-_FILES = ("prompt_file",)
+# The options that name a file.
+_FILES = {"llm": "prompt_file", "pith": "model"}
 
 
 def needs_consent(spec_text: str, handshake: Handshake) -> list[str]:
@@ -41,7 +41,8 @@ def needs_consent(spec_text: str, handshake: Handshake) -> list[str]:
         reasons = [f"sends the pages, and the key in ${key}, to {spec.options.get('base_url')}"]
     else:
         reasons = _beyond(adapter, spec.version, handshake.packages)
-    reasons += [f"reads the file {spec.options[name]}" for name in _FILES if name in spec.options]
+    if file := spec.options.get(_FILES.get(spec.name, "")):
+        reasons.append(f"reads the file {file}")
     return reasons + _beyond(SHARED_STEPS, None, handshake.shared_packages)
 
 

@@ -22,7 +22,11 @@ class Step:
 
     def environment(self, extractor: Extractor) -> Environment:
         uses = self.uses_for_markdown if extractor.output == "markdown" else self.uses
-        return extractor.shared or current_environment([uses])
+        here = current_environment([uses])
+        if not (other := extractor.shared):
+            return here
+        used = {name: version for name, version in other.packages.items() if name in here.packages}
+        return replace(other, packages=used)
 
 
 CONVERTER = Step("the shared converter", "all_text", "html-text", "turbohtml")

@@ -118,6 +118,8 @@ class Worker:
 
     def _share(self, step: Step, html: str, url: str | None = None) -> Reply:
         """Shared steps parse what a page holds, so they too run in a worker, under the limits."""
+        if self._closed:
+            return Reply("crash", error="the worker is closed")
         if step not in self._helpers:
             try:
                 extractor = step.serving(self._extractor)
