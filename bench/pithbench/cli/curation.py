@@ -112,11 +112,17 @@ def accept(
 ) -> None:
     """Make corrected drafts count as gold."""
     from pithbench.curation.drafts import accept_drafts, count_unedited
+    from pithbench_corpora import CorpusError
 
     if bool(names) == everything:
         raise InputError("name the pages whose drafts you have checked, or else pass --all")
     console.notify(f"Accepted {accept_drafts(folder, names or ())} drafts as gold.")
-    if unedited := count_unedited(folder):
+    try:
+        unedited = count_unedited(folder)
+    except CorpusError as problem:
+        console.notify(f"The folder will not run yet: {problem}")
+        return
+    if unedited:
         console.notify(
             f"Unedited drafts among the gold: {unedited}. Such gold is the extractors' own vote, "
             "and reports will say so."

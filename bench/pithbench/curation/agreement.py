@@ -83,14 +83,14 @@ def measure_agreement(
     blocks = [np.ravel(page.blocks) for page in pages]
     # Intervals are kept between 0 and 1, and kappa lies between -1 and 1.
     halved = over_pages(lambda sums: (_kappa(sums) + 1) / 2, blocks)
-    kappa = (end if end is None else 2 * end - 1 for end in (halved.low, halved.high))
+    low, high = (end if end is None else 2 * end - 1 for end in (halved.low, halved.high))
     return Agreement(
         against=other.name,
         word_f1=over_pages(
             lambda sums: sums[..., 0] / sums[..., 1], [[p.word_f1, 1] for p in pages]
         ),
         block_agreement=over_pages(_share_alike, blocks),
-        block_kappa=Figure(2 * halved.value - 1, *kappa),
+        block_kappa=Figure(2 * halved.value - 1, low, high),
         pages=sorted(pages, key=lambda page: (page.word_f1, -page.differing_blocks)),
         left_out=left_out,
     )

@@ -17,7 +17,7 @@ class Claim(Enum):
     ADDRESS = auto()
     """A crawl may visit an address twice. Later visits become "URL (2)" and so on."""
     YIELDING = auto()
-    """The first release skipped such pages. Every page that it read keeps its id."""
+    """Gives way to all others, so that every page that the first release read keeps its id."""
 
 
 class Namer(Protocol):

@@ -97,7 +97,9 @@ class Table:
             row.left_out.append(Skipped(row.where, DRAFT))
         if chosen:
             return replace(page, id=ids.claim(chosen, row.where))
-        claim = Claim.ADDRESS if url else Claim.YIELDING
+        # A number must not take a later row's own id. To know those costs a second scan.
+        may_have_ids = "id" in row.names or split(self.path).kind in (Kind.LINES, Kind.JSON)
+        claim = Claim.YIELDING if may_have_ids and not url else Claim.ADDRESS
         return replace(page, id=ids.claim(url or f"{self.prefix}{number}", row.where, claim))
 
     def _page(self, row: Row) -> Page | None:
