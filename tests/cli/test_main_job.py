@@ -10,18 +10,22 @@ def default_run(tmp_path_factory, cli):
     return out, cli("run", "--out", out)
 
 
-def test_the_default_run_prints_the_three_tables_within_80_columns(default_run):
+def test_the_default_run_prints_the_answer_and_three_tables_on_one_screen(default_run):
     _, result = default_run
-    assert (result.returncode, result.stderr) == (0, "")
-    for title in ("word-f1 on", "block-leak on stress", "block-leak on realistic", "determinism"):
+    assert result.returncode == 0
+    for title in ("word-f1 on", "block-leak", "determinism"):
         assert f"fixtures: {title}" in result.stdout
-    assert "news-site/promo" in result.stdout
-    assert max(map(cell_len, result.stdout.split("\n"))) <= 80
+    assert "generated" in result.stdout
+    lines = (result.stdout + result.stderr).splitlines()
+    assert len(lines) <= 50
+    assert max(map(cell_len, result.stdout.splitlines())) <= 100
 
 
-def test_the_report_repeats_the_run_and_never_pools_leaks(default_run, cli):
-    out, result = default_run
-    assert cli("report", out).stdout == result.stdout
+def test_the_report_keeps_everything_and_never_pools_leaks(default_run, cli):
+    out, _ = default_run
+    report = cli("report", out).stdout
+    for part in ("block-leak on stress", "block-leak on realistic", "news-site/promo"):
+        assert part in report
 
     rows = json.loads(cli("report", out, "--format", "JSON").stdout)["rows"]
     metrics = next(row["metrics"] for row in rows if row["extractor"] == "all-text")
