@@ -1,28 +1,38 @@
 """The HTML report: tables, plots and a page explorer, in static files that work offline."""
 
-import base64
-import hashlib
-from importlib.resources import files
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from pithbench.errors import InputError
 from pithbench.report.compute.model import Findings, Section
-from pithbench.report.export.html import explorer
+from pithbench.report.export.html.bundle import data_url, render_page
+from pithbench.report.export.html.details import Gathered, detail_files, write_details
+from pithbench.report.export.html.listing import listing
 from pithbench.report.export.plots import section_plots
-from pithbench.report.export.plots.style import image
+from pithbench.report.export.plots.style import Theme, image
+from pithbench.report.views.answer import answer
+from pithbench.report.views.meanings import meaning
 from pithbench.report.views.outline import section_tables
 from pithbench.report.views.provenance import command_table
 from pithbench.score.text import WORD_PATTERN
-from pithbench.tables import escape
-from pithbench.tables.table import cell_text
+from pithbench.tables.table import Table, cell_text
 
 __all__ = ["write_html"]
 
 _SIGNATURE = b'<meta name="generator" content="pithbench">'
 _HEAD_BYTES = 500
-_SCRIPTS = ("dom.js", "marks.js", "detail.js", "list.js")
+
+
+@dataclass(frozen=True)
+class _Picture:
+    """A plot for each width of screen. As an image, an SVG can run nothing."""
+
+    title: str
+    wide: str
+    narrow: str
 
 
 def write_html(report: Findings, out: Path) -> Path:
@@ -34,14 +44,15 @@ def write_html(report: Findings, out: Path) -> Path:
     details = index.with_name(f"{index.stem}-pages")
     _require_ours(index, details)
     corpora = [section for section in report.sections if not section.slice]
-    page = _render(report, corpora, details.name)
 
     index.parent.mkdir(parents=True, exist_ok=True)
-    index.write_text(page, encoding="utf-8", errors="backslashreplace", newline="\n")
-    for stale in explorer.detail_files(details):
+    # Until the pages are written, this claims their folder, and shows no list of other pages.
+    index.write_bytes(_SIGNATURE + b"This report is unfinished. Write it again.")
+    for stale in detail_files(details):
         stale.unlink()
-    for number, section in enumerate(corpora):
-        explorer.write_details(section, number, details)
+    gathered = [write_details(section, number, details) for number, section in enumerate(corpora)]
+    page = _render(report, corpora, gathered, details.name)
+    index.write_text(page, encoding="utf-8", errors="backslashreplace", newline="\n")
     return index
 
 
@@ -58,41 +69,49 @@ def _require_ours(index: Path, details: Path) -> None:
         raise InputError(f"{foreign} exists and is not part of a report; choose another --out")
 
 
-def _render(report: Findings, corpora: list[Section], details: str) -> str:
-    assets = files(__name__) / "assets"
-    script = "\n".join((assets / name).read_text("utf-8") for name in _SCRIPTS)
-    style = (assets / "report.css").read_text("utf-8")
-    environment = Environment(
-        loader=PackageLoader(__name__, "assets"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters.update(cell=cell_text, printable=escape.terminal, csp_hash=_csp_hash)
-    return environment.get_template("report.html").render(
-        report=report,
-        corpora=corpora,
-        tables=section_tables,
-        plots=lambda section: _plots(report, section),
-        command=command_table(report),
-        script=script,
-        style=style,
-        data={
-            "folder": details,
+def _render(report: Findings, corpora: list[Section], gathered: list[Gathered], folder: str) -> str:
+    context = {
+        "report": report,
+        "corpora": corpora,
+        "answer": answer,
+        "tables": section_tables,
+        "pictures": [_pictures(report, section) for section in corpora],
+        "command": command_table(report),
+        "data": {
+            "folder": folder,
             "wordPattern": WORD_PATTERN,
-            "corpora": [explorer.listing(section) for section in corpora],
+            "corpora": list(map(listing, corpora, gathered)),
         },
-    )
+    }
+    filters = {"cell": cell_text, "meaning": meaning, "page_finder": _page_finder}
+    return render_page(__name__, "report", context, filters)
 
 
-def _plots(report: Findings, section: Section) -> list[tuple[str, str]]:
-    """Each plot's title, and its SVG in base 64. As an image, an SVG can run nothing."""
+def _pictures(report: Findings, section: Section) -> list[_Picture]:
+    wide = section_plots(report, section)
+    narrow = dict(section_plots(report, section, Theme(narrow=True)))
     return [
-        (figure.get_suptitle(), base64.b64encode(image(figure, "svg")).decode())
-        for _, figure in section_plots(report, section)
+        _Picture(
+            plot.get_suptitle(),
+            *(data_url("image/svg+xml", image(each, "svg")) for each in (plot, narrow[name])),
+        )
+        for name, plot in wide
     ]
 
 
-def _csp_hash(text: str) -> str:
-    return f"sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}"
+def _page_finder(table: Table) -> partial[Iterator[tuple[str, bool]]]:
+    return partial(_split_at_ids, frozenset(table.page_ids))
+
+
+def _split_at_ids(ids: frozenset[str], text: str) -> Iterator[tuple[str, bool]]:
+    """A cell in parts, and whether each is a page's id. In a list, an id starts its entry."""
+    longest, done = max(map(len, ids), default=0), 0
+    for entry in re.finditer(r"^|, |; ", text) if ids else ():
+        start = entry.end()
+        ends = re.finditer(r"[,;/ ]|\Z", text[start : start + longest + 1])
+        found = [name for end in ends if (name := text[start : start + end.start()]) in ids]
+        if found and start >= done:
+            yield text[done:start], False
+            yield found[-1], True
+            done = start + len(found[-1])
+    yield text[done:], False

@@ -1,121 +1,95 @@
-// The list of a corpus's pages, to sort and filter. Only the rows asked for are built.
+// The list of a corpus's pages. Only the rows asked for are built.
+
+import { decimals, isFailure } from "data";
+import { byId, element, fill, plural } from "dom";
+import { changeList } from "filters";
+import { choosing } from "query";
+import { address, state, update } from "state";
 
 const ROWS_AT_ONCE = 50;
 
-function mean(values) {
-  const known = values.filter((value) => value !== null);
-  return known.length ? known.reduce((sum, value) => sum + value) / known.length : null;
+/** A SPEC as nodes that wrap at its punctuation. */
+const wrappable = (spec) =>
+  spec.split(/(?<=[,@:=_/])/).flatMap((part) => [part, element("wbr", {})]);
+
+const linkTo = ({ corpus }, page, more) =>
+  address({ corpus: corpus.name, page: corpus.ids[page], at: "pages", ...more });
+
+function pageCell(view, page) {
+  const { ids, titles, urls, tags } = view.corpus;
+  const href = linkTo(view, page);
+  const name = titles[page] || urls[page] || ids[page];
+  const about = [
+    element("span", { className: "id", title: ids[page] }, ids[page]),
+    titles[page] && urls[page] && element("span", { className: "url", title: urls[page] }, urls[page]),
+  ];
+  const chips = tags[page].map((tag) => {
+    const onclick = () => changeList({ tag: [...new Set([...state.tag, tag])] });
+    return element("button", { className: "tag", tabIndex: -1, onclick }, tag);
+  });
+  return element(
+    "td",
+    { className: "page" },
+    element("a", { href, title: name, dir: "auto" }, name),
+    element("div", { className: "note" }, ...about),
+    element("div", { className: "tags", title: tags[page].join(" ") }, ...chips),
+  );
 }
 
-function scoreCell(score, status) {
-  const cell = element("td", { className: "number" }, status ?? decimals(score));
+/** It opens the page with that extractor as A. */
+function extractorCell(view, { extractor, score }, page) {
+  const status = extractor.statuses[page];
+  const href = linkTo(view, page, choosing("a", extractor.key, view.a, view.b));
+  const text = status ?? (view.metric ? decimals(score(page)) : "ok");
+  const cell = element("td", { className: "number" }, element("a", { href, tabIndex: -1 }, text));
   cell.classList.toggle("error", isFailure(status));
-  if (score !== null) cell.style.setProperty("--shortfall", 1 - score);
+  if (score(page) !== null) cell.style.setProperty("--shortfall", 1 - score(page));
   return cell;
 }
 
-/** Each column has a value to sort by, a cell, and the direction that puts the worst first. */
-function listColumns(corpus, number) {
-  const figure = (name, value, direction, text = decimals) => ({
-    name,
-    value,
-    direction,
-    cell: (page) => element("td", { className: "number" }, text(value(page))),
-  });
-  const link = (page) =>
-    element("a", { href: `#page-${number}-${page}`, title: corpus.ids[page] }, corpus.ids[page]);
-  const meanScore = (page) => mean(corpus.extractors.map(({ scores }) => scores[page]));
-  const failures = (page) => corpus.extractors.filter((e) => isFailure(e.statuses[page])).length;
+function cell(view, column, page) {
+  if (column.key === "page") return pageCell(view, page);
+  if (column.extractor) return extractorCell(view, column, page);
+  return element("td", { className: "number" }, (column.text ?? decimals)(column.value(page)));
+}
+
+/** Sorting by an extractor chooses it, so that its pages open marked against it. */
+function heading({ sort, direction, a, b }, column) {
+  const onclick = () => {
+    const order = column !== sort ? "" : direction > 0 ? "down" : "up";
+    const chosen = column.extractor && choosing("a", column.extractor.key, a, b);
+    changeList({ sort: column.key, order, ...chosen });
+    byId("list").querySelector("[aria-sort] button").focus();
+  };
+  const side = column.extractor && ((column.extractor === a && "A") || (column.extractor === b && "B"));
+  const badge = side ? element("b", { className: "side" }, side) : "";
+  const button = element("button", { onclick }, badge, ...wrappable(column.name));
+  const node = element("th", { className: column.key === "page" ? "page" : "number" }, button);
+  if (column === sort) node.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
+  return node;
+}
+
+function explanation({ metric, b }) {
   return [
-    {
-      name: "page",
-      value: (page) => corpus.ids[page],
-      direction: 1,
-      cell: (page) => element("td", { className: "id" }, link(page)),
-    },
-    ...(corpus.metric ? [figure("mean", meanScore, 1)] : []),
-    figure("disagreement", (page) => corpus.disagreement[page], -1),
-    figure("failed", failures, -1, String),
-    ...corpus.extractors.map(({ label, scores, statuses }) => ({
-      name: label,
-      value: (page) => (isFailure(statuses[page]) ? -1 : scores[page]),
-      direction: 1,
-      cell: (page) => scoreCell(scores[page], statuses[page] ?? (corpus.metric ? undefined : "ok")),
-    })),
-  ];
+    metric && `Scores are ${metric.name}. ${metric.meaning} A failed page counts as empty output.`,
+    metric && b && "A − B is below zero where B is better.",
+    `Disagreement is one minus the word overlap of ${b ? "A and B" : "two outputs, on average"}.`,
+    "Click a heading to sort.",
+  ].filter(Boolean).join(" ");
 }
 
-function matchingPages(corpus, field) {
-  const terms = field("search").value.toLowerCase().split(/\s+/);
-  const one = corpus.extractors[field("extractor").value];
-  const extractors = one ? [one] : corpus.extractors;
-  const outcomes = { failed: isFailure, empty: (status) => status === "empty" };
-  const outcome = outcomes[field("outcome").value];
-  const most = field("score").valueAsNumber;
-  const least = field("disagreement").valueAsNumber;
-  return [...corpus.ids.keys()].filter((page) => {
-    const text = [corpus.ids[page], ...corpus.tags[page]].join(" ").toLowerCase();
-    const score = mean(extractors.map(({ scores }) => scores[page]));
-    return (
-      terms.every((term) => text.includes(term)) &&
-      (!outcome || extractors.some(({ statuses }) => outcome(statuses[page]))) &&
-      (Number.isNaN(most) || (score ?? Infinity) <= most) &&
-      (Number.isNaN(least) || (corpus.disagreement[page] ?? -Infinity) >= least)
-    );
-  });
+export function showList(view) {
+  const { columns, pages, missing } = view;
+  const rows = pages
+    .slice(0, Math.max(parseInt(state.rows) || 0, ROWS_AT_ONCE))
+    .map((page) => element("tr", {}, ...columns.map((column) => cell(view, column, page))));
+  fill(byId("list").tHead, [element("tr", {}, ...columns.map((column) => heading(view, column)))]);
+  fill(byId("list").tBodies[0], rows);
+  byId("count").value = pages.length
+    ? `${rows.length} of ${plural(pages.length, "page")}`
+    : "No page matches these filters.";
+  byId("more").hidden = rows.length === pages.length;
+  byId("more").onclick = () => update({ rows: `${rows.length + ROWS_AT_ONCE}` }, { replace: true });
+  byId("explanation").textContent = explanation(view);
+  byId("missing").textContent = missing.map((name) => `This report has no ${name}.`).join(" ");
 }
-
-/** Pages without a value come last in either direction. */
-function sortedPages(pages, column, direction) {
-  const values = new Map(pages.map((page) => [page, column.value(page)]));
-  return pages.sort((first, second) => {
-    const [a, b] = [values.get(first), values.get(second)];
-    if (a === null || b === null) return (a === null) - (b === null);
-    return direction * ((a > b) - (a < b));
-  });
-}
-
-function startList(root, number) {
-  const corpus = DATA.corpora[number];
-  const field = (name) => root.querySelector(`[name=${name}]`);
-  const columns = listColumns(corpus, number);
-  let sortColumn = columns[1];
-  let direction = sortColumn.direction;
-
-  const headings = columns.map((column, index) => {
-    const onclick = () => {
-      direction = column === sortColumn ? -direction : column.direction;
-      sortColumn = column;
-      refresh();
-    };
-    const button = element("button", { onclick }, ...wrappable(column.name));
-    return element("th", { className: index ? "number" : "" }, button);
-  });
-
-  function showMore() {
-    const body = root.querySelector("tbody");
-    const pages = listed[number];
-    for (const page of pages.slice(body.rows.length, body.rows.length + ROWS_AT_ONCE)) {
-      body.append(element("tr", {}, ...columns.map((column) => column.cell(page))));
-    }
-    root.querySelector("output").value = `${body.rows.length} of ${plural(pages.length, "page")}`;
-    field("more").hidden = body.rows.length === pages.length;
-  }
-
-  function refresh() {
-    listed[number] = sortedPages(matchingPages(corpus, field), sortColumn, direction);
-    headings.forEach((heading) => heading.removeAttribute("aria-sort"));
-    const order = direction > 0 ? "ascending" : "descending";
-    headings[columns.indexOf(sortColumn)].setAttribute("aria-sort", order);
-    root.querySelector("tbody").replaceChildren();
-    showMore();
-  }
-
-  root.querySelector("thead").append(element("tr", {}, ...headings));
-  field("extractor").append(...corpus.extractors.map(({ label }, at) => new Option(label, at)));
-  field("more").onclick = showMore;
-  root.oninput = refresh;
-  refresh();
-}
-
-document.querySelectorAll(".explorer").forEach(startList);

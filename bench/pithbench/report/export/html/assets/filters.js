@@ -1,0 +1,82 @@
+// The controls above the list. They show the state and change it, and hold none of their own.
+
+import { DATA } from "data";
+import { byId, element, fill, offer } from "dom";
+import { choosing } from "query";
+import { DEFAULTS, state, update } from "state";
+
+const TYPED = ["search", "most", "least"];
+const NO_FILTER = { search: "", tag: [], outcome: "", most: "", least: "" };
+
+const field = (name) => byId("filters").elements[name];
+
+/** A change to the list starts it from its top, and makes the address lead there. */
+export const changeList = (changes, options) =>
+  update({ rows: "", at: "pages", ...changes }, options);
+
+function tagOptions(corpus) {
+  const pages = Map.groupBy(corpus.tags.flat(), (tag) => tag);
+  return [...pages.keys()]
+    .filter((tag) => !state.tag.includes(tag))
+    .sort()
+    .map((tag) => [tag, `${tag} (${pages.get(tag).length})`]);
+}
+
+function chip(tag) {
+  const onclick = () => changeList({ tag: state.tag.filter((other) => other !== tag) });
+  const ariaLabel = `Remove ${tag}`;
+  return element("button", { type: "button", className: "tag", ariaLabel, onclick }, `${tag} ×`);
+}
+
+function showChoice({ corpus, metric, a, b }) {
+  const names = corpus.extractors.map(({ key, label }) => [key, label]);
+  offer(field("corpus"), DATA.corpora.map(({ name, title }) => [name, title]), corpus.name);
+  offer(field("metric"), corpus.metrics.map(({ name }) => [name, name]), metric?.name);
+  offer(field("a"), [["", "all"], ...names], a?.key ?? "");
+  offer(field("b"), [["", "none"], ...names], b?.key ?? "");
+  field("corpus").onchange = ({ target }) =>
+    changeList({ ...DEFAULTS, corpus: target.value, a: state.a, b: state.b, at: "pages" });
+  field("a").onchange = ({ target }) =>
+    changeList(target.value ? choosing("a", target.value, a, b) : { a: "", b: "" });
+  field("b").onchange = ({ target: { value } }) => {
+    const first = a ?? corpus.extractors.find(({ key }) => key !== value);
+    const second = b ?? corpus.extractors.find((each) => each !== first);
+    const against = value ? "each-other" : "gold";
+    changeList({ ...choosing("b", value, first, second), sort: "", order: "", against });
+  };
+}
+
+export function showFilters(view) {
+  const { corpus, metric } = view;
+  showChoice(view);
+  offer(field("tag"), [["", "choose…"], ...tagOptions(corpus)], "");
+  for (const name of [...TYPED, "outcome"]) {
+    if (field(name).value !== state[name]) field(name).value = state[name];
+  }
+  const needed = {
+    corpus: DATA.corpora.length > 1,
+    metric: corpus.metrics.length > 1,
+    tag: corpus.tags.some((tags) => tags.length),
+    most: metric,
+    b: corpus.extractors.length > 1,
+    least: corpus.extractors.length > 1,
+  };
+  for (const name in needed) field(name).closest("label").hidden = !needed[name];
+  fill(byId("chosen-tags"), state.tag.map(chip));
+  field("clear").hidden = !Object.keys(NO_FILTER).some((name) => state[name].length);
+}
+
+for (const name of TYPED) {
+  // What is typed in one go is one step of the history.
+  let typedAt = null;
+  field(name).oninput = ({ target }) => {
+    changeList({ [name]: target.value }, { replace: typedAt === location.hash });
+    typedAt = location.hash;
+  };
+}
+for (const name of ["outcome", "metric"]) {
+  field(name).onchange = ({ target }) => changeList({ [name]: target.value });
+}
+field("tag").onchange = ({ target }) => changeList({ tag: [...state.tag, target.value] });
+field("clear").onclick = () => changeList(NO_FILTER);
+byId("filters").onsubmit = (event) => event.preventDefault();

@@ -1,0 +1,110 @@
+// The open page: its header, its controls, and the loading of its texts.
+
+import { decimals, loadDetail } from "data";
+import { byId, isTyping, offer } from "dom";
+import { clearPanes, showPanes } from "panes";
+import { choosing } from "query";
+import { state, update } from "state";
+
+const dialog = document.querySelector("dialog");
+const change = (changes) => update(changes, { replace: true });
+let loaded = {};
+
+/** Where none is chosen, the best extractors stand in. The floor is the last resort. */
+function pairOf({ corpus, a, b }) {
+  const byRank = corpus.extractors.toSorted((one, other) => one.isFloor - other.isFloor);
+  const first = a ?? byRank[0];
+  return [first, b ?? byRank.find((each) => each !== first)].filter(Boolean);
+}
+
+function showHeader({ corpus, page, pages }) {
+  const [id, title] = [corpus.ids[page], corpus.titles[page]];
+  byId("page-title").textContent = title;
+  byId("page-id").textContent = id;
+  const about = [corpus.urls[page], corpus.title, ...corpus.tags[page]].filter(Boolean);
+  byId("page-about").textContent = byId("page-about").title = about.join(" · ");
+  byId("by-position").hidden = state.by !== "position";
+  const at = pages.indexOf(page);
+  byId("place").textContent = at < 0 ? "not in the list" : `${at + 1} of ${pages.length}`;
+  for (const [name, step] of [["previous", -1], ["next", 1]]) {
+    const neighbour = pages[at + step];
+    byId(name).disabled = neighbour === undefined;
+    byId(name).onclick = () => change({ page: corpus.ids[neighbour] });
+  }
+}
+
+function showChoice({ corpus, page, metric, scores }, [a, b]) {
+  const options = corpus.extractors.map(({ key, label }) => [key, label]);
+  for (const [side, extractor] of Object.entries({ a, b })) {
+    const pane = byId(`pane-${side}`);
+    pane.hidden = !extractor;
+    if (!extractor) continue;
+    const score = scores(extractor)(page);
+    const facts = [extractor.statuses[page], score !== null && `${metric.name} ${decimals(score)}`];
+    pane.querySelector(".score").textContent = facts.filter(Boolean).join(" · ");
+    offer(pane.querySelector("select"), options, extractor.key);
+    pane.querySelector("select").onchange = ({ target }) => change(choosing(side, target.value, a, b));
+  }
+  byId("swap").hidden = !b;
+  byId("swap").onclick = () => change({ a: b.key, b: a.key });
+  byId("gold-against").textContent = `against ${a.label}`;
+}
+
+function showTexts({ corpus, page }, pair, { gold, outputs }) {
+  const sides = pair.map((extractor, at) => ({
+    side: "ab"[at],
+    output: outputs[corpus.extractors.indexOf(extractor)],
+    status: extractor.statuses[page],
+  }));
+  const hasGold = gold.text !== undefined;
+  const eachOther = pair.length > 1 && (!hasGold || state.against === "each-other");
+  const needed = {
+    "pane-gold": hasGold,
+    against: hasGold && pair.length > 1,
+    view: gold.tree || sides.some(({ output }) => output?.tree),
+    "no-gold": !hasGold && corpus.hasTexts,
+    "legend-leaked": hasGold && !eachOther,
+    "legend-lost": hasGold,
+    "legend-only": eachOther && corpus.hasTexts,
+    "legend-units": gold.units,
+  };
+  for (const id in needed) byId(id).hidden = !needed[id];
+  dialog.classList.toggle("each-other", eachOther);
+  showPanes(gold, sides, state.view, eachOther);
+}
+
+export async function showPage(view) {
+  const { corpus, page } = view;
+  if (page < 0) return dialog.close();
+  const pair = pairOf(view);
+  showHeader(view);
+  showChoice(view, pair);
+  for (const button of dialog.querySelectorAll(".switch button")) {
+    button.ariaPressed = state[button.parentElement.id] === button.value;
+  }
+  if (!dialog.open) dialog.showModal();
+  if (loaded.corpus !== corpus || loaded.page !== page) {
+    clearPanes();
+    const detail = corpus.hasTexts ? loadDetail(corpus, page) : { gold: {}, outputs: {} };
+    loaded = { corpus, page, detail };
+  }
+  const address = location.hash;
+  const detail = await Promise.resolve(loaded.detail).catch((error) => error);
+  if (location.hash !== address) return;
+  if (detail instanceof Error) clearPanes(detail.message, "error");
+  else showTexts(view, pair, detail);
+}
+
+for (const button of dialog.querySelectorAll(".switch button")) {
+  button.onclick = () => change({ [button.parentElement.id]: button.value });
+}
+byId("close").onclick = () => update({ page: null });
+dialog.oncancel = (event) => {
+  event.preventDefault();
+  byId("close").click();
+};
+addEventListener("keydown", (event) => {
+  const button = { ArrowLeft: "previous", ArrowRight: "next" }[event.key];
+  const isPlain = !(event.altKey || event.ctrlKey || event.metaKey || event.shiftKey);
+  if (dialog.open && button && isPlain && !isTyping(event)) byId(button).click();
+});

@@ -1,0 +1,66 @@
+// Find the words of one text that another lacks. This is for the eye; no figure depends on it.
+
+import { DATA } from "data";
+
+const WORD = new RegExp(DATA.wordPattern, "gv");
+// The scorer reads a word across these, and some extractors drop them.
+const INVISIBLE = /^[\u00ad\u200c\u200d\u2060]+$/;
+const RUN_WORDS = 3;
+// Link targets, images, tags, the language of a fence, and the numbers of a list.
+const MARKUP =
+  /!\[[^\][\n]*(?=\]\()|\]\([^()\n]*(?:\([^()\n]*\)[^()\n]*)*\)|<\/?[a-z][^<>\n]*>|(?:```|~~~)\w+|^[ >]*\d+[.)] |&#?\w+;|(?<![\p{L}\p{N}\\_])_+|(?<![\\_])_+(?![\p{L}\p{N}_])/gmu;
+
+/** Raw Markdown with its markup blanked out, since markup is not scored as words. */
+export const withoutMarkup = (text) => text.replace(MARKUP, (markup) => " ".repeat(markup.length));
+
+/** Each word's place in `text`, its form for comparing, and whether it opens a line. */
+export function wordsOf(text) {
+  const words = [];
+  for (const { 0: word, index: start } of text.matchAll(WORD)) {
+    const [last, end] = [words.at(-1), start + word.length];
+    const gap = text.slice(last?.end ?? 0, start);
+    const folded = word.normalize("NFKC").toLowerCase();
+    if (last && INVISIBLE.test(gap)) Object.assign(last, { end, folded: last.folded + folded });
+    else words.push({ start, end, folded, opensLine: !last || gap.includes("\n") });
+  }
+  return words;
+}
+
+/** The runs of words, and the short lines, by which a text can be found in another. */
+function phrasesOf(words) {
+  const phrases = [];
+  const add = (from, to) =>
+    phrases.push({ from, to, key: words.slice(from, to).map((word) => word.folded).join(" ") });
+  let lineStart = 0;
+  for (let next = 1; next <= words.length; next++) {
+    if (next >= RUN_WORDS) add(next - RUN_WORDS, next);
+    if (next === words.length || words[next].opensLine) {
+      if (next - lineStart < RUN_WORDS) add(lineStart, next);
+      lineStart = next;
+    }
+  }
+  return phrases;
+}
+
+/** The stretches of `own` that `other` lacks, by their characters. Both are lists of words. */
+export function unshared(own, other) {
+  const unused = new Map();
+  for (const { key } of phrasesOf(other)) unused.set(key, (unused.get(key) ?? 0) + 1);
+  const shared = new Array(own.length).fill(false);
+  const phrases = phrasesOf(own);
+  // Where `other` has fewer copies of a phrase, those amid shared text are the ones that it has.
+  const isFound = (at) => unused.has(phrases[at]?.key);
+  const support = new Map(phrases.map((phrase, at) => [phrase, isFound(at - 1) + isFound(at + 1)]));
+  for (const { from, to, key } of phrases.toSorted((a, b) => support.get(b) - support.get(a))) {
+    if (!unused.get(key)) continue;
+    unused.set(key, unused.get(key) - 1);
+    shared.fill(true, from, to);
+  }
+  const stretches = [];
+  own.forEach(({ start, end }, at) => {
+    if (shared[at]) return;
+    if (at && !shared[at - 1]) stretches.at(-1).end = end;
+    else stretches.push({ start, end });
+  });
+  return stretches;
+}

@@ -1,0 +1,73 @@
+"""The list of a corpus's pages, which is part of the report itself."""
+
+import base64
+from itertools import combinations
+
+import numpy as np
+
+from pithbench.report.compute.agreement import load_overlaps
+from pithbench.report.compute.model import FLOOR, STRUCTURE, Row, Section
+from pithbench.report.export.html.details import Gathered
+from pithbench.report.views.meanings import meaning
+from pithbench.report.views.names import label
+from pithbench.runs.columns import Floats
+from pithbench.runs.files import Json
+from pithbench.score import KINDS
+
+# As assets/data.js reads them.
+_STEPS, _UNKNOWN = 1000, 0xFFFF
+
+
+def listing(section: Section, gathered: Gathered) -> Json:
+    """Each list of figures has an entry for each page. `overlaps` is keyed by a pair of rows."""
+    wanted = (section.headline, STRUCTURE, *(f"{kind}-recall" for kind in KINDS))
+    metrics = [name for name in wanted if name and any(name in r.figures for r in section.rows)]
+    return {
+        "name": section.corpus.name,
+        "title": section.title,
+        "hasTexts": any(row.column.run.has_outputs for row in section.rows),
+        "metrics": [{"name": name, "meaning": meaning(name)} for name in metrics],
+        "ids": [page["id"] for page in section.pages],
+        "titles": gathered.titles,
+        "urls": gathered.urls,
+        "tags": [[f"{k}={v}" for k, v in page["tags"].items()] for page in section.pages],
+        "disagreement": _packed(section.disagreement),
+        "overlaps": {f"{a}-{b}": _packed(each) for (a, b), each in _overlaps(section, gathered)},
+        "extractors": [_extractor(section, row, metrics) for row in section.rows],
+    }
+
+
+def _extractor(section: Section, row: Row, metrics: list[str]) -> Json:
+    statuses = row.column.status[section.positions].tolist()
+    return {
+        "key": row.label,
+        "label": label(row),
+        "isFloor": row.name == FLOOR,
+        "scores": {
+            name: _packed(row.column.page_scores(name)[section.positions]) for name in metrics
+        },
+        "statuses": {at: status for at, status in enumerate(statuses) if status != "ok"},
+    }
+
+
+def _overlaps(section: Section, gathered: Gathered) -> list[tuple[tuple[int, int], Floats]]:
+    """A run stores the overlaps among its own extractors. The others come from their texts."""
+    in_order_of_runs = sorted(
+        section.rows, key=lambda row: row.column.run.manifest.extractors.index(row.column.extractor)
+    )
+    first = section.rows[0].column
+    everything = list(first.run.pages(first.corpus))
+    stored = load_overlaps({row.label: row.column for row in in_order_of_runs}, everything)
+    position = {page["id"]: at for at, page in enumerate(everything)}
+    chosen = [position[page["id"]] for page in section.pages]
+    return [
+        ((a, b), stored[pair][chosen])
+        for (a, one), (b, other) in combinations(enumerate(section.rows), 2)
+        if (pair := frozenset((one.label, other.label))) in stored
+    ] + list(gathered.overlaps.items())
+
+
+def _packed(shares: Floats) -> str:
+    """Thousandths in two bytes each: 18 extractors make 153 pairs for every page."""
+    steps = np.where(np.isnan(shares), _UNKNOWN, np.round(shares * _STEPS))
+    return base64.b64encode(steps.astype("<u2").tobytes()).decode()
