@@ -7,8 +7,6 @@ import argparse
 from collections.abc import Sequence
 
 import numpy as np
-from pithbench_pith import Model
-from pithbench_pith.model_file import shipped_model
 
 from pithbench import stats
 from pithbench.tables import cells
@@ -19,6 +17,8 @@ from pithbench.training.fit import fit
 from pithbench.training.groups import deal, group_numbers
 from pithbench.training.held_out import METRIC, PLUS, page_scores, terms
 from pithbench_corpora import open_corpus
+from pithbench_pith import Model
+from pithbench_pith.model_file import shipped_model
 
 SIZES = (10, 30, 100)
 FOLDS = 10

@@ -8,13 +8,13 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 
 import numpy as np
-from pithbench_pith.model_file import SHIPPED
 
 from pithbench.tables.cells import milliseconds
 from pithbench.tables.render import render
 from pithbench.tables.table import Cell, Table
 from pithbench_adapters import OutputFormat, Worker, prepare
 from pithbench_corpora import Page, open_corpus
+from pithbench_pith.model_file import SHIPPED
 
 SPECS = ("trafilatura", "pith", "readability-plus")
 OUTPUTS: tuple[OutputFormat, ...] = ("text", "markdown")

@@ -33,6 +33,7 @@ class Block:
     """The block's element and its nearest ancestors."""
     probability: float
     kept: bool
+    """Below the threshold, a block is kept only to close a small gap between kept ones."""
     features: tuple[Feature, ...]
     """The strongest first."""
 
@@ -41,7 +42,7 @@ class Block:
 class Explanation:
     article: Article | None
     threshold: float | None
-    """The least probability that is kept on this page; None if it has no text."""
+    """The probability from which a block of this page is kept; None if it has no text."""
     blocks: tuple[Block, ...]
 
 
@@ -87,7 +88,7 @@ def _blocks(reading: Reading, choice: Choice, model: Model) -> tuple[Block, ...]
 
 
 def _effects(reading: Reading, choice: Choice, model: Model) -> Array:
-    """SHAP values of the pass that decided, with the adjustments' added."""
+    """Those of the pass that decided, with the adjustments' added."""
     judgement, description = choice.judgement, reading.description
     names, values, is_open = judgement.names, judgement.values, judgement.is_open
     effects = np.zeros(values.shape)
@@ -95,10 +96,10 @@ def _effects(reading: Reading, choice: Choice, model: Model) -> Array:
         effects[:, is_open] = model.second.effects(values[:, is_open])
     for adjustment in model.adjustments:
         effects += adjustment.trees.effects(values)
-        effects[[names.index("class names"), names.index("wording")]] += adjustment.term_scores(
+        effects[[names.index("class names"), names.index("wording")]] += adjustment.lexicon.scores(
             description
         )
-    first = model.first.trees.effects(description.values)
+    first = model.first.network.effects(description.values)
     # The first pass's say in the second is handed on to its features, each by its part in it.
     handed = effects[names.index(_ECHO)].copy()
     effects[names.index(_ECHO)] = 0

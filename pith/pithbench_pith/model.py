@@ -7,27 +7,46 @@ import numpy as np
 from .arrays import Array
 from .features.first import Description
 from .features.second import second_features
+from .network import Network
 from .trees import Trees
 
 # The second pass all but never keeps a block that the first finds less likely than this.
-HOPELESS = 0.01
+HOPELESS = 0.02
 _MAX_SCORE = 30
 
 
 @dataclass(frozen=True)
-class Pass:
-    """Trees over the features, and a weight for each hashed name and word."""
+class Lexicon:
+    """A weight for each hashed name and word."""
 
-    trees: Trees
     names: Array
     words: Array
 
-    def term_scores(self, description: Description) -> tuple[Array, Array]:
+    def scores(self, description: Description) -> tuple[Array, Array]:
         blocks = description.values.shape[1]
         return (
             description.name_terms.scores(self.names, blocks),
             description.word_terms.scores(self.words, blocks),
         )
+
+
+@dataclass(frozen=True)
+class FirstPass:
+    network: Network
+    lexicon: Lexicon
+
+    def run(self, description: Description) -> tuple[tuple[str, ...], Array, Array]:
+        """The names and values of the second pass's features, and this pass's scores."""
+        scores = self.network.scores(description.values)
+        found = second_features(description, probability(scores), *self.lexicon.scores(description))
+        values = np.vstack([description.values, np.array(list(found.values()), np.float32)])
+        return (*description.names, *found), values, scores
+
+
+@dataclass(frozen=True)
+class Adjustment:
+    trees: Trees
+    lexicon: Lexicon
 
 
 @dataclass(frozen=True)
@@ -53,26 +72,18 @@ class Judgement:
 
 @dataclass(frozen=True)
 class Model:
-    first: Pass
+    first: FirstPass
     second: Trees
-    adjustments: tuple[Pass, ...] = ()
+    adjustments: tuple[Adjustment, ...] = ()
     origin: Origin = Origin()
 
     def judge(self, description: Description) -> Judgement:
-        names, values, scores = first_pass(self.first, description)
+        names, values, scores = self.first.run(description)
         is_open = probability(scores) >= HOPELESS
         scores[is_open] = self.second.scores(values[:, is_open])
         for adjustment in self.adjustments:
-            scores += adjustment.trees.scores(values) + sum(adjustment.term_scores(description))
+            scores += adjustment.trees.scores(values) + sum(adjustment.lexicon.scores(description))
         return Judgement(names, values, is_open, scores)
-
-
-def first_pass(first: Pass, description: Description) -> tuple[tuple[str, ...], Array, Array]:
-    """The names and values of the second pass's features, and the first's scores."""
-    scores = first.trees.scores(description.values)
-    found = second_features(description, probability(scores), *first.term_scores(description))
-    values = np.vstack([description.values, np.array(list(found.values()), np.float32)])
-    return (*description.names, *found), values, scores
 
 
 def probability(scores: Array) -> Array:

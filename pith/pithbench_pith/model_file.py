@@ -14,14 +14,15 @@ from .arrays import Array
 from .errors import ModelError
 from .features import FEATURE_VERSION
 from .features.terms import SLOTS
-from .model import Model, Origin, Pass
+from .model import Adjustment, FirstPass, Lexicon, Model, Origin
+from .network import Network
 from .trees import Trees
 
 KIND = "pith-model"
 FORMAT_VERSION = 1
 SHIPPED = Path(__file__).with_name("model.json")
 MAX_BYTES = 100_000_000
-WEIGHT_STEP = 0.001
+_WEIGHT_STEP = 0.0001
 _HEAD_BYTES = 40
 
 
@@ -46,10 +47,14 @@ def load_model(path: str | PathLike[str]) -> Model:
         origin = {
             key: tuple(v) if isinstance(v, list) else v for key, v in stored["origin"].items()
         }
+        network = Network(**{name: _from_steps(one) for name, one in stored["network"].items()})
         return Model(
-            _read_pass(stored["first"]),
-            Trees(stored["second"]),
-            tuple(map(_read_pass, stored["adjustments"])),
+            FirstPass(network, _read_lexicon(stored["lexicon"])),
+            Trees(stored["trees"]),
+            tuple(
+                Adjustment(Trees(one["trees"]), _read_lexicon(one["lexicon"]))
+                for one in stored["adjustments"]
+            ),
             Origin(**origin),
         )
     except (LookupError, TypeError, ValueError, AttributeError):
@@ -68,9 +73,13 @@ def model_text(model: Model) -> str:
         "format": FORMAT_VERSION,
         "feature_version": FEATURE_VERSION,
         "origin": asdict(model.origin),
-        "first": _stored_pass(model.first),
-        "second": model.second.text,
-        "adjustments": list(map(_stored_pass, model.adjustments)),
+        "network": {name: _steps(one) for name, one in vars(model.first.network).items()},
+        "lexicon": _stored_lexicon(model.first.lexicon),
+        "trees": model.second.text,
+        "adjustments": [
+            {"trees": one.trees.text, "lexicon": _stored_lexicon(one.lexicon)}
+            for one in model.adjustments
+        ],
     }
     stored["sha256"] = _checksum(stored)
     lines = (
@@ -104,21 +113,29 @@ def _checksum(stored: dict[str, Any]) -> str:
     return hashlib.sha256(json.dumps(stored, sort_keys=True).encode()).hexdigest()
 
 
-def _stored_pass(one: Pass) -> dict[str, Any]:
-    return {"trees": one.trees.text, "names": _sparse(one.names), "words": _sparse(one.words)}
+def as_stored(weights: Array) -> Array:
+    """Rounded, so that a model is the same before it is written and after it is read."""
+    return _from_steps(_steps(weights))
 
 
-def _read_pass(stored: dict[str, Any]) -> Pass:
-    return Pass(Trees(stored["trees"]), _dense(stored["names"]), _dense(stored["words"]))
+def _steps(weights: Array) -> Any:
+    return np.rint(weights.astype(float) / _WEIGHT_STEP).astype(int).tolist()
 
 
-def _sparse(weights: Array) -> dict[str, list[int]]:
-    slots = np.flatnonzero(weights)
-    steps = np.rint(weights[slots] / WEIGHT_STEP).astype(int)
-    return {"gaps": np.diff(slots, prepend=0).tolist(), "steps": steps.tolist()}
+def _from_steps(steps: Any) -> Array:
+    return (np.array(steps) * _WEIGHT_STEP).astype(np.float32)
 
 
-def _dense(stored: dict[str, list[int]]) -> Array:
-    weights = np.zeros(SLOTS, np.float32)
-    weights[np.cumsum(stored["gaps"], dtype=int)] = np.array(stored["steps"]) * WEIGHT_STEP
-    return weights
+def _stored_lexicon(lexicon: Lexicon) -> dict[str, Any]:
+    stored = {}
+    for name, weights in vars(lexicon).items():
+        slots = np.flatnonzero(weights)
+        stored[name] = {"gaps": np.diff(slots, prepend=0).tolist(), "steps": _steps(weights[slots])}
+    return stored
+
+
+def _read_lexicon(stored: dict[str, Any]) -> Lexicon:
+    found = {name: np.zeros(SLOTS, np.float32) for name in stored}
+    for name, sparse in stored.items():
+        found[name][np.cumsum(sparse["gaps"], dtype=int)] = _from_steps(sparse["steps"])
+    return Lexicon(**found)

@@ -19,7 +19,6 @@ from pithbench.tables import escape
 
 if TYPE_CHECKING:
     import pithbench_pith
-
     from pithbench_readability import Article, Explanation
 
 FORMAT_VERSION = 1
@@ -88,7 +87,8 @@ def _probabilities(explanation: pithbench_pith.Explanation) -> Iterator[str]:
     yield f"\nBlocks in source order: {kept} kept, {len(explanation.blocks) - kept} removed"
     for block in explanation.blocks:
         yield ""
-        yield f"{'kept' if block.kept else 'removed':9}probability {block.probability:.3f}"
+        gap = ", but it closes a gap" * (block.kept and block.probability < explanation.threshold)
+        yield f"{'kept' if block.kept else 'removed':9}probability {block.probability:.3f}{gap}"
         yield from _quoted(block.text, block.path)
         for one in block.features:
             yield from _wrap(f"{one.effect:+11.2f}  ", f"{one.name} = {round(one.value, 2):zg}")

@@ -5,10 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from pithbench_pith.arrays import Array
-from pithbench_pith.features.first import Description
-from pithbench_pith.folds import page_digest
-from pithbench_pith.reading import Reading, read
 from selectolax.lexbor import LexborHTMLParser
 
 from pithbench.runs.observer import SILENT, Observer
@@ -17,6 +13,10 @@ from pithbench.score import rendered_text, text_digest, tokens
 from pithbench.tables.cells import plural
 from pithbench.training.targets import gold_shares
 from pithbench_corpora import Page, UnreadablePage
+from pithbench_pith.arrays import Array
+from pithbench_pith.features.first import Description
+from pithbench_pith.folds import page_digest
+from pithbench_pith.reading import Reading, read
 from pithbench_readability import LimitError
 from pithbench_readability.extract.attempt import Attempt
 from pithbench_readability.reader import parse_with

@@ -4,27 +4,43 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from pithbench_pith.arrays import Array
-from pithbench_pith.features.first import Description
-from pithbench_pith.model import HOPELESS, Model, Origin, Pass, first_pass, probability
+from threadpoolctl import threadpool_limits
 
 from pithbench.errors import InputError
 from pithbench.training.examples import Example, page_weights
 from pithbench.training.groups import deal, group_numbers
 from pithbench.training.linear import common_slots, fit_terms
+from pithbench.training.network import fit_network
 from pithbench.training.sample import Sample, draw, fit_trees
+from pithbench_pith.arrays import Array
+from pithbench_pith.features.first import Description
+from pithbench_pith.model import (
+    HOPELESS,
+    Adjustment,
+    FirstPass,
+    Lexicon,
+    Model,
+    Origin,
+    probability,
+)
 
-FIRST_TREES = {
-    "trees": 80, "num_leaves": 31, "learning_rate": 0.15, "feature_fraction": 0.25,
-    "min_data_in_leaf": 40, "min_sum_hessian_in_leaf": 10, "lambda_l2": 50,
+SECOND_TREES = {
+    "trees": 200, "num_leaves": 31, "learning_rate": 0.06, "feature_fraction": 0.15,
+    "min_data_in_leaf": 20, "min_sum_hessian_in_leaf": 30, "lambda_l2": 200,
 }  # fmt: skip
-SECOND_TREES = FIRST_TREES | {"trees": 150, "learning_rate": 0.06}
-ADJUSTING_TREES = FIRST_TREES | {
-    "trees": 60,
-    "num_leaves": 8,
-    "learning_rate": 0.1,
-    "min_data_in_leaf": 10,
-}
+ADJUSTING_TREES = {
+    "trees": 60, "num_leaves": 8, "learning_rate": 0.1, "feature_fraction": 0.25,
+    "min_data_in_leaf": 10, "min_sum_hessian_in_leaf": 10, "lambda_l2": 50,
+}  # fmt: skip
+# More of these never speaks against a block. Holding the trees to that helps on other sites.
+_IN_FAVOUR = (
+    "kept by",
+    "share that readability",
+    "first pass",
+    "class names",
+    "wording",
+    "share of the likely",
+)
 NAME_PENALTY, WORD_PENALTY = 100, 30
 ADJUSTING_PENALTY = 30
 # A name or word of fewer sites says nothing of other sites. A user's own site is another matter.
@@ -55,7 +71,8 @@ def fit(examples: Sequence[Example], base: Model | None, seed: int) -> Model:
         )
         if one.rows
     ]
-    model = _adjusted(base, lessons, seed) if base else _from_nothing(lessons, seed)
+    with threadpool_limits(1):  # Sums in another order would give another model.
+        model = _adjusted(base, lessons, seed) if base else _from_nothing(lessons, seed)
     return replace(model, origin=_origin(model.origin, examples, seed))
 
 
@@ -68,16 +85,20 @@ def _from_nothing(lessons: Sequence[_Lesson], seed: int) -> Model:
     for fold in range(INNER_FOLDS):
         first = _first([one for one, at in zip(lessons, folds, strict=True) if at != fold], seed)
         for lesson in (one for one, at in zip(lessons, folds, strict=True) if at == fold):
-            _, found, scores = first_pass(first, lesson.description)
+            names, found, scores = first.run(lesson.description)
             samples.append(lesson.sample.only(probability(scores) >= HOPELESS))
             values.append(found[:, samples[-1].blocks])
-    return Model(_first(lessons, seed), fit_trees(values, samples, SECOND_TREES, seed))
+    settings = {
+        **SECOND_TREES,
+        "monotone_constraints": [int(one.startswith(_IN_FAVOUR)) for one in names],
+    }
+    return Model(_first(lessons, seed), fit_trees(values, samples, settings, seed))
 
 
-def _first(lessons: Sequence[_Lesson], seed: int) -> Pass:
+def _first(lessons: Sequence[_Lesson], seed: int) -> FirstPass:
     values = [one.description.values[:, one.sample.blocks] for one in lessons]
-    trees = fit_trees(values, [one.sample for one in lessons], FIRST_TREES, seed)
-    return Pass(trees, *_term_weights(lessons, MIN_SITES_OF_TERM, (NAME_PENALTY, WORD_PENALTY)))
+    network = fit_network(values, [one.sample for one in lessons], seed)
+    return FirstPass(network, _lexicon(lessons, MIN_SITES_OF_TERM, (NAME_PENALTY, WORD_PENALTY)))
 
 
 def _adjusted(base: Model, lessons: Sequence[_Lesson], seed: int) -> Model:
@@ -90,14 +111,14 @@ def _adjusted(base: Model, lessons: Sequence[_Lesson], seed: int) -> Model:
     offset = np.concatenate(scores)
     trees = fit_trees(values, [one.sample for one in lessons], ADJUSTING_TREES, seed, offset)
     offset += trees.scores(np.hstack(values))
-    weights = _term_weights(lessons, MIN_PAGES_OF_TERM, (ADJUSTING_PENALTY,) * 2, offset)
-    return replace(base, adjustments=(*base.adjustments, Pass(trees, *weights)))
+    lexicon = _lexicon(lessons, MIN_PAGES_OF_TERM, (ADJUSTING_PENALTY,) * 2, offset)
+    return replace(base, adjustments=(*base.adjustments, Adjustment(trees, lexicon)))
 
 
-def _term_weights(
+def _lexicon(
     lessons: Sequence[_Lesson], least: int, penalties: tuple[int, int], offset: Array | None = None
-) -> list[Array]:
-    """Of names, then of words. With an offset, the words add to the names; else they are apart."""
+) -> Lexicon:
+    """With an offset, the words learn what the names leave; without, each learn alone."""
     samples, groups = [one.sample for one in lessons], [one.group for one in lessons]
     names = [one.sample.terms(one.description.name_terms) for one in lessons]
     words = [one.sample.terms(one.description.word_terms) for one in lessons]
@@ -108,7 +129,7 @@ def _term_weights(
         )
         found.append(weights)
         offset = None if offset is None else offset + scores
-    return found
+    return Lexicon(*found)
 
 
 def _origin(base: Origin, examples: Sequence[Example], seed: int) -> Origin:

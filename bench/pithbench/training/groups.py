@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
-from pithbench_pith.arrays import Array
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from pithbench.training.examples import Example
+from pithbench_pith.arrays import Array
 
 
 def group_numbers(examples: Sequence[Example], *, by_site: bool = True) -> Array:

@@ -5,11 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-import pithbench_pith
-from pithbench_pith import Model
-from pithbench_pith.arrays import Array
-from pithbench_pith.folds import Folds
 
+import pithbench_pith
 import pithbench_readability
 from pithbench.runs.observer import SILENT, Observer
 from pithbench.runs.processes import OverLimit, ordered_map
@@ -18,6 +15,9 @@ from pithbench.training.examples import Example, gold_text
 from pithbench.training.fit import fit
 from pithbench.training.groups import deal, group_numbers
 from pithbench_corpora import Page
+from pithbench_pith import Model
+from pithbench_pith.arrays import Array
+from pithbench_pith.folds import Folds
 
 METRIC = METRICS["word-f1"]
 PLUS = "readability-plus"

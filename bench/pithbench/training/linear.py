@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 import numpy as np
-from pithbench_pith.arrays import Array, running
-from pithbench_pith.features.terms import SLOTS, Terms
-from pithbench_pith.model_file import WEIGHT_STEP
 from scipy.optimize import minimize
 from scipy.special import expit
 
 from pithbench.training.sample import Sample
+from pithbench_pith.arrays import Array, running
+from pithbench_pith.features.terms import SLOTS, Terms
+from pithbench_pith.model_file import as_stored
 
 _ITERATIONS = 30
 
@@ -54,8 +54,7 @@ def fit_terms(
 
     options = {"maxiter": _ITERATIONS}
     best = minimize(loss, np.zeros(len(slots)), jac=True, method="L-BFGS-B", options=options)
-    # As they will be stored.
-    weights[slots] = np.rint(best.x * scale / WEIGHT_STEP) * WEIGHT_STEP
+    weights[slots] = as_stored(best.x * scale)
     return weights, joined.scores(weights[slots], len(target))
 
 

@@ -7,14 +7,13 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from pithbench_pith.arrays import Array
-
 from pithbench import stats
 from pithbench.figure import Change, Figure
 from pithbench.tables import cells
 from pithbench.tables.render import render_result
 from pithbench.tables.table import Table
 from pithbench.training.held_out import METRIC, Split, terms
+from pithbench_pith.arrays import Array
 
 FORMAT_VERSION = 1
 NEW = "your model"

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+
+from pithbench.training.examples import Rows
 from pithbench_pith.arrays import Array
 from pithbench_pith.features.terms import Terms
 from pithbench_pith.trees import Trees, lightgbm
 
-from pithbench.training.examples import Rows
-
 # A block of this weight, or more, is always drawn.
-_SURE_WEIGHT = 1 / 150
+_SURE_WEIGHT = 1 / 130
 # Plain menus are most of all blocks, and teach little.
 _MENU_CHANCE = 0.2
 # Weights are scaled so that a typical block has about 1, which the penalties assume.

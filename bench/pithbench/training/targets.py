@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
-from pithbench_pith.arrays import Array
 
 from pithbench.score import tokens
+from pithbench_pith.arrays import Array
 
 _GRAM = 3
 # A shorter block could match by chance, so it must fill a gap or a line of the gold.

@@ -5,10 +5,6 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from pithbench_pith import Model, load_model
-from pithbench_pith.folds import INDEX, Folds, index_text, model_name
-from pithbench_pith.model_file import SHIPPED, is_model, model_text, shipped_model
-
 from pithbench import tags
 from pithbench.errors import InputError
 from pithbench.runs.files import replacing
@@ -19,6 +15,9 @@ from pithbench.training.examples import Example, read_examples
 from pithbench.training.fit import fit
 from pithbench.training.result import MIN_PAGES, NEW, HeldOut, Training, summarize
 from pithbench_corpora import Corpus, Page, open_corpus
+from pithbench_pith import Model, load_model
+from pithbench_pith.folds import INDEX, Folds, index_text, model_name
+from pithbench_pith.model_file import SHIPPED, is_model, model_text, shipped_model
 
 MAX_PAGES = 20_000
 
@@ -94,7 +93,8 @@ def _with_gold(
     corpus: Corpus, where: tags.Where | None, limit: int | None, observer: Observer
 ) -> list[Page]:
     wanted, skipped, pages = tags.normal_where(where), 0, []
-    for page in (one for one in corpus.pages() if tags.matches(one.tags, wanted)):
+    choice = tags.choose(wanted, (page.id for page in corpus.pages()))
+    for page in (one for one in corpus.pages() if choice.holds(one.id, one.tags)):
         if page.gold.text is None and page.gold.markdown is None:
             skipped += 1
             continue

@@ -26,7 +26,7 @@ def content_of(
     inside, beside = _media(layout, outline, kept)
     below = running((held > 0) | inside | beside)
     pruner = _Pruner(
-        layout, below[layout.element_end] > below[:-1], kept, beside & ~inside, pictures
+        layout, outline, below[layout.element_end] > below[:-1], kept, beside & ~inside, pictures
     )
 
     may_be_root = layout.has_tag(_ROOT_TAGS) & (held == counts[-1])
@@ -46,12 +46,18 @@ def content_of(
 
 class _Pruner:
     def __init__(
-        self, layout: Layout, wanted: Array, kept: Array, doubtful: Array, pictures: set[str]
+        self,
+        layout: Layout,
+        outline: Outline,
+        wanted: Array,
+        kept: Array,
+        doubtful: Array,
+        pictures: set[str],
     ) -> None:
         self._wanted, self._kept, self._doubtful = wanted.tolist(), kept.tolist(), doubtful.tolist()
         self._element_end = layout.element_end.tolist()
         self._piece_start, self._piece_end = layout.piece_start.tolist(), layout.piece_end.tolist()
-        self._pictures = pictures
+        self._pictures, self._glued = pictures, set(outline.glued)
 
     def prune(self, index: int, element: Element) -> list[tuple[int, Element]]:
         """Drop the element's unwanted children. Return the others, with their numbers."""
@@ -70,7 +76,7 @@ class _Pruner:
             if type(node) is not Element:
                 is_piece = bool(node) and not node.isspace()
                 if node and (not is_piece or self._kept[piece]):
-                    children.append(node)
+                    children.append(f" {node}" if is_piece and piece in self._glued else node)
                     in_line = in_line or is_piece
                 piece += is_piece
                 continue

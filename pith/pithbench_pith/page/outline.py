@@ -1,5 +1,6 @@
 """A page's blocks: the runs of text between paragraph edges, whole tables and whole code."""
 
+import re
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -16,6 +17,10 @@ _OWNED_SHARE = 0.7
 # A table without header cells lays out the page if one of its cells is larger than this.
 _MAX_CELL_CHARACTERS = 1000
 _MAX_CELL_BLOCKS = 4
+
+_TIGHT_TAGS = frozenset({"pre", "code", "kbd", "math", "sub", "sup", "ruby"})
+# A word that ends before a capital, a number or a price, or a number that ends before a word.
+_SEAM = re.compile(r"[a-zà-ÿа-я]{2}\0[A-ZÀ-ÞА-Я0-9$€£]|[a-z][.:!?]\0[A-Z$€£]|.?[0-9)%]\0[A-Z$€£]")
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,8 @@ class Outline:
     """For each element, its share of the page's text."""
     piece_block: Array
     piece_size: Array
+    glued: list[int]
+    """The pieces that need a space before them, which the page leaves to its style sheet."""
 
     def share_of(self, pieces: Array) -> Array:
         """The share of each block's text that is in the marked pieces."""
@@ -68,9 +75,9 @@ def outline_of(layout: Layout) -> Outline:
     while len(small := small[size[owner[small]] < _OWNED_SHARE * block_size[small]]):
         owner[small] = parent[owner[small]]
 
-    count = end - start
+    count, glued = end - start, _glued(layout)
     return Outline(
-        texts=_texts(layout, starts.tolist(), []),
+        texts=_texts(layout, starts.tolist(), glued, []),
         owner=owner,
         is_whole=np.bincount(whole_blocks, minlength=len(owner)) > 0,
         start=start,
@@ -79,6 +86,7 @@ def outline_of(layout: Layout) -> Outline:
         share=size / before[-1],
         piece_block=block[:-1],
         piece_size=piece_size,
+        glued=glued,
     )
 
 
@@ -87,19 +95,34 @@ def without(layout: Layout, outline: Outline, pieces: Array) -> Outline:
     if not pieces.any():
         return outline
     starts = np.flatnonzero(np.diff(outline.piece_block, prepend=-1)).tolist()
-    texts = _texts(layout, starts, np.flatnonzero(pieces).tolist())
+    texts = _texts(layout, starts, outline.glued, np.flatnonzero(pieces).tolist())
     return replace(outline, texts=texts, piece_size=outline.piece_size * ~pieces)
 
 
-def _texts(layout: Layout, starts: list[int], left_out: list[int]) -> list[str]:
+def _texts(layout: Layout, starts: list[int], glued: list[int], left_out: list[int]) -> list[str]:
     pieces = layout.pieces[:]
     for index in left_out:
         pieces[index] = ""
-    for index in {*layout.spaced, *layout.edges.tolist()}.difference(starts):
+    for index in {*layout.spaced, *glued, *layout.edges.tolist()}.difference(starts):
         pieces[index - 1] += " "
     return [
         " ".join("".join(pieces[start:end]).split())
         for start, end in zip(starts, [*starts[1:], len(pieces)], strict=True)
+    ]
+
+
+def _glued(layout: Layout) -> list[int]:
+    """Find labels side by side, as in <span>Kettle</span><span>$20</span>."""
+    before, after = layout.holder[:-1], layout.holder[1:]
+    is_plain = nearest(layout.parent, layout.has_tag(_TIGHT_TAGS)) == 0
+    touches = np.ones(len(layout.pieces) + 1, bool)
+    touches[layout.spaced] = touches[layout.edges] = False
+    apart = (layout.element_end[before] <= after) & is_plain[before] & is_plain[after]
+    pieces = layout.pieces
+    return [
+        at
+        for at in (1 + np.flatnonzero(apart & touches[1:-1])).tolist()
+        if _SEAM.fullmatch(f"{pieces[at - 1][-2:]}\0{pieces[at][0]}")
     ]
 
 

@@ -3,10 +3,9 @@
 from pathlib import Path
 
 import pithbench_pith as pith
+import pithbench_readability as port
 from pithbench_pith.folds import load_folds, page_digest
 from pithbench_pith.model_file import SHIPPED
-
-import pithbench_readability as port
 
 from ..driver import Driver, Output, Page, PageFailure, Setup, SetupError, from_output
 from ..options import check_options
