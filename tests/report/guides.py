@@ -46,6 +46,14 @@ def noisy(html):
     return f"{pages.MENU}\n\n{faithful(html)}"
 
 
+def titled(html):
+    return {"text": faithful(html), "title": re.search("<title>(.*?)<", html)[1]}
+
+
+def badly_titled(html):
+    return titled(html) | ({"title": 1} if "Guide 1<" in html else {})
+
+
 def with_handshake(run, spec, **fields):
     """The run as it would be if that extractor had said this of itself."""
     extractors = [
@@ -59,7 +67,7 @@ def crowd(run, folder, copies):
     """Copies of the run, in which the extractors have other names."""
     for copy in range(copies):
         extractors = [
-            replace(e, spec=f"extractor-{copy}{number},include_comments=false")
+            replace(e, spec=f"extractor-{copy}{number},fast=true")
             for number, e in enumerate(run.manifest.extractors)
         ]
         path = shutil.copytree(run.path, folder / f"run-{copy}")

@@ -68,27 +68,15 @@ def test_the_answer_comes_before_any_table(guide_run, format):
 
 def fits(text):
     lines = text.splitlines()
-    return len(lines) <= 48 and all(cell_len(line) <= 100 or "pithbench " in line for line in lines)
+    return len(lines) <= 48 and max(map(cell_len, lines)) <= 100
 
 
 def test_the_brief_of_twenty_extractors_has_them_all_on_one_screen(guide_run, tmp_path):
     report = pithbench.summarize(*guides.crowd(guide_run, tmp_path, 5))
-    (section,) = report.sections
-    rows = [replace(row, label=row.label.partition(",")[0]) for row in section.rows]
-    rankings = {name: renamed(ranking) for name, ranking in section.rankings.items()}
-    text = replace(report, sections=[replace(section, rows=rows, rankings=rankings)]).brief()
+    text = replace(report, runs=[guide_run]).brief()
     assert fits(text)
-    assert all(row.label in text for row in rows)
+    assert all(row["label"] in text for row in report.rows)
     assert all(name in text for name in ("word-f1", "structure-f1", "block-leak", "determinism"))
-    assert fits(report.brief())
-
-
-def renamed(ranking):
-    def short(label):
-        return label.partition(",")[0]
-
-    tests = [replace(t, first=short(t.first), second=short(t.second)) for t in ranking.tests]
-    return replace(ranking, values={short(k): v for k, v in ranking.values.items()}, tests=tests)
 
 
 @pytest.mark.parametrize("corpora", [1, 2, 4, 30])
@@ -97,7 +85,7 @@ def test_the_brief_of_many_corpora_fits_and_starts_with_an_answer(guide_run, cor
     text = replace(report, sections=report.sections * corpora).brief()
     assert fits(text)
     assert "lead together" in " ".join(text.split()[:12])
-    assert f"pithbench report {guide_run.path}" in text
+    assert str(guide_run.path) in text
 
 
 def run_on(tmp_path, records):

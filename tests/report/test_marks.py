@@ -104,7 +104,9 @@ def test_reports_say_where_markdown_came_from(guide_run):
     report = pithbench.summarize(run)
     origins = {row["extractor"]: row["markdown_from"] for row in report.rows}
     assert (origins[FAITHFUL], origins[FLAT]) == ("own", "html")
-    for text in (report.brief(), str(report), report.render("markdown")):
+    assert "its HTML" in report.brief()
+    for text in (str(report), report.render("markdown"), report.render("latex")):
+        text = text.replace(r"\allowbreak{}", "")
         assert f"through the shared converter: {FLAT}" in " ".join(text.split())
 
 

@@ -1,5 +1,6 @@
 import csv
 import io
+import shlex
 
 import pytest
 from hypothesis import given
@@ -11,6 +12,7 @@ from selectolax.lexbor import LexborHTMLParser
 from pithbench.tables import escape
 from pithbench.tables.render import render
 from pithbench.tables.table import Table
+from pithbench.tables.terminal import fold_command
 
 MARKUP = st.text("ab1 _*`|<>[]()!&#~\\$;:-+=", min_size=1, max_size=12).map(lambda s: f"x{s}x")
 
@@ -48,6 +50,16 @@ def test_a_long_name_folds_and_figures_stay_whole():
     text = render([Table("t", ["extractor", *"abcd"], [row], ["word " * 40])], "text")
     assert max(map(cell_len, text.split("\n"))) <= 80
     assert text.count("(.931–.960)") == 4
+
+
+def test_a_long_spec_folds_before_figures_do():
+    rows = [[spec, "0.947 (0.931–0.960)"] for spec in ("a", "b" + ",comments=false" * 5)]
+    assert render([Table("t", "ab", rows)], "text").count("0.947 (.931–.960)") == 2
+
+
+@given(st.lists(st.text("ab -'\"$\\", max_size=30), min_size=1, max_size=8))
+def test_a_folded_command_is_the_same_command(words):
+    assert shlex.split(fold_command(shlex.join(words), 30).replace(" \\\n", " ")) == words
 
 
 def test_latex_wraps_a_wide_table_and_spells_our_signs_for_pdflatex():

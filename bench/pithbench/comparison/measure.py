@@ -2,11 +2,12 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from pithbench import stats
-from pithbench.comparison.model import BlockChange, Measured, PageChange, Pair
+from pithbench.comparison.model import BlockChange, Measured, Pair
 from pithbench.errors import InputError
 from pithbench.report.compute.drafts import count_drafts
 from pithbench.report.compute.rows import headline_metric, metric_of, metric_pages
@@ -20,11 +21,7 @@ QUOTED_CHARS = 70
 
 
 def measure_pair(base: Column, new: Column, scope: Scope, wanted: str | None) -> Pair:
-    pages = scope.pages
-
-    def ids(mask: Mask) -> list[str]:
-        return [pages[at]["id"] for at in np.flatnonzero(mask).tolist()]
-
+    pages, ids = scope.pages, partial(_ids, scope)
     measured = _measured(base, new, scope)
     metric = _page_metric(base, measured, wanted)
     sample = measured[metric].sample if metric else scope.sample(scope.chosen)
@@ -51,6 +48,10 @@ def measure_pair(base: Column, new: Column, scope: Scope, wanted: str | None) ->
     )
 
 
+def _ids(scope: Scope, mask: Mask) -> list[str]:
+    return [scope.pages[at]["id"] for at in np.flatnonzero(mask).tolist()]
+
+
 def _environment(base: Column, new: Column) -> list[tuple[str, str, str]]:
     """What differs in the two set-ups. What only one side's format records does not."""
     first_format = min(side.run.manifest.first_format for side in (base, new))
@@ -73,14 +74,8 @@ def _measured(base: Column, new: Column, scope: Scope) -> dict[str, Measured]:
         change = stats.paired(metric, was, now, scope.groups(mask))
         if np.isnan(change.value):
             continue
-        sample = scope.sample(mask)
-        before, after = base.page_scores(metric.name), new.page_scores(metric.name)
-        moved = [
-            PageChange(scope.pages[at]["id"], float(before[at]), float(after[at]))
-            for at in np.flatnonzero(mask & (before != after)).tolist()
-        ]
-        moved.sort(key=lambda page: page.difference)
-        found[key] = Measured(change, sample, moved, (was, now))
+        scores = base.page_scores(metric.name)[mask], new.page_scores(metric.name)[mask]
+        found[key] = Measured(change, scope.sample(mask), _ids(scope, mask), (was, now), scores)
     return found
 
 

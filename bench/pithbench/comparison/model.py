@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from pithbench.figure import Change
 from pithbench.report.compute.drafts import Drafts
@@ -44,12 +45,20 @@ class Fault:
 
 @dataclass(frozen=True)
 class Measured:
-    """One metric on the pages that both sides have it for. `moved` is in order of difference."""
+    """One metric on the pages that both sides have it for. In each tuple the base is first."""
 
     change: Change
     sample: Sample
-    moved: Sequence[PageChange]
+    ids: Sequence[str]
     terms: tuple[Floats, Floats]
+    scores: tuple[Floats, Floats]
+
+    @cached_property
+    def moved(self) -> list[PageChange]:
+        """The pages whose score differs, in order of difference."""
+        pages = zip(self.ids, *(side.tolist() for side in self.scores), strict=True)
+        changes = (PageChange(page, was, now) for page, was, now in pages if was != now)
+        return sorted(changes, key=lambda page: page.difference)
 
     @property
     def losses(self) -> list[PageChange]:

@@ -26,8 +26,12 @@ def _commands(pair: Pair, page: str, sides: list[str]) -> Iterator[tuple[str, li
     markdown = pair.new.output == "markdown"
     output = ["--output", "markdown"] * markdown
     if page not in pair.diffs and not pair.remarks:
+        lacking = not (pair.base.run.has_outputs and pair.new.run.has_outputs)
         asked = [f"--page={page}"] if page.startswith("-") else ["--page", page]
-        yield "see its word diff", ["compare", *map(_no_option, sides), *asked, "--rerun"]
+        yield (
+            "see its word diff",
+            ["compare", *map(_no_option, sides), *asked, *["--rerun"] * lacking],
+        )
     if page not in pair.new_failures and any(change.page == page for change in pair.losses):
         yield "reduce it to a small page with the same fault", ["shrink", address, "-e", spec]
     if markdown or page in pair.new_failures or not pair.losses:

@@ -46,7 +46,7 @@ def _gate_table(comparison: Outcome) -> Table:
 
 
 def _pair_tables(pair: Pair) -> Iterator[Table]:
-    moved = pair.changed_pages or any(each.moved for each in pair.measured.values())
+    moved = pair.changed_pages or any(change.difference for change in pair.changes.values())
     rows = [_change_row(pair, name) for name in pair.measured if moved or name == pair.metric]
     notes = [*_notes(pair), *_caveats(pair)]
     yield Table(pair.title, ["metric", "base", "new", "difference", "p"], rows, notes)
@@ -76,7 +76,7 @@ def _pair_tables(pair: Pair) -> Iterator[Table]:
 
 def _change_row(pair: Pair, name: str) -> list[Cell]:
     change, pages = pair.measured[name].change, pair.measured[name].sample.pages
-    own = f" ({cells.plural(pages, 'page')})" * (is_gated(name) and pages != pair.sample.pages)
+    own = f" ({cells.plural(pages, 'page')})" * is_gated(name)
     digits = digits_of(name)
     sides = (f"{value:.{digits}f}" for value in (change.base, change.new))
     return [name + own, *sides, cells.change(change, digits), cells.p_value(change.p)]
@@ -112,13 +112,15 @@ def _notes(pair: Pair) -> Iterator[str]:
 
 
 def _caveats(pair: Pair) -> Iterator[str]:
-    sides = {"base": pair.base, "new one": pair.new}
-    for name, side in sides.items():
-        if origin := ORIGINS.get(side.extractor.handshake.markdown_from or ""):
-            yield f"The {name} is scored on {origin}."
-    for spec in dict.fromkeys(s.extractor.spec for s in sides.values() if s.developed_here):
+    sides = (pair.base, pair.new)
+    was, now = (ORIGINS.get(side.extractor.handshake.markdown_from or "", "text") for side in sides)
+    if was != now:
+        yield f"The base is scored on {was}, and the new one on {now}."
+    elif was != "text":
+        yield f"Each is scored on {was}."
+    for spec in dict.fromkeys(s.extractor.spec for s in sides if s.developed_here):
         yield f"{spec} was developed or trained on this corpus."
-    for spec in dict.fromkeys(s.extractor.spec for s in sides.values() if s.cross_validated):
+    for spec in dict.fromkeys(s.extractor.spec for s in sides if s.cross_validated):
         yield f"The figures of {spec} are cross-validated by site."
     yield from drafted_gold(pair.drafts, pair.sample.pages)
 

@@ -31,7 +31,7 @@ def change(figure: Figure, digits: int = 3) -> str:
 
 
 def p_value(p: float) -> str:
-    return f"{p:.3f}" if p >= 0.001 else "0.001 or less"
+    return f"{p:.3f}" if p >= 0.001 else "<0.001"
 
 
 def p_is(p: float) -> str:

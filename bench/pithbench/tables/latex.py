@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Iterator
+import textwrap
+from itertools import accumulate, groupby
 
 from pithbench.tables import escape
 from pithbench.tables.table import Table
@@ -10,40 +11,43 @@ from pithbench.tables.terminal import COLUMN_GAP, WIDTH, fitted_widths
 
 # A float cannot break, so a table that is taller than a page goes on in another.
 LINES_ON_A_PAGE = 46
-_BREAK = re.compile(r"(?<=[,=:/])(?=[a-z])|(?=\\textbar)")
+_BREAK = re.compile(r"(?<=[,=:/])(?=[a-z])|(?<=\\_)|(?=\\textbar)")
 
 
 def latex_table(table: Table, name: str) -> str:
     """The label is `tab:NAME`."""
-    notes = [_breakable(note) + r"\par" for note in table.notes]
-    notes += [rf"\texttt{{{_breakable(line)}}}\par" for line in escape.code_lines(table)]
-    parts = list(_tabulars(table)) or [[]]
-    if notes:
-        parts[-1] += [r"\par\smallskip\raggedright", *notes]
+    head, *body = _rows(table) if table.rows else [("", 0)]
+    notes = [(_breakable(note), _height(note, WIDTH)) for note in table.notes]
+    notes += [
+        (rf"\texttt{{{_breakable(line)}}}", _height(line, WIDTH))
+        for line in escape.code_lines(table)
+    ]
+    align = "".join("r" if table.is_numeric(i) else "l" for i in range(len(table.columns)))
+    items = [*body, *notes]
     lines = []
-    for number, part in enumerate(parts, 1):
+    for number, page in enumerate(_pages([height for _, height in items]), 1):
         caption = escape.latex(table.title) + " (continued)" * (number > 1)
         lines += [r"\begin{table}[!htbp]", r"\centering\footnotesize\setlength{\tabcolsep}{3pt}"]
         lines += [rf"\caption{{{caption}}}", rf"\label{{tab:{name}{f':{number}' * (number > 1)}}}"]
-        lines += [*part, r"\end{table}"]
+        if rows := [items[at][0] for at in page if at < len(body)]:
+            lines += [rf"\begin{{tabular}}{{{align}}}", r"\toprule", head[0], r"\midrule", *rows]
+            lines += [r"\bottomrule", r"\end{tabular}"]
+        if remarks := [items[at][0] + r"\par" for at in page if at >= len(body)]:
+            lines += [r"\par\smallskip\raggedright", *remarks]
+        lines.append(r"\end{table}")
     return "\n".join(lines) + "\n"
 
 
-def _tabulars(table: Table) -> Iterator[list[str]]:
-    if not table.rows:
-        return
-    (head, _), *body = _rows(table)
-    pages: list[list[str]] = [[]]
-    room = full = LINES_ON_A_PAGE - sum(math.ceil(len(note) / WIDTH) for note in table.notes)
-    for row, height in body:
-        if height > room and pages[-1]:
-            pages.append([])
-            room = full
-        pages[-1].append(row)
-        room -= height
-    align = "".join("r" if table.is_numeric(i) else "l" for i in range(len(table.columns)))
-    top = [rf"\begin{{tabular}}{{{align}}}", r"\toprule", head, r"\midrule"]
-    yield from ([*top, *rows, r"\bottomrule", r"\end{tabular}"] for rows in pages)
+def _pages(heights: list[int]) -> list[list[int]]:
+    """The positions of the lines on each page. The pages are about equally full."""
+    share = sum(heights) / (math.ceil(sum(heights) / LINES_ON_A_PAGE) or 1) or 1
+    tops = [0, *accumulate(heights)]
+    pages = groupby(range(len(heights)), key=lambda at: tops[at] // share)
+    return [list(page) for _, page in pages] or [[]]
+
+
+def _height(text: str, width: int) -> int:
+    return len(textwrap.wrap(text, width or 1)) or 1
 
 
 def _rows(table: Table) -> list[tuple[str, int]]:
@@ -60,10 +64,7 @@ def _rows(table: Table) -> list[tuple[str, int]]:
             column[:] = (box + _breakable(cell) + r"\strut}" for cell in column)
         else:
             column[:] = map(escape.latex, column)
-    heights = [
-        max(math.ceil(len(cell) / (width or 1)) for cell, width in zip(row, widths, strict=True))
-        for row in grid
-    ]
+    heights = [max(map(_height, row, widths)) for row in grid]
     lines = (" & ".join(row) + r" \\" for row in zip(*columns, strict=True))
     return list(zip(lines, heights, strict=True))
 

@@ -16,6 +16,9 @@ WIDTH = 80
 COLUMN_GAP = 2
 # Ever tighter: where figures may wrap, and how narrow a column of text may get.
 _STAGES = ((" (?=[(])", 20), (" ", 12))
+_OPTION_START = re.compile(r"(?<=,)(?=\w+=)")
+# A word as `shlex` quotes it, with the flag before it.
+_ARGUMENT = re.compile(r"""(?:-[\w-]+ (?!-))?(?:'[^']*'|"'"|[^ '"])+""")
 _ZERO_IN_INTERVAL = re.compile(r"(?<=[(–])0(?=\.)")
 
 
@@ -48,11 +51,29 @@ def text_table(table: Table, line: int = WIDTH) -> str:
     return re.sub(r"(?m)( +|(?<=─)─)$", "", buffer.getvalue())
 
 
+def fold_command(command: str, line: int = WIDTH) -> str:
+    """Break a long command between its arguments, as a shell allows."""
+    lines: list[str] = []
+    for part in _ARGUMENT.findall(command):
+        if lines and cell_len(f"{lines[-1]} {part} \\") <= line:
+            lines[-1] += f" {part}"
+        else:
+            lines.append("  " * bool(lines) + part)
+    return " \\\n".join(lines) if " ".join(map(str.strip, lines)) == command else command
+
+
 def fitted_widths(columns: list[list[str]], numeric: list[bool], line: int = WIDTH) -> list[int]:
     """The columns' widths in characters, such that they add up to a line."""
     widths = [max(map(cell_len, column)) for column in columns]
     room = line - COLUMN_GAP * (len(widths) - 1)
     texts = [index for index, is_numeric in enumerate(numeric) if not is_numeric]
+    # A few long SPECs should fold before every figure does.
+    folded = [
+        max(cell_len(part) for cell in column for part in _OPTION_START.split(cell))
+        for column in columns
+    ]
+    if sum(folded) <= room < sum(widths):
+        return folded
     for breaks, narrowest in _STAGES:
         if sum(widths) <= room:
             break
@@ -69,4 +90,4 @@ def fitted_widths(columns: list[list[str]], numeric: list[bool], line: int = WID
 
 def _folded(cell: str, width: int) -> Text:
     """A SPEC that is too long reads best with an option on each line."""
-    return Text(re.sub(r",(?=\w+=)", ",\n", cell) if cell_len(cell) > width else cell)
+    return Text(_OPTION_START.sub("\n", cell) if cell_len(cell) > width else cell)

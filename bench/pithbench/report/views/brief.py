@@ -13,7 +13,7 @@ from pithbench.report.views.markdown import origin_notes
 from pithbench.report.views.names import TIED_NOTE, developed_note
 from pithbench.tables.cells import plural
 from pithbench.tables.table import Table
-from pithbench.tables.terminal import text_table
+from pithbench.tables.terminal import fold_command, text_table
 
 # Two lines of a 50-line screen are left to the command and the prompt.
 LINES = 48
@@ -45,12 +45,17 @@ def _text(tables: Sequence[Table]) -> str:
 
 def _layouts(sections: Sequence[Section]) -> Iterator[list[Table]]:
     answers = [_answer(section) for section in sections]
-    legend = _legend(sections)
-    yield [*answers, *_bare(chain(*map(_apart, sections)), legend)]
-    together = [_together(section) for section in sections]
+    rows = [row for section in sections for row in section.rows]
+    tied = [TIED_NOTE] * any(section.tests for section in sections)
+    intervals = ["In brackets: 95% interval."] * any(section.headline for section in sections)
+    legend = [" ".join([*intervals, *tied])] * bool(intervals) + developed_note(rows)
+    origins = origin_notes(sections[0].rows, NAMED)
+    yield [*answers, *_bare(chain(*map(_apart, sections)), legend + origins)]
+    yield [*answers, *_bare((_together(section, True) for section in sections), legend)]
+    together = [_together(section, False) for section in sections]
     longest = max(len(table.rows) for table in together)
-    for rows in range(longest, min(longest, FEWEST_ROWS) - 1, -1):
-        yield [*answers, *_bare((_cut(table, rows) for table in together), legend)]
+    for most in range(longest, min(longest, FEWEST_ROWS) - 1, -1):
+        yield [*answers, *_bare((_cut(t, most) for t in together), tied + developed_note(rows))]
     yield answers
     findings = [f"{section.title}: {answer(section).findings[0]}" for section in sections]
     for shown in range(len(findings), 0, -1):
@@ -90,15 +95,16 @@ def _asked_for(section: Section) -> Iterator[Table]:
         yield figure_table(section, "", "further metrics", names[start : start + _IN_A_TABLE])
 
 
-def _together(section: Section) -> Table:
-    """One line for each extractor. Only the ranked metrics have room for their intervals."""
+def _together(section: Section, interval: bool) -> Table:
+    """One line for each extractor. At most the headline metric has room for its interval."""
     remote = any(row.time is not row.cpu for row in section.rows)
     names = [*section.rankings, *_leaks(section)[:1], *present(section, ["tokens"])]
-    names += ["determinism", "failed", "cpu-ms", *["wall-ms"] * remote]
+    names += ["determinism", "cpu-ms", *["wall-ms"] * remote]
+    names += [ORIGIN if any(row.handshake.markdown_from for row in section.rows) else "failed"]
     ranking = section.rankings.get(section.headline or "")
     title = f"main figures on {plural(len(section.pages), 'page')}"
     table = figure_table(section, "", title, names, ranking=ranking)
-    short = [name not in ("extractor", section.headline) for name in table.columns]
+    short = [name not in ("extractor", interval and section.headline) for name in table.columns]
     rows = [
         [
             cell.partition(" (")[0] if cut and isinstance(cell, str) else cell
@@ -116,17 +122,8 @@ def _cut(table: Table, rows: int) -> Table:
     return replace(table, title=title, rows=table.rows[:rows])
 
 
-def _legend(sections: Sequence[Section]) -> list[str]:
-    """The marks are explained once, under the last table."""
-    legend = []
-    if any(section.headline for section in sections):
-        tied = any(section.tests for section in sections)
-        legend.append("In brackets: 95% interval." + f" {TIED_NOTE}" * tied)
-    rows = [row for section in sections for row in section.rows]
-    return [*legend, *developed_note(rows), *origin_notes(sections[0].rows, NAMED)]
-
-
 def _bare(tables: Iterator[Table], legend: list[str]) -> list[Table]:
+    """The marks are explained once, under the last table."""
     *others, last = (replace(table, notes=[]) for table in tables)
     return [*others, replace(last, notes=legend)]
 
@@ -143,5 +140,5 @@ def _commands(report: Findings) -> Table:
     width = max(map(len, commands))
     lines = [f"  pithbench {words:{width}}  # {purpose}" for words, purpose in commands.items()]
     if max(map(len, lines)) > WIDTH:
-        lines = [f"  pithbench {words}" for words in commands]
+        lines = [fold_command(f"pithbench {words}", WIDTH) for words in commands]
     return Table("For more:", [], [], code="\n".join(lines))

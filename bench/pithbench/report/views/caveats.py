@@ -33,6 +33,8 @@ def caveats(section: Section) -> Iterator[str]:
     if failing := sorted((row for row in section.rows if row.failed), key=lambda row: -row.failed):
         counts = listed([f"{label(row)} on {plural(row.failed, 'page')}" for row in failing], NAMED)
         yield f"Failed: {counts}." + " A failure counts as empty output." * bool(section.headline)
+    if names := [label(row) for row in section.rows if row.metadata_errors]:
+        yield f"On some pages, {listed(names, NAMED)} gave the text but failed on its metadata."
     if section.headline and (bare := len(section.pages) - section.gold_pages):
         yield f"Not counted: {plural(bare, 'page')} without gold for {section.headline}."
     if not section.slice:

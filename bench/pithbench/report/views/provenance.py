@@ -1,17 +1,13 @@
 """What exactly was measured, on whose data, and how is it repeated?"""
 
 import json
-import re
 from collections.abc import Iterator
 
 from pithbench.report.compute.model import Findings, Row, Section
 from pithbench.report.views.markdown import origin_notes
 from pithbench.report.views.names import label
 from pithbench.tables.table import Cell, Table
-from pithbench.tables.terminal import WIDTH
-
-# A word as `shlex` quotes it, with the flag before it.
-_OPTION = re.compile(r"""(?:-[\w-]+ (?!-))?(?:'[^']*'|"'"|[^ '"])+""")
+from pithbench.tables.terminal import fold_command
 
 
 def tables(section: Section, full: bool) -> Iterator[Table]:
@@ -52,18 +48,8 @@ def command_table(report: Findings, folded: bool = False) -> Table:
         for run in report.runs
     )
     notes = [*machines, "To restore each dependency's version too: pithbench reproduce RUN"]
-    code = "\n".join(map(_folded, report.command.split("\n"))) if folded else report.command
+    code = "\n".join(map(fold_command, report.command.split("\n"))) if folded else report.command
     return Table("To reproduce", [], [], notes, code=code, key="reproduce")
-
-
-def _folded(command: str) -> str:
-    lines: list[str] = []
-    for part in _OPTION.findall(command):
-        if lines and len(f"{lines[-1]} {part} \\") <= WIDTH:
-            lines[-1] += f" {part}"
-        else:
-            lines.append("  " * bool(lines) + part)
-    return " \\\n".join(lines) if " ".join(map(str.strip, lines)) == command else command
 
 
 def credit(section: Section) -> str:

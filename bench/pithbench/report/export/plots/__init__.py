@@ -5,10 +5,12 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from matplotlib.figure import Figure
+
 from pithbench.report.compute.model import STRUCTURE, Findings, Section
 from pithbench.report.export.plots import grids, history, ranges, scatter
 from pithbench.report.export.plots.parts import Canvas
-from pithbench.report.export.plots.style import LIGHT, Plot, Theme, looks, save, styled
+from pithbench.report.export.plots.style import WIDE, Theme, looks, save, styled
 from pithbench.tables.formats import PICTURES, check_format
 
 __all__ = ["write_plots"]
@@ -34,19 +36,19 @@ def write_plots(report: Findings, folder: Path, format: str = "svg") -> list[Pat
 
 
 def section_plots(
-    report: Findings, section: Section, theme: Theme = LIGHT
-) -> list[tuple[str, Plot]]:
+    report: Findings, section: Section, theme: Theme = WIDE
+) -> list[tuple[str, Figure]]:
     """The plots of a whole corpus, by name. Its slices have none of their own, but share one."""
     if section.slice:
         return []
     palette = looks({row.label for each in report.sections for row in each.rows})
     slices = [s for s in report.sections if s.slice and s.corpus.name == section.corpus.name]
-    with styled(theme):
+    with styled():
         plots = _plots(Canvas(section, palette, theme), slices)
         return [(name, figure) for name, figure in plots if figure]
 
 
-def _plots(canvas: Canvas, slices: list[Section]) -> Iterator[tuple[str, Plot | None]]:
+def _plots(canvas: Canvas, slices: list[Section]) -> Iterator[tuple[str, Figure | None]]:
     headline = canvas.section.headline
     yield "f1", ranges.intervals(canvas, headline)
     yield "structure-f1", ranges.intervals(canvas, STRUCTURE)

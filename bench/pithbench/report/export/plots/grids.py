@@ -7,11 +7,12 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.colors import Normalize, PowerNorm
+from matplotlib.figure import Figure
 
 from pithbench.report.compute.model import STRUCTURE, Row, Section
 from pithbench.report.export.plots import parts
 from pithbench.report.export.plots.parts import Canvas
-from pithbench.report.export.plots.style import Plot, short
+from pithbench.report.export.plots.style import short
 from pithbench.report.views.markdown import RECALLS
 from pithbench.runs.columns import Floats, page_kinds
 from pithbench.score import PLACES
@@ -29,7 +30,7 @@ Group = tuple[int, list[float]]
 
 def by_slice(
     canvas: Canvas, metric: str | None, tag: str, slices: Sequence[Section]
-) -> Plot | None:
+) -> Figure | None:
     if metric is None:
         return None
     rows, groups = parts.best_first(canvas.section, metric), {}
@@ -41,7 +42,7 @@ def by_slice(
     return _by_tag(canvas, rows, metric, tag, groups)
 
 
-def by_type(canvas: Canvas, metric: str | None) -> Plot | None:
+def by_type(canvas: Canvas, metric: str | None) -> Figure | None:
     section = canvas.section
     if metric not in ("word-f1", STRUCTURE):  # The other headline is not a mean over pages.
         return None
@@ -57,7 +58,7 @@ def by_type(canvas: Canvas, metric: str | None) -> Plot | None:
     return _by_tag(canvas, rows, metric, "type", groups)
 
 
-def structure_kinds(canvas: Canvas) -> Plot | None:
+def structure_kinds(canvas: Canvas) -> Figure | None:
     rows = parts.best_first(canvas.section, STRUCTURE)
     groups = {
         name: (having[0].samples[name].pages, [_value(row, name) for row in rows])
@@ -70,7 +71,7 @@ def structure_kinds(canvas: Canvas) -> Plot | None:
     return _scores(canvas, rows, "structure kept, by kind", groups, note)
 
 
-def places(canvas: Canvas) -> Plot | None:
+def places(canvas: Canvas) -> Figure | None:
     rows = canvas.section.rows
     tallies = {
         "Boilerplate blocks leaked": ([row.leaks_by_place for row in rows], "Oranges"),
@@ -100,7 +101,7 @@ def _value(row: Row, metric: str) -> float:
 
 def _by_tag(
     canvas: Canvas, rows: Sequence[Row], metric: str, tag: str, groups: dict[str, Group]
-) -> Plot | None:
+) -> Figure | None:
     if len(groups) < 2:
         return None
     most = MOST_NARROW_GROUPS if canvas.theme.narrow else MOST_GROUPS
@@ -114,7 +115,7 @@ def _by_tag(
 
 def _scores(
     canvas: Canvas, rows: Sequence[Row], title: str, groups: dict[str, Group], note: str
-) -> Plot:
+) -> Figure:
     figure = canvas.figure(title, 2 + parts.ROW_HEIGHT * len(rows), note)
     scores = np.array([column for _, column in groups.values()]).T
     headings = [f"{short(name, _LONGEST_HEADING)} ({pages})" for name, (pages, _) in groups.items()]
@@ -135,7 +136,7 @@ def _grid(
 ) -> None:
     xs, ys = range(len(headings)), range(len(rows))
     edges = np.arange(len(xs) + 1) - 0.5, np.arange(len(ys) + 1) - 0.5
-    axes.pcolormesh(*edges, values, cmap=colormaps[colours], norm=norm, ec=canvas.theme.paper, lw=1)
+    axes.pcolormesh(*edges, values, cmap=colormaps[colours], norm=norm, ec="white", lw=1)
     for (y, x), value in np.ndenumerate(values):
         if not np.isnan(value):
             ink = "white" if norm(float(value)) > _DARK_SHADE else "black"

@@ -4,18 +4,19 @@ from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 from pithbench.report.compute.model import Row
 from pithbench.report.export.plots import parts
 from pithbench.report.export.plots.parts import Canvas
-from pithbench.report.export.plots.style import Plot, short
+from pithbench.report.export.plots.style import short
 from pithbench.report.views.names import marks
 
 _PANEL_HEIGHT = 2.1
 _LONGEST_NAME = 24
 
 
-def versions(canvas: Canvas, rows: Sequence[Row]) -> Plot | None:
+def versions(canvas: Canvas, rows: Sequence[Row]) -> Figure | None:
     metrics = [name for name in canvas.section.rankings if all(name in r.figures for r in rows)]
     timed = any(row.cpu for row in rows)
     if not (panels := len(metrics) + timed):

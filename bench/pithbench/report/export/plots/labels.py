@@ -9,6 +9,7 @@ from matplotlib.path import Path
 from matplotlib.transforms import Bbox
 
 from pithbench.report.export.plots.fonts import fit_fonts
+from pithbench.report.export.plots.style import MUTED
 
 # Lengths are in pixels, at the figure's 100 to the inch.
 _MARKER_RADIUS = 7
@@ -61,9 +62,8 @@ def label_points(axes: Axes, points: Sequence[Point], names: Sequence[str]) -> N
             _, box, leader = best
             text.set_position(tuple(to_data.transform(box.get_points().mean(axis=0))))
             # Where no spot is free, a line passes behind the name.
-            text.set_bbox({"color": axes.get_facecolor(), "pad": 0, "lw": 0})
-            edge = axes.spines["left"].get_edgecolor()
-            axes.plot(*to_data.transform(leader.vertices).T, color=edge, lw=0.5)
+            text.set_bbox({"color": "white", "pad": 0, "lw": 0})
+            axes.plot(*to_data.transform(leader.vertices).T, color=MUTED, lw=0.5)
             labels.append(box)
             lines.append(leader)
 

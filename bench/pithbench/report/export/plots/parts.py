@@ -1,21 +1,21 @@
 """What several plots of a section have in common."""
 
 import re
-import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.figure import Figure
 
 from pithbench import figure as measured
 from pithbench.report.compute.model import Row, Section
-from pithbench.report.export.plots.style import Look, Plot, Theme, new_figure, short
+from pithbench.report.export.plots.style import Look, Theme, new_figure, short
 from pithbench.report.views.names import developed_note, marks
 
 ROW_HEIGHT = 0.3
 _LONGEST_SUBJECT = 34
-_NARROW_LINE = 19
+_NARROW_LINE = 22
 
 
 @dataclass(frozen=True)
@@ -26,20 +26,20 @@ class Canvas:
     looks: Mapping[str, Look]
     theme: Theme
 
-    def figure(self, title: str, height: float, *notes: str, rows: Sequence[Row] = ()) -> Plot:
+    def figure(self, title: str, height: float, *notes: str, rows: Sequence[Row] = ()) -> Figure:
         section = self.section
         remarks = [*notes, *developed_note(rows or section.rows)]
         if drafts := section.drafts.unedited:
             remarks.append(f"The gold of {drafts:,} of these pages is unedited drafts.")
         heading = f"{short(section.title, _LONGEST_SUBJECT)}: {title}"
-        return new_figure(heading, self.theme.width, height, "\n".join(remarks), self.theme)
+        return new_figure(heading, self.theme.width, height, "\n".join(remarks))
 
     def colour(self, row: Row) -> str:
-        return self.theme.adapted(self.looks[row.label].colour)
+        return self.looks[row.label].colour
 
     def mark(self, axes: Axes, x: float, y: float, row: Row) -> None:
-        marker, edge = self.looks[row.label].marker, self.theme.paper
-        axes.plot(x, y, marker=marker, color=self.colour(row), ms=8, mec=edge, mew=0.5, zorder=3)
+        look = self.looks[row.label]
+        axes.plot(x, y, marker=look.marker, color=look.colour, ms=8, mec="white", mew=0.5, zorder=3)
 
     def list_rows(self, axes: Axes, rows: Sequence[Row]) -> None:
         """One line for each extractor, at heights 0, 1, 2… from the top."""
@@ -69,8 +69,10 @@ def best_first(section: Section, metric: str) -> list[Row]:
 
 
 def _two_lines(row: Row) -> str:
-    first, *rest = textwrap.wrap(re.sub(r",(?=\w)", ", ", short(row.label, 200)), _NARROW_LINE)
-    return "\n".join([first, *[short("".join(rest), _NARROW_LINE)] * bool(rest)]) + marks(row)
+    """The name above its options."""
+    halves = re.split("(?<=[,: ])", row.label, maxsplit=1)
+    lines = halves if len(row.label) > _NARROW_LINE else [row.label]
+    return "\n".join(short(line, _NARROW_LINE) for line in lines) + marks(row)
 
 
 def bounds(figure: measured.Figure) -> tuple[float, float]:

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from pithbench.report.compute.model import Row
 from pithbench.report.export.plots import parts
 from pithbench.report.export.plots.parts import Canvas
-from pithbench.report.export.plots.style import Plot
 from pithbench.report.views.names import TIED_MARK, TIED_NOTE
 from pithbench.tables import cells
 
@@ -18,7 +18,7 @@ _WHISKER_PERCENTILES = (5, 95)
 _NARROW_TICKS = 3
 
 
-def intervals(canvas: Canvas, metric: str | None) -> Plot | None:
+def intervals(canvas: Canvas, metric: str | None) -> Figure | None:
     ranking = canvas.section.rankings.get(metric or "")
     if ranking is None or not (rows := parts.best_first(canvas.section, ranking.metric)):
         return None
@@ -40,7 +40,7 @@ def intervals(canvas: Canvas, metric: str | None) -> Plot | None:
     return figure
 
 
-def distributions(canvas: Canvas) -> Plot | None:
+def distributions(canvas: Canvas) -> Figure | None:
     section = canvas.section
     if section.headline is None or section.gold_pages < 2:
         return None
@@ -65,7 +65,7 @@ def distributions(canvas: Canvas) -> Plot | None:
     return figure
 
 
-def _lines(canvas: Canvas, rows: Sequence[Row], title: str, note: str) -> tuple[Plot, Axes]:
+def _lines(canvas: Canvas, rows: Sequence[Row], title: str, note: str) -> tuple[Figure, Axes]:
     figure = canvas.figure(title, _MARGIN_HEIGHT + parts.ROW_HEIGHT * len(rows), note)
     axes = figure.subplots()
     canvas.list_rows(axes, rows)

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter
 
 from pithbench.report.compute.model import REMOTE, Row
 from pithbench.report.export.plots import parts
 from pithbench.report.export.plots.labels import Point, label_points
 from pithbench.report.export.plots.parts import Canvas
-from pithbench.report.export.plots.style import Plot
+from pithbench.report.export.plots.style import MUTED
 from pithbench.report.views.names import marks
 
 _HEIGHT = 5.2
@@ -20,7 +21,7 @@ _MOST_NAMES = 14
 _WIDE_SPAN = 300
 
 
-def precision_recall(canvas: Canvas) -> Plot | None:
+def precision_recall(canvas: Canvas) -> Figure | None:
     section = canvas.section
     if section.headline is None:
         return None
@@ -36,7 +37,7 @@ def precision_recall(canvas: Canvas) -> Plot | None:
     return figure
 
 
-def quality_cpu(canvas: Canvas, metric: str | None) -> Plot | None:
+def quality_cpu(canvas: Canvas, metric: str | None) -> Figure | None:
     timed = [(row, row.time.mean) for row in parts.having(canvas.section, metric or "") if row.time]
     rows = [row for row, ms in timed if ms > 0]
     if metric is None or not rows:
@@ -53,7 +54,7 @@ def quality_cpu(canvas: Canvas, metric: str | None) -> Plot | None:
     axes.xaxis.set_minor_formatter(NullFormatter())
     ranked = [point for row, point in zip(rows, points, strict=True) if not row.developed_here]
     if front := pareto_front(ranked):
-        axes.step(*zip(*front, strict=True), where="post", color=canvas.theme.muted, lw=1, ls="--")
+        axes.step(*zip(*front, strict=True), where="post", color=MUTED, lw=1, ls="--")
     _mark_all(canvas, axes, rows, points)
     label_points(axes, points, names)
     return figure
@@ -70,7 +71,7 @@ def pareto_front(points: Sequence[Point]) -> list[Point]:
 
 def _frame(
     canvas: Canvas, rows: Sequence[Row], title: str, *notes: str
-) -> tuple[Plot, Axes, list[str]]:
+) -> tuple[Figure, Axes, list[str]]:
     """The figure, its axes, and what to write beside each row's point."""
     names, key = [parts.name(row) for row in rows], []
     if canvas.theme.narrow or len(rows) > _MOST_NAMES:

@@ -12,7 +12,6 @@ from itertools import chain, cycle
 from pathlib import Path
 
 import matplotlib.style
-from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
 
 from pithbench.report.export.plots.fonts import fit_fonts
@@ -27,7 +26,6 @@ _UNDATED: dict[str, dict[str, None]] = {
 }
 MUTED = "#555555"
 LONGEST_LABEL = 42
-_LIGHTENING = 0.35
 # How many characters of a title and of a note fit in an inch, and the inches that a line takes.
 _TITLE_CHARS, _NOTE_CHARS, _LINE = 10.5, 15.5, 0.15
 
@@ -61,6 +59,7 @@ _NAME = re.compile(r"[\w-]+(?=[@, ])")
 
 _SETTINGS = {
     "axes.axisbelow": True,
+    "axes.edgecolor": MUTED,
     "axes.grid": True,
     "axes.spines.right": False,
     "axes.spines.top": False,
@@ -70,6 +69,7 @@ _SETTINGS = {
     "figure.titlesize": 11,
     "figure.titleweight": "bold",
     "font.size": 9,
+    "grid.color": "#E6E6E6",
     "legend.frameon": False,
     "pdf.fonttype": 42,
     "savefig.dpi": 200,
@@ -83,39 +83,15 @@ _SETTINGS = {
 class Theme:
     """`narrow` is for a phone: about 360 pixels wide, with text of the same size."""
 
-    dark: bool = False
     narrow: bool = False
-
-    @property
-    def paper(self) -> str:
-        return "#16181D" if self.dark else "#FFFFFF"
-
-    @property
-    def ink(self) -> str:
-        return "#E8E8E8" if self.dark else "#000000"
-
-    @property
-    def muted(self) -> str:
-        return "#A8ADB5" if self.dark else MUTED
 
     @property
     def width(self) -> float:
         """In inches."""
         return 3.7 if self.narrow else 7.5
 
-    def adapted(self, colour: str) -> str:
-        """On a dark ground, a colour is mixed with white."""
-        red, green, blue = (part + (1 - part) * _LIGHTENING for part in to_rgb(colour))
-        return to_hex((red, green, blue)) if self.dark else colour
 
-
-LIGHT = Theme()
-
-
-class Plot(Figure):
-    """A figure that keeps its theme, since ticks are made only when it is drawn."""
-
-    theme = LIGHT
+WIDE = Theme()
 
 
 @dataclass(frozen=True)
@@ -151,23 +127,15 @@ def short(text: str, longest: int = LONGEST_LABEL) -> str:
 
 
 @contextmanager
-def styled(theme: Theme = LIGHT) -> Iterator[None]:
+def styled() -> Iterator[None]:
     """Build figures inside this. It sets the user's own settings aside, and turns mathtext off."""
-    colours = {
-        **dict.fromkeys(("figure.facecolor", "axes.facecolor"), theme.paper),
-        **dict.fromkeys(("text.color", "axes.labelcolor", "xtick.color", "ytick.color"), theme.ink),
-        "axes.edgecolor": theme.muted,
-        "grid.color": "#343841" if theme.dark else "#E6E6E6",
-    }
-    with matplotlib.style.context(["default", _SETTINGS, colours]), warnings.catch_warnings():
+    with matplotlib.style.context(["default", _SETTINGS]), warnings.catch_warnings():
         # `image` gives one warning for them all, where it matters.
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         yield
 
 
-def new_figure(
-    title: str, width: float, height: float, note: str = "", theme: Theme = LIGHT
-) -> Plot:
+def new_figure(title: str, width: float, height: float, note: str = "") -> Figure:
     """A figure of that many inches, with a title above and a note below. Long ones add height."""
     heading = textwrap.wrap(title, int(width * _TITLE_CHARS), break_on_hyphens=False)
     lines = [
@@ -176,18 +144,17 @@ def new_figure(
         for part in textwrap.wrap(line, int(width * _NOTE_CHARS), break_on_hyphens=False)
     ]
     height += _LINE * (len(heading[1:]) + len(lines[1:]))
-    figure = Plot(figsize=(width, height), layout="constrained")
-    figure.theme = theme
+    figure = Figure(figsize=(width, height), layout="constrained")
     figure.suptitle("\n".join(heading), x=0.01, ha="left")
     if lines:
-        figure.supxlabel("\n".join(lines), x=0.01, ha="left", size=8, color=theme.muted)
+        figure.supxlabel("\n".join(lines), x=0.01, ha="left", size=8, color=MUTED)
     return figure
 
 
-def image(figure: Plot, format: str) -> bytes:
+def image(figure: Figure, format: str) -> bytes:
     check_format(format, PICTURES)
     buffer = BytesIO()
-    with styled(figure.theme):
+    with styled():
         borrowed, undrawable = fit_fonts(figure)
         # Many CJK fonts have no TrueType outlines, which a font of type 42 needs.
         with matplotlib.rc_context({"pdf.fonttype": 3} if borrowed else {}):
@@ -201,6 +168,6 @@ def image(figure: Plot, format: str) -> bytes:
     return buffer.getvalue()
 
 
-def save(figure: Plot, path: Path) -> None:
+def save(figure: Figure, path: Path) -> None:
     """The path's suffix chooses the format."""
     path.write_bytes(image(figure, path.suffix[1:].lower()))

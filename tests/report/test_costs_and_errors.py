@@ -1,0 +1,28 @@
+import pithbench
+from tests import pages
+from tests.adapters.test_llm import completion, server  # noqa: F401
+from tests.report import guides
+
+
+def run(tmp_path, specs, **options):
+    corpus = pages.write_lines(tmp_path / "guides.jsonl", map(guides.record, range(3)))
+    return pithbench.run(corpus, specs, out=tmp_path / "run", repeat=1, jobs=1, **options)
+
+
+def test_a_server_is_timed_by_the_clock_and_its_tokens_are_shown(tmp_path, server):  # noqa: F811
+    server.answers = [completion("Part 0 of story")] * 3
+    report = pithbench.summarize(run(tmp_path, [server.spec]))
+    metrics, (row,) = report.rows[0]["metrics"], report.sections[0].rows
+    assert (metrics["prompt-tokens"]["value"], metrics["completion-tokens"]["value"]) == (70, 9)
+    assert row.time.mean == metrics["wall-ms"]["value"]
+    for text in (report.brief(), *map(report.render, ["text", "markdown", "csv", "latex"])):
+        assert all(name in text for name in ("cpu-ms", "wall-ms", "prompt-tokens"))
+
+
+def test_an_error_in_metadata_is_shown_with_its_page_and_cause(tmp_path):
+    specs = list(map(guides.spec, (guides.titled, guides.badly_titled)))
+    stored = run(tmp_path, specs, metrics=["title-accuracy"])
+    report = pithbench.summarize(stored)
+    assert [(row["metadata_errors"], row["failed"]) for row in report.rows] == [(0, 0), (1, 0)]
+    assert "| metadata error on 1 | p1 (first: " in report.render("markdown")
+    assert "New errors in metadata: p1." in str(pithbench.compare(stored))
