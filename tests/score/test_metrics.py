@@ -4,8 +4,10 @@ import tarfile
 
 import pytest
 
-from pithbench.score import METRICS, label_page, score_output
+from pithbench import InputError
+from pithbench.score import METRICS, label_page, score_output, signatures
 from pithbench_corpora.page import Gold
+from tests.conftest import CHECKOUT
 from tests.score.helpers import value
 
 OF_TEXT = [m for m in METRICS.values() if not m.of_markdown and "tokens" not in m.name]
@@ -99,3 +101,37 @@ def test_published_predictions_get_their_published_scores(shared):
         output = files[f"{name}.json"].get("output", files[f"{name}.json"])
         pages = [score_output(labels[id_], output[id_]["articleBody"]) for id_ in labels]
         assert round(value("shingle-f1", *pages), 4) == expected
+
+
+@pytest.mark.parametrize(
+    ("spelling", "right"),
+    [
+        ("2024-03-05T23:30:00-05:00", 1),
+        ("Tue, 05 Mar 2024 23:30:00 -0500", 1),
+        ("Published: March 5th, 2024", 1),
+        ("5. März 2024", 1),
+        ("05.03.2024", 1),
+        ("03/05/2024", 1),
+        ("2024/3/5", 1),
+        ("1709640000", 1),
+        ("2024-05-03", 0),
+        ("2024/05/03", 0),
+        ("03.05.2024", 0),
+        (None, 0),
+    ],
+)
+def test_dates_compare_as_days(spelling, right):
+    counts = score(Gold(date="2024-03-05"), "", date=spelling, optional=METRICS).counts
+    assert counts["date"] == [right, 1]
+
+
+def test_a_text_run_has_the_metrics_of_text_alone():
+    assert list(signatures(())) == [metric.name for metric in OF_TEXT if not metric.optional]
+    assert {"structure-f1", "word-f1"} <= signatures((), markdown=True).keys()
+    with pytest.raises(InputError, match="--output markdown"):
+        signatures(["table-teds"])
+
+
+def test_every_metric_is_explained():
+    manual = (CHECKOUT / "docs/metrics.md").read_text("utf-8")
+    assert all(metric.meaning and f"`{name}`" in manual for name, metric in METRICS.items())

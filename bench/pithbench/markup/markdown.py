@@ -1,7 +1,8 @@
 """Markdown as the HTML that it stands for, so that equivalent spellings become one tree.
 
-The parser is pulldown-cmark: CommonMark, with GitHub's tables, footnotes, task lists and
-dollar math. What it would misread is set aside first, with Unicode noncharacters as marks.
+The parser is pulldown-cmark: CommonMark, with GitHub's tables, footnotes, task lists,
+definition lists and dollar math. What it would misread is set aside first, with Unicode
+noncharacters as marks.
 """
 
 import re
@@ -23,6 +24,7 @@ _PARSER = pyromark.Markdown(
     | pyromark.Options.ENABLE_TASKLISTS
     | pyromark.Options.ENABLE_MATH
     | pyromark.Options.ENABLE_GFM
+    | pyromark.Options.ENABLE_DEFINITION_LIST
 )
 
 _NO_TAG, _DOLLAR, _NEWLINE, _ROUND, _ROUND_END, _SQUARE, _SQUARE_END = map(
@@ -49,7 +51,7 @@ _END_TAG = re.compile(r"</([\w-]+)")
 _NEED_NO_END = VOID_TAGS | {"p", "li", "dt", "dd", "tr", "td", "th", "thead", "tbody"}
 _SWALLOWING = frozenset(["script", "style", "textarea", "title", "template", "plaintext", "xmp"])
 # As in pandoc, a dollar before a digit ends no formula.
-_PRICE = re.compile(r"\$(?<![\\$]\$)(?=\d)(?![^$\n]*+(?<!\s)\$(?!\d))")
+_PRICE = re.compile(r"\$(?<![\\$]\$)(?=\d)(?![^$`\n]*+(?<!\s)\$(?!\d))")
 _DISPLAY_LINES = re.compile(r"^(\$\$|\\\[) *\n(?:(?!```|~~~|\$\$|\\[][]).+\n)+(\$\$|\\\]) *$", re.M)
 _IN_BRACKETS = re.compile(
     r"\\(?<!\\\\)(?:\(((?:[^\\`\n]|\\[^()\n])++)\\\)|\[((?:[^\\`\n]|\\[^][\n]|\n(?!\n))++)\\\])"

@@ -19,7 +19,7 @@ from pithbench.score.structure.scope import Scope
 from pithbench.score.structure.teds import teds_counts
 from pithbench.score.structure.units import Structure
 from pithbench.score.structure.verdict import Fate, judge_structure
-from pithbench.score.tokenizer import Tokenizer, leaked_tokens
+from pithbench.score.tokenizer import Tokenizer, token_counts
 from pithbench.score.words import Words
 from pithbench_corpora.page import Gold
 
@@ -76,11 +76,10 @@ def score_output(
     if labels.judge:
         counts |= _block_counts(labels.blocks, verdict, len(leaked), len(lost), len(words))
     if tokenizer:
-        starts = tokenizer.starts(raw)
-        counts["tokens"] = [len(starts)]
+        wasted, total = token_counts(tokenizer, raw, text, verdict.leaked_words)
+        counts["tokens"] = [total]
         if labels.blocks:
-            wasted = leaked_tokens(raw, starts, text, verdict.leaked_words)
-            counts["boilerplate-tokens"] = [wasted, len(starts)]
+            counts["boilerplate-tokens"] = [wasted, total]
     if labels.structure is None:
         return PageScore(counts, leaked, lost, bag=bag)
 

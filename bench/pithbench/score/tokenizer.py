@@ -1,13 +1,12 @@
 """What an output costs a language model: its tokens, and how many of them are boilerplate."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from pithbench.errors import InputError
@@ -18,6 +17,7 @@ if TYPE_CHECKING:
     import tokenizers
 
 DEFAULT_TOKENIZER = "openai-community/gpt2"
+_FILE_NAME = "tokenizer.json"
 _DIGEST_LENGTH = 8
 
 
@@ -33,22 +33,21 @@ class Tokenizer:
     def signature(self) -> str:
         return f"tokenizer:{self.name}@{self.digest}"
 
-    def starts(self, text: str) -> list[int]:
-        """Where each token of `text` starts."""
+    def count(self, text: str) -> int:
         model, digest = _load(self.source)
         if digest != self.digest:
-            raise InputError(f"the tokenizer {self.name} changed during the run; run it again")
+            raise InputError(f"the tokenizer {self.name} has changed; score the run again")
         encodable = text.encode(errors="replace").decode()
-        return [start for start, _ in model.encode(encodable, add_special_tokens=False).offsets]
+        return len(model.encode(encodable, add_special_tokens=False, padding=None, truncation=None))
 
 
 def load_tokenizer(name_or_file: str | Path | None = None) -> Tokenizer:
     """A model's name on the Hugging Face Hub, a `tokenizer.json`, or a folder that holds one."""
     name = source = str(name_or_file or DEFAULT_TOKENIZER)
     path = Path(source).expanduser()
-    if path.is_file() or (path / "tokenizer.json").is_file():
+    if path.is_file() or (path / _FILE_NAME).is_file():
         name = path.resolve().name
-        source = str((path if path.is_file() else path / "tokenizer.json").resolve())
+        source = str((path if path.is_file() else path / _FILE_NAME).resolve())
     elif path.suffix.lower() == ".json" or path.is_absolute() or source.startswith("."):
         raise InputError(f"there is no tokenizer file {source}; name a tokenizer.json or a model")
     _load.cache_clear()
@@ -56,43 +55,45 @@ def load_tokenizer(name_or_file: str | Path | None = None) -> Tokenizer:
 
 
 @cache
-def _load(source: str) -> tuple["tokenizers.Tokenizer", str]:
+def _load(source: str) -> tuple["tokenizers.CompiledTokenizer", str]:
     try:
         import tokenizers
+        from huggingface_hub import hf_hub_download
     except ImportError:
         raise InputError("counting tokens needs the extra pithbench[tokens]; install it") from None
     try:
-        if Path(source).is_absolute():
-            model = tokenizers.Tokenizer.from_str(Path(source).read_text(encoding="utf-8-sig"))
-        else:
-            model = tokenizers.Tokenizer.from_pretrained(source)
-    except Exception as error:  # The library raises bare exceptions.
+        path = source if Path(source).is_absolute() else hf_hub_download(source, _FILE_NAME)
+        definition = Path(path).read_text(encoding="utf-8-sig")
+        model = tokenizers.Tokenizer.from_str(definition).compile()
+    except Exception as error:  # Those of the Hub and of its HTTP client share no other base.
         cause = str(error).strip().partition("\n")[0]
         raise InputError(
             f"cannot load the tokenizer {source} ({cause}); give --tokenizer the name of a model "
-            "on the Hugging Face Hub, or a tokenizer.json"
+            f"on the Hugging Face Hub, or a {_FILE_NAME}"
         ) from None
-    model.no_truncation()
-    model.no_padding()
-    return model, hashlib.sha256(model.to_str().encode()).hexdigest()[:_DIGEST_LENGTH]
+    return model, hashlib.sha256(definition.encode()).hexdigest()[:_DIGEST_LENGTH]
 
 
-def leaked_tokens(raw: str, starts: Sequence[int], text: str, leaked: Flags) -> int:
-    """How many of the tokens at `starts` belong to the `leaked` words of its rendered `text`.
+def token_counts(tokenizer: Tokenizer, raw: str, text: str, leaked: Flags) -> tuple[int, int]:
+    """The tokens of boilerplate in an output, and all. `leaked` marks the words of its `text`."""
+    total = tokenizer.count(raw)
+    return min(sum(map(tokenizer.count, _leaked_stretches(raw, text, leaked))), total), total
 
-    Markup, such as a link's target, goes with the word before it, or the first of its line.
-    """
+
+def _leaked_stretches(raw: str, text: str, leaked: Flags) -> Iterator[str]:
+    """Markup, such as a link's target, goes with the word before it, or the first of its line."""
     if not leaked.any():
-        return 0
-    raw_words, raw_starts = word_starts(raw)
-    cuts, flags = [], []
-    previous = 0
+        return
+    raw_words, starts = word_starts(raw)
+    opened, previous = None, None
     for same in Levenshtein.opcodes(tokens(text), raw_words, score_hint=64).as_matching_blocks():
         for step in range(same.size):
-            start = raw_starts[same.b + step]
-            line = raw.rfind("\n", previous, start)
-            cuts.append(line if line >= 0 else start - (raw[start - 1 : start] == " "))
-            flags.append(leaked[same.a + step])
+            start = starts[same.b + step]
+            if leaked[same.a + step] != (opened is not None):
+                cut = 0 if previous is None else raw.rfind("\n", previous, start) + 1 or start
+                if opened is not None:
+                    yield raw[opened:cut]
+                opened = cut if opened is None else None
             previous = start
-    owners = np.maximum(np.searchsorted(cuts, starts, side="right") - 1, 0)
-    return int(np.array(flags)[owners].sum()) if flags else 0
+    if opened is not None:
+        yield raw[opened:]

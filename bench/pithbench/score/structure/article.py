@@ -69,7 +69,10 @@ class Article(Scope):
         if start in self._echoes:
             return "doubtful"
         article = self._article[stop] - self._article[start]
-        if article and article >= ARTICLE_MIN_SHARE * (self._worded[stop] - self._worded[start]):
+        worded = self._worded[stop] - self._worded[start]
+        # An extractor is right to drop a part that is boilerplate, such as the date on a card.
+        is_clean = worded == self._near[stop] - self._near[start] or kind == "code"
+        if article and is_clean and article >= ARTICLE_MIN_SHARE * worded:
             return "content"
         # Line numbers and hidden words keep a block's letters from the gold; its own may be there.
         dense = "".join(text.split()) if kind == "code" else ""

@@ -20,7 +20,7 @@ _NUMBER_NAME = re.compile(
 _LINE_NAME = re.compile(r"(?:^|[\s_-])line(?:\s|$)")
 # Without any of these inside, the text of a block is what is shown.
 _SHAPING = (
-    ":is(pre, code) :is(br, div, p, li, tr, [class*=lin i], [class*=ln], [class*=gutter], "
+    "pre :is(br, div, p, li, tr, [class*=lin i], [class*=ln], [class*=gutter], "
     "[class*=numbering], [class*=select], [style*=select])"
 )
 _NUMBERS = re.compile(r"\s*+\d[\d\s.:|]*+")

@@ -75,13 +75,14 @@ class _Reader:
                 self.found.tables.append([row.cells for row in rows])
 
     def headings(self) -> None:
+        in_links = {node.mem_id for node in self._body.css(f"a[href] :is({HEADINGS})")}
         for node in self._select(f":is({HEADINGS}, {_LIKE_HEADINGS})"):
             tag = node.tag or ""
             unit = Unit("heading", *worded(node), detail=tag)
-            self._add(node, unit, doubtful=tag not in HEADINGS.split(", "))
+            self._add(node, unit, tag not in HEADINGS.split(", ") or node.mem_id in in_links)
 
     def links(self) -> None:
-        # A Markdown link cannot hold blocks.
+        """A Markdown link cannot hold blocks, so neither it nor a heading in it is asked for."""
         around_blocks = {a.mem_id for a in self._body.css(f"a:has(p, div, li, {HEADINGS})")}
         for node in self._select("a[href]"):
             if target := self._address.target(node.attrs.sget("href")):

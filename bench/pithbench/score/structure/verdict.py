@@ -11,6 +11,7 @@ from pithbench.score.words import letters_and_count
 Fate = Literal["lost", "broken"]
 
 # A unit is broken, not lost, if the output has this many of its first or of its last letters.
+# Of a listing, the longest line is taken.
 TRACE_LETTERS = 30
 
 
@@ -62,6 +63,6 @@ def _f1_sum(kept: Counter[Kind], total: Counter[Kind], surplus: Counter[Kind]) -
 
 
 def _fate(unit: Unit, output_letters: str) -> Fate:
-    letters, _ = letters_and_count(unit.text)
+    letters, _ = letters_and_count(max(unit.text.split("\n"), key=len))
     traces = {letters[:TRACE_LETTERS], letters[-TRACE_LETTERS:]}
     return "broken" if letters and any(trace in output_letters for trace in traces) else "lost"
