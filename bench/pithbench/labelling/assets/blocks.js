@@ -1,0 +1,93 @@
+// The page's blocks on the screen. They are built from text alone, and never from its markup.
+
+import { byId, element, fill, plural } from "dom";
+import { keptBlocks, state } from "state";
+
+// Boxes nested deeper than this get no rail, which would leave no room for their text.
+const MOST_RAILS = 8;
+const IN_TABLE = new Set(["table", "caption", "tr", "td", "th"]);
+
+/** The blocks in the order of the page, the node of each, and the boxes around each. */
+export const shown = { sheet: null, order: [], nodes: new Map(), boxes: new Map() };
+
+function pieceNode([text, kind, ...styles]) {
+  if (kind === "break") return element("br", {});
+  if (kind === "listing") return element("pre", {}, text);
+  const className = [kind === "formula" ? "math" : "", ...styles].join(" ").trim();
+  return className ? element("span", { className }, text) : text;
+}
+
+function blockNode(block, content, className, badge) {
+  const node = fill(element("div", { className: `block ${className}`, dir: "auto" }), content);
+  Object.assign(node, { id: `block-${block}`, role: "option" });
+  Object.assign(node.dataset, { block }, badge && { badge });
+  shown.order.push(block);
+  shown.nodes.set(block, node);
+  return node;
+}
+
+function extraNodes(after, extras) {
+  return (extras.get(after) ?? []).map(({ block, text }) =>
+    blockNode(block, [text], "extra", "in the gold, but matches no block"),
+  );
+}
+
+function blockNodes(block, extras) {
+  const { pieces, disputed } = state.sheet.blocks[block];
+  const badge = disputed && `${Math.round(100 * disputed)}% keep it`;
+  const own = pieces.length && blockNode(block, pieces.map(pieceNode), disputed ? "disputed" : "", badge);
+  return [own, ...extraNodes(block, extras)].filter(Boolean);
+}
+
+/** Each box that holds several blocks, and more than the next one within, is a container. */
+function boxNode(box, extras, containers) {
+  const start = shown.order.length;
+  const children = box.children
+    .flatMap((child) => (child.tag ? boxNode(child, extras, containers) : blockNodes(child, extras)))
+    .filter(Boolean);
+  const blocks = shown.order.slice(start);
+  if (!blocks.length && box.tag !== "td" && box.tag !== "th") return null;
+  const numbers = { colSpan: box.colspan ?? 1, rowSpan: box.rowspan ?? 1, start: box.start ?? 1 };
+  const node = fill(element(box.tag, numbers), children);
+  const frame = box.tag === "table" ? element("div", {}, element("div", { className: "scroll" }, node)) : node;
+  const inner = containers.at(-1)?.blocks;
+  if (blocks.length > 1 && !(inner?.[0] === blocks[0] && inner.length === blocks.length)) {
+    const railed = box.tag === "table" || !IN_TABLE.has(box.tag);
+    containers.push({ name: box.name, blocks, node: frame, railed });
+  }
+  return frame;
+}
+
+function build() {
+  const { sheet, label } = state;
+  Object.assign(shown, { sheet, order: [], nodes: new Map(), boxes: new Map() });
+  if (!sheet) return fill(byId("blocks"), []);
+  const numbered = label.extras.map(([after, text], at) => ({ after, text, block: sheet.blocks.length + at }));
+  const [extras, containers] = [Map.groupBy(numbered, ({ after }) => after), []];
+  const nodes = [...extraNodes(-1, extras), boxNode(sheet.root, extras, containers)];
+  for (const block of shown.order) shown.boxes.set(block, []);
+  for (const box of containers.reverse()) {
+    const depth = shown.boxes.get(box.blocks[0]).length;
+    for (const block of box.blocks) shown.boxes.get(block).push(box);
+    if (!box.railed || depth >= MOST_RAILS) continue;
+    const title = `${box.name}: ${plural(box.blocks.length, "block")}`;
+    box.node.classList.add("box");
+    box.node.prepend(element("span", { className: "rail", title, box }));
+  }
+  const none = element("p", { className: "note" }, "This page has no text.");
+  fill(byId("blocks"), shown.order.length ? nodes.filter(Boolean) : [none]);
+}
+
+/** Gives whether another page is shown now. */
+export function showBlocks() {
+  const isNew = shown.sheet !== state.sheet;
+  if (isNew) build();
+  const kept = state.sheet ? keptBlocks() : new Set();
+  for (const [block, node] of shown.nodes) {
+    if (node.ariaSelected !== `${kept.has(block)}`) node.ariaSelected = kept.has(block);
+  }
+  byId("blocks").querySelector(".cursor")?.classList.remove("cursor");
+  shown.nodes.get(state.cursor)?.classList.add("cursor");
+  byId("blocks").setAttribute("aria-activedescendant", shown.nodes.get(state.cursor)?.id ?? "");
+  return isNew;
+}

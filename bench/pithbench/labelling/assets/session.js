@@ -1,0 +1,91 @@
+// Opening and saving pages. The address names the open one.
+
+import { begin, forgetUnsaved, keptBlocks, state, update } from "state";
+
+const NO_SERVER =
+  "The server does not answer. Your edits stay in this tab: start `pithbench label` again " +
+  `with --port ${location.port}, and open its new address here`;
+
+async function ask(path, options) {
+  const response = await fetch(path, options).catch(() => {
+    throw new Error(NO_SERVER);
+  });
+  const answer = await response.json();
+  if (!response.ok) throw Object.assign(new Error(answer.error), { revision: answer.revision });
+  return answer;
+}
+
+const pathOf = (id) => `page?${new URLSearchParams({ id })}`;
+export const openId = () => new URLSearchParams(location.hash.slice(1)).get("page");
+export const visit = (id) => (location.hash = new URLSearchParams({ page: id }));
+
+export function neighbour(step) {
+  return state.pages[state.pages.findIndex(({ id }) => id === openId()) + step]?.id;
+}
+
+/** The next page without gold, going round. */
+function nextToDo() {
+  const at = state.pages.findIndex(({ id }) => id === openId());
+  const round = [...state.pages.slice(at + 1), ...state.pages.slice(0, at + 1)];
+  return round.find(({ status }) => status !== "gold")?.id;
+}
+
+export async function openPage() {
+  update({ sheet: null, label: null, saved: null, problem: "", conflict: null, busy: true });
+  let id = openId();
+  try {
+    update({ pages: await ask("pages") });
+    if (openId() === null) {
+      id = nextToDo() ?? state.pages[0].id;
+      history.replaceState(null, "", `#${new URLSearchParams({ page: id })}`);
+    }
+    const sheet = await ask(pathOf(id));
+    if (id === openId()) begin(sheet);
+  } catch (error) {
+    if (id === openId()) update({ problem: `This page cannot be opened: ${error.message}.` });
+  }
+  if (id === openId()) update({ busy: false });
+}
+
+export function discardEdits() {
+  forgetUnsaved(openId());
+  openPage();
+}
+
+function selection() {
+  const [kept, size] = [keptBlocks(), state.sheet.blocks.length];
+  return {
+    blocks: [...kept].filter((block) => block < size),
+    extras: state.label.extras.filter((_, at) => kept.has(size + at)),
+  };
+}
+
+/** Gives whether the page is saved, and still open. */
+export async function save(revision = state.revision) {
+  const { sheet, label, busy } = state;
+  if (!sheet || busy) return false;
+  if (!label.noArticle && !label.kept.length) {
+    update({ problem: "Not saved: keep at least one block, or choose “No article”." });
+    return false;
+  }
+  const { title, author, date } = label;
+  const body = JSON.stringify({ revision, selection: selection(), title, author, date });
+  update({ busy: true, problem: "", conflict: null });
+  try {
+    const answer = await ask(pathOf(sheet.id), { method: "PUT", body });
+    forgetUnsaved(sheet.id);
+    const pages = await ask("pages").catch(() => state.pages);
+    if (state.sheet === sheet) update({ pages, saved: label, revision: answer.revision, busy: false });
+    return state.sheet === sheet;
+  } catch (error) {
+    const problem = `${sheet.id} is not saved. ${error.message[0].toUpperCase()}${error.message.slice(1)}.`;
+    update({ problem, ...(state.sheet === sheet && { conflict: error.revision ?? null, busy: false }) });
+    return false;
+  }
+}
+
+export async function saveAndGoOn() {
+  if (!(await save())) return;
+  const next = nextToDo() ?? neighbour(1);
+  if (next !== undefined) visit(next);
+}

@@ -1,0 +1,76 @@
+// The one state of the labelling page, and every change to it.
+
+/**
+ * `sheet` is the open page as the server gave it. `label` is what would be saved: `kept` numbers
+ * the page's blocks and then its `extras`, the gold that matches no block.
+ */
+export const state = {
+  pages: [],
+  sheet: null,
+  label: null,
+  saved: null, // The label as it was opened or last saved.
+  revision: "",
+  undo: [],
+  redo: [],
+  cursor: null, // A block.
+  anchor: null, // Where a range starts.
+  busy: false,
+  problem: "",
+  conflict: null, // The revision that someone else saved.
+};
+
+let show = () => {};
+export const follow = (onChange) => (show = onChange);
+
+const storageKey = (id) => `${document.body.dataset.folder}/${id}`;
+export const isEdited = () => JSON.stringify(state.label) !== JSON.stringify(state.saved);
+export const hasUnsaved = (id) => sessionStorage.getItem(storageKey(id)) !== null;
+export const forgetUnsaved = (id) => sessionStorage.removeItem(storageKey(id));
+
+/** Edits stay with the tab until they are saved, through a reload and a visit to another page. */
+export function update(changes) {
+  Object.assign(state, changes);
+  const { sheet, label, saved, revision } = state;
+  if (sheet && ("label" in changes || "saved" in changes)) {
+    const unsaved = JSON.stringify({ label, saved, revision });
+    if (isEdited()) sessionStorage.setItem(storageKey(sheet.id), unsaved);
+    else forgetUnsaved(sheet.id);
+  }
+  show();
+}
+
+export function begin(sheet) {
+  const { blocks, extras, noArticle, title, author, date, revision } = sheet;
+  const kept = [...sheet.kept, ...extras.map((_, at) => blocks.length + at)];
+  const saved = { kept, extras, noArticle, title, author, date };
+  const unsaved = JSON.parse(sessionStorage.getItem(storageKey(sheet.id)));
+  const fresh = { undo: [], redo: [], cursor: null, anchor: null, problem: "", conflict: null };
+  update({ ...fresh, sheet, saved, label: saved, revision, ...unsaved });
+}
+
+/** With `merge`, the edit is undone together with the one before. */
+export function edit(changes, { merge = false } = {}) {
+  const undo = merge ? state.undo : [...state.undo, state.label];
+  update({ label: { ...state.label, ...changes }, undo, redo: [], problem: "" });
+}
+
+/** Take back an edit with "undo", or make it again with "redo". */
+export function step(from) {
+  const to = from === "undo" ? "redo" : "undo";
+  const label = state[from].at(-1);
+  if (label) update({ label, [from]: state[from].slice(0, -1), [to]: [...state[to], state.label] });
+}
+
+export const keptBlocks = () => new Set(state.label.noArticle ? [] : state.label.kept);
+
+export function setKept(blocks, keep) {
+  const kept = keptBlocks();
+  for (const block of blocks) kept[keep ? "add" : "delete"](block);
+  edit({ kept: [...kept].sort((a, b) => a - b), noArticle: state.label.noArticle && !keep });
+}
+
+/** Keep them all, unless they are all kept already. */
+export function toggle(blocks) {
+  const kept = keptBlocks();
+  setKept(blocks, !blocks.every((block) => kept.has(block)));
+}
