@@ -17,6 +17,7 @@ from pithbench.cli import (
     explain,
     extract,
     extractors,
+    label,
     probe,
     report,
     reproduce,
@@ -37,6 +38,7 @@ app.command()(compare.baseline)
 app.command()(bisect.bisect)
 app.command()(reproduce.reproduce)
 app.command()(tune.tune)
+app.command()(label.label)
 app.command()(train.train)
 app.add_typer(corpus.app, name="corpus")
 app.command()(extract.extract)
