@@ -124,6 +124,7 @@ def test_drafted_gold_is_counted_and_its_drafters_are_marked(tmp_path):
     report = pithbench.summarize(run, by="gold")
     for text in (report.brief(), *map(report.render, ["text", "markdown", "latex", "json"])):
         assert "The gold of 5 of 8 pages is unedited drafts" in text
+    assert "5 of these pages is unedited drafts" in report.render("latex", columns=["word-f1"])
     assert f"{NOISY}§" in report.brief()
     assert [row["drafted_gold"] for row in report.rows] == [False, True, False, False, False, True]
     assert "5 of 8 pages is unedited drafts" in pithbench.compare(run).render("markdown")

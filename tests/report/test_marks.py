@@ -37,6 +37,16 @@ def test_home_ground_takes_no_rank_no_verdict_and_no_test(tuned):
     assert "For unseen pages: --where split=kept-aside" in report.render("markdown")
 
 
+def test_where_all_are_on_home_ground_nobody_leads(guide_run):
+    run, name = guide_run, guide_run.manifest.corpora[0].name
+    for record in guide_run.manifest.extractors:
+        run = guides.with_handshake(run, record.spec, developed_on=[name])
+    report = pithbench.summarize(run)
+    assert report.sections[0].verdict == {}
+    for text in (report.brief(), str(report)):
+        assert ("No extractor can be ranked" in text, "*" in text) == (True, False)
+
+
 def test_pages_that_were_kept_aside_count_as_unseen(tuned):
     rows = [r for r in pithbench.summarize(tuned, by="split").rows if r["extractor"] == FAITHFUL]
     assert [(row["slice"], row["developed_on_corpus"], row["rank"]) for row in rows] == [

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pithbench.errors import InputError
 from pithbench.report.compute.model import Findings, Section
 from pithbench.report.views.figures import available, figure_table
+from pithbench.report.views.markdown import origin_notes
 from pithbench.report.views.outline import report_tables
 from pithbench.report.views.resampling import interval_note
 from pithbench.tables.cells import plural
@@ -40,6 +41,7 @@ def _own_table(section: Section, names: Sequence[str]) -> Table:
     notes = [f"Ranked by {ranking.metric}."] if ranking else []
     if any(name in row.samples for row in section.rows for name in names):
         notes.append(interval_note(section))
+    notes += origin_notes(section.rows)
     title = f"results on {plural(pages, 'page')}"
     table = figure_table(section, "results", title, names, notes, ranking=ranking, pages=pages)
     return replace(table, scope=section.title)

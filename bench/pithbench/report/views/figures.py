@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from pithbench.report.compute.model import Ranking, Row, Section
+from pithbench.report.compute.rows import metric_of
 from pithbench.report.views.meanings import is_metric
-from pithbench.report.views.names import TIED_MARK, TIED_NOTE, developed_note, label
+from pithbench.report.views.names import TIED_MARK, TIED_NOTE, developed_note, drafts_note, label
+from pithbench.score import METRICS
 from pithbench.tables import cells
 from pithbench.tables.table import Cell, Table
 
@@ -63,7 +65,10 @@ def figure_table(
     pages: int | None = None,
     counts: bool = False,
 ) -> Table:
-    """A figure that rests on another number of pages than `pages` says so in its heading."""
+    """A heading gives its figure's number of pages, unless that is `pages` or `pages` is None.
+
+    `counts` puts a rate's count and total before it.
+    """
     rows = list(section.rows)
     if ranking and ranking.metric != section.headline:
         rows.sort(key=lambda r: -f.value if (f := r.figures.get(ranking.metric)) else 0)
@@ -73,11 +78,12 @@ def figure_table(
         lines = [[_place(row, ranking), *line] for row, line in zip(rows, lines, strict=True)]
         columns.insert(0, "#")
     tied = [TIED_NOTE] if ranking and ranking.tests else []
+    drafts = drafts_note(section) if any(metric_of(name) in METRICS for name in names) else []
     return Table(
         f"{section.title}: {title}",
         columns,
         lines,
-        [*tied, *developed_note(rows), *notes],
+        [*tied, *developed_note(rows), *drafts, *notes],
         key=key,
         metrics=list(filter(is_metric, names)),
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pithbench.report.compute.model import Row
+from pithbench.report.compute.model import Row, Section
 from pithbench.runs.columns import Column
 
 TIED_MARK = "*"
@@ -14,7 +14,7 @@ TIED_NOTE = f"{TIED_MARK} The best, or so close to it that the gap could be chan
 _NOTES = {
     DEVELOPED_MARK: "Developed or trained on these pages: expect less on others.",
     CROSS_VALIDATED_MARK: "Cross-validated: each page met a model that never saw its site.",
-    DRAFTER_MARK: "Drafted gold that may be unedited, and so is favoured by it.",
+    DRAFTER_MARK: "Helped to draft the gold, which favours it.",
 }
 
 
@@ -39,3 +39,9 @@ def developed_note(rows: Sequence[Row] | Sequence[Column]) -> list[str]:
     """A line for each mark that any of the names has."""
     used = "".join(map(marks, rows))
     return [f"{mark} {note}" for mark, note in _NOTES.items() if mark in used]
+
+
+def drafts_note(section: Section) -> list[str]:
+    """For a table or plot, which may be published without the report's answer."""
+    count = section.drafts.unedited
+    return [f"The gold of {count:,} of these pages is unedited drafts."] if count else []

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from pithbench import figure as measured
 from pithbench.report.compute.model import Row, Section
 from pithbench.report.export.plots.style import Look, Theme, new_figure, short
-from pithbench.report.views.names import developed_note, marks
+from pithbench.report.views.names import developed_note, drafts_note, marks
 
 ROW_HEIGHT = 0.3
 _LONGEST_SUBJECT = 34
@@ -28,9 +28,7 @@ class Canvas:
 
     def figure(self, title: str, height: float, *notes: str, rows: Sequence[Row] = ()) -> Figure:
         section = self.section
-        remarks = [*notes, *developed_note(rows or section.rows)]
-        if drafts := section.drafts.unedited:
-            remarks.append(f"The gold of {drafts:,} of these pages is unedited drafts.")
+        remarks = [*notes, *developed_note(rows or section.rows), *drafts_note(section)]
         heading = f"{short(section.title, _LONGEST_SUBJECT)}: {title}"
         return new_figure(heading, self.theme.width, height, "\n".join(remarks))
 
