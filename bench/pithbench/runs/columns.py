@@ -16,9 +16,12 @@ from pithbench.score import METRICS
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 Strings = NDArray[np.str_]
+Digests = NDArray[np.bytes_]
 Numbers = NDArray[np.int32]
 
 REAL = "real"
+_PAGE_FIELDS = ("sha256", "site", "sentinel", "problem")
+_DIGEST_LENGTH = 12  # As in a handshake's `trained_pages`.
 CLOCKS = ("cpu_ms", "wall_ms")
 SERVER_TOKENS = ("prompt_tokens", "completion_tokens")
 
@@ -37,9 +40,9 @@ class Column:
     corpus: CorpusRecord
     extractor: ExtractorRecord
     status: Strings
-    digest: Strings
-    text_digest: Strings
-    metadata_digest: Strings
+    digest: Digests
+    text_digest: Digests
+    metadata_digest: Digests
     stable: Mask
     words: Floats
     seen: Mask
@@ -108,13 +111,18 @@ def page_sites(pages: Sequence[Json]) -> Numbers | None:
 
 
 def shared_pages(parts: Sequence[tuple[Run, CorpusRecord]]) -> list[Json]:
-    """The records of pages that several runs share. A later run may know more: sites, tags."""
-    (first, corpus), *others = parts
-    pages = {page["id"]: page for page in first.pages(corpus)}
-    for run, record in others:
-        for page in run.pages(record):
-            known = pages[page["id"]]
-            pages[page["id"]] = page | known | {"tags": page["tags"] | known["tags"]}
+    """What reports need of the pages that several runs share. A later run may know more of them.
+
+    All are held at once, so digests of gold are left out, and equal tags are one object.
+    """
+    pages: dict[str, Json] = {}
+    tag_sets: dict[tuple[tuple[str, str], ...], Json] = {}
+    for run, corpus in parts:
+        for record in run.pages(corpus):
+            page = pages.setdefault(record["id"], {"id": record["id"], "tags": {}})
+            merged = record["tags"] | page["tags"]
+            page["tags"] = tag_sets.setdefault(tuple(merged.items()), merged)
+            page |= {key: record[key] for key in _PAGE_FIELDS if key in record}
     return list(pages.values())
 
 
@@ -129,7 +137,8 @@ def load_column(
     size = len(pages)
     positions = {page["id"]: position for position, page in enumerate(pages)}
     metrics = [METRICS[name] for name in run.manifest.metrics]
-    strings = {key: [""] * size for key in ("status", "digest", "text_digest", "metadata_digest")}
+    status = np.zeros(size, "U8")
+    digests = {key: np.zeros(size, "S16") for key in ("digest", "text_digest", "metadata_digest")}
     stable, metadata_failed, words = np.zeros(size, bool), np.zeros(size, bool), np.zeros(size)
     terms: dict[str, Floats] = {}
     places: dict[str, dict[str, Floats]] = {
@@ -139,7 +148,8 @@ def load_column(
     for score in run.scores(corpus, extractor):
         at, counts = positions[score["id"]], score["counts"]
         score["digest"] = score["digests"][0]
-        for key, values in strings.items():
+        status[at] = score["status"]
+        for key, values in digests.items():
             values[at] = score.get(key, "")
         stable[at] = len(set(score["digests"])) == 1
         metadata_failed[at] = "metadata_error" in score
@@ -159,7 +169,8 @@ def load_column(
         run,
         corpus,
         extractor,
-        **{key: np.array(values) for key, values in strings.items()},
+        status,
+        **digests,
         stable=stable,
         words=words,
         seen=_seen(corpus, extractor, pages),
@@ -180,8 +191,8 @@ def _seen(corpus: CorpusRecord, extractor: ExtractorRecord, pages: Sequence[Json
         unseen = tags.parse_where([handshake.unseen[name]])
         seen &= [not tags.matches(page["tags"], unseen) for page in pages]
     if handshake.trained_pages and name not in handshake.cross_validated_on:
-        trained, length = set(handshake.trained_pages), len(handshake.trained_pages[0])
-        seen |= [page["sha256"][:length] in trained for page in pages]
+        trained = set(handshake.trained_pages)
+        seen |= [page["sha256"][:_DIGEST_LENGTH] in trained for page in pages]
     return seen
 
 
