@@ -134,7 +134,7 @@ class _Walk:
         elif node.tag == "pre":
             self._pieces.append(Piece(listing_text(node), "listing", language=language_of(node)))
         else:
-            return not node.is_element_node or node.tag in UNREAD_TAGS
+            return not node.is_element_node or node.tag in UNREAD_TAGS or _is_preview(node)
         return True
 
     def _styled(self, node: LexborNode, outer: Piece) -> Piece:
@@ -169,6 +169,11 @@ class _Walk:
             self._blocks.append(Block(pieces if has_text else [], sources, in_cell))
         if len(self._blocks) > MAX_BLOCKS:
             raise UnreadablePage(f"it has more than {MAX_BLOCKS:,} blocks")
+
+
+def _is_preview(node: LexborNode) -> bool:
+    """What MathJax shows until it has set the formula beside it."""
+    return node.attrs.sget("class") == "MathJax_Preview"
 
 
 def _name_of(node: LexborNode) -> str:

@@ -1,0 +1,85 @@
+"""From a text to blocks, and from blocks to gold."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pithbench.labelling.compose import compose
+from pithbench.labelling.matching import Selection, select
+from pithbench.labelling.outline import MAX_BLOCKS, outline_of
+from pithbench.score import label_page, rendered_text, score_output, tokens
+from pithbench.score.text import letters_of
+from pithbench_corpora import UnreadablePage, open_corpus
+from tests.labelling.ferry import CLOSE, LEAD, PAGE
+
+FERRY = outline_of(PAGE, None)
+
+
+def everything(html):
+    outline = outline_of(html, None)
+    return compose(outline, Selection(list(range(len(outline.blocks)))), None)
+
+
+def test_the_markdown_keeps_every_unit_of_pages_with_exact_gold():
+    units = 0
+    for page in open_corpus("structured").pages():
+        html = page.read()
+        outline = outline_of(html, page.url)
+        labels = label_page(page.gold, html, page.url, structure=True)
+        selection = select(outline.blocks, labels.gold.text)
+        gold = compose(outline, selection, page.url)
+        assert selection.extras == [], page.id
+        assert sorted(letters_of(gold.text)) == sorted(letters_of(labels.gold.text)), page.id
+        assert score_output(labels, gold.markdown, markdown=True).missed == {}, page.id
+        assert tokens(rendered_text(gold.markdown)) == tokens(gold.text), page.id
+        units += len(labels.units)
+    assert units > 500
+
+
+@given(st.sets(st.sampled_from(range(len(FERRY.blocks)))))
+def test_any_selection_has_the_same_words_in_both_files_and_is_found_again(blocks):
+    gold = compose(FERRY, Selection(sorted(blocks), [(6, "1. Typed *by* hand")]), None)
+    assert tokens(rendered_text(gold.markdown)) == tokens(gold.text)
+    again = compose(FERRY, select(FERRY.blocks, gold.text), None)
+    assert sorted(tokens(again.text)) == sorted(tokens(gold.text))
+
+
+@pytest.mark.parametrize(
+    ("text", "blocks", "extras"),
+    [
+        (f"{LEAD} {CLOSE}".upper(), [LEAD, CLOSE], []),
+        (LEAD.replace(" ", "\n"), [LEAD], []),
+        (f"{LEAD}\nFares", [LEAD, "Fares¶"], []),
+        (f"Fares\n{LEAD}", ["Fares", LEAD], []),
+        (f"{LEAD} “Home is near.”\n{CLOSE}", [LEAD, CLOSE], ["“Home is near.”"]),
+        (f"{LEAD}\n* * *\n{CLOSE[:40]}", [LEAD], ["* * *", CLOSE[:40]]),
+        (f"{LEAD}\n{LEAD}", [LEAD], [LEAD]),
+        ("", [], []),
+    ],
+)
+def test_a_block_is_chosen_only_whole_and_the_rest_is_kept(text, blocks, extras):
+    selection = select(FERRY.blocks, text)
+    assert [FERRY.blocks[index].text for index in selection.blocks] == blocks
+    assert [extra for _, extra in selection.extras] == extras
+
+
+@pytest.mark.parametrize(
+    ("html", "markdown"),
+    [
+        ("<table><tr><td><h2>A</h2><table><tr><td>b</table></table>", "## A\n\nb"),
+        ("<div>one<p>two</p>three<br>four</div>", "one\n\ntwo\n\nthree  \nfour"),
+        ("<div>" * 2000 + "<ul><li>deep", "- deep"),
+        ("<base href=https://a.example/b/><a href=c>d</a>", "[d](https://a.example/b/c)"),
+        ("<a href='javascript:x()'>d</a>", "d"),
+        ('<div class="math">\\[ a_1 < b \\]</div>', "$$a_1 < b$$"),
+        ("<pre>a:\n\tb</pre>", "```\na:\n\tb\n```"),
+    ],
+    ids=["layout", "runs", "deep", "base", "script", "display", "tabs"],
+)
+def test_markdown(html, markdown):
+    assert everything(html).markdown == markdown
+
+
+def test_too_many_blocks_are_refused():
+    with pytest.raises(UnreadablePage, match="more than 50,000 blocks"):
+        outline_of("<p>a</p>" * (MAX_BLOCKS + 1), None)
