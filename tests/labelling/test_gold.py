@@ -52,7 +52,7 @@ def test_any_selection_has_the_same_words_in_both_files_and_is_found_again(block
         (f"{LEAD}\nFares", [LEAD, "Fares¶"], []),
         (f"Fares\n{LEAD}", ["Fares", LEAD], []),
         (f"{LEAD} “Home is near.”\n{CLOSE}", [LEAD, CLOSE], ["“Home is near.”"]),
-        (f"{LEAD}\n* * *\n{CLOSE[:40]}", [LEAD], ["* * *", CLOSE[:40]]),
+        (f"{LEAD}\n* * *\n{CLOSE[:39]}", [LEAD], ["* * *", CLOSE[:39]]),
         (f"{LEAD}\n{LEAD}", [LEAD], [LEAD]),
         ("", [], []),
     ],
@@ -78,6 +78,12 @@ def test_a_block_is_chosen_only_whole_and_the_rest_is_kept(text, blocks, extras)
 )
 def test_markdown(html, markdown):
     assert everything(html).markdown == markdown
+
+
+def test_a_large_table_of_equal_cells_is_matched_cell_by_cell():
+    rows = "<tr><td>0<td>1<td>0" * 1000
+    outline = outline_of(f"<p>{LEAD}<table>{rows}</table><footer>0</footer>", None)
+    assert select(outline.blocks, LEAD + "\n0 1 0" * 1000) == Selection(list(range(3001)))
 
 
 def test_too_many_blocks_are_refused():

@@ -5,6 +5,7 @@ drop words unseen. A block is chosen only if the text has all its words, and wha
 of the text is kept beside the blocks.
 """
 
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -17,6 +18,7 @@ from pithbench.score.text import letters_of, word_starts
 # A block of this many letters is not in the text by chance. A shorter one must fill a line,
 # alone or with others.
 SURE_LETTERS = 30
+_NEAREST = 8
 
 
 @dataclass(frozen=True)
@@ -177,10 +179,16 @@ class _Gaps:
         claims = (
             _Claim(start, stop, block)
             for stop in range(start + 1, min(after.start, start + SURE_LETTERS) + 1)
-            for block in self._short.get("".join(words.letters[start:stop]), ())
+            for block in self._nearest("".join(words.letters[start:stop]), previous, after.block)
             if block not in self._used
         )
         return min(claims, key=doubt, default=None)
+
+    def _nearest(self, letters: str, *places: int) -> Iterator[int]:
+        """A large table may have thousands of cells that read the same."""
+        blocks = self._short.get(letters, [])
+        for at in (bisect(blocks, place) for place in places):
+            yield from blocks[max(at - _NEAREST, 0) : at + _NEAREST]
 
 
 def _wordless(

@@ -115,6 +115,8 @@ class _Walk:
                 del self._boxes[style:]
                 continue
             stack.append((node.next, style))
+            if _is_preview(node):
+                continue
             if node.tag in BLOCK_TAGS:
                 self._end_block(self._source.starts[node.mem_id])
                 stack.append((node, len(self._boxes)))
@@ -134,7 +136,7 @@ class _Walk:
         elif node.tag == "pre":
             self._pieces.append(Piece(listing_text(node), "listing", language=language_of(node)))
         else:
-            return not node.is_element_node or node.tag in UNREAD_TAGS or _is_preview(node)
+            return not node.is_element_node or node.tag in UNREAD_TAGS
         return True
 
     def _styled(self, node: LexborNode, outer: Piece) -> Piece:
@@ -173,7 +175,7 @@ class _Walk:
 
 def _is_preview(node: LexborNode) -> bool:
     """What MathJax shows until it has set the formula beside it."""
-    return node.attrs.sget("class") == "MathJax_Preview"
+    return node.is_element_node and node.attrs.sget("class") == "MathJax_Preview"
 
 
 def _name_of(node: LexborNode) -> str:
