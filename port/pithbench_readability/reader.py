@@ -14,11 +14,12 @@ from .dom.tree import Element
 from .dom.urls import find_base
 from .errors import LimitError, OptionError
 from .extract.attempt import Attempt, Page
-from .extract.finish import base_element, finish
+from .extract.finish import base_element, finish, first_base
 from .extract.prepare import reveal_noscript_images, simplify_markup
 from .extract.sieve import PAGE_ATTRIBUTES, best_attempt, run_attempts
 from .markdown.writer import to_markdown
-from .metadata.jsonld import read_json_ld
+from .metadata.claims import Claims
+from .metadata.jsonld import json_ld_texts, read_json_ld
 from .metadata.metadata import read_metadata
 from .options import Options, read_options
 from .repairs import hooks_for
@@ -83,14 +84,14 @@ def parse_with(
     It gets the prepared document and the attempt that won, and returns a <div> of the content.
     """
     document = parse_document(html, content_type)
-    attempts, best = search(document, url, Options(repairs=("all",)), traced=False)
-    content, article = choose(document, best), None
+    attempts = _try(document, url, Options(repairs=("all",)), traced=False)
+    content, article = choose(document, best_attempt(attempts)), None
     if content is not None:
         last = attempts[-1]
         chosen = replace(last, article=Element("div").adopt([content]))
         chosen.elements = chosen.article.descendants()
         content.attrs.update(PAGE_ATTRIBUTES)
-        finish(chosen, find_base(document.css_first("base[href]"), url))
+        finish(chosen, find_base(first_base(document), url))
         article = make_article(chosen, last)
         chosen.article.dismantle()
     _dismantle(attempts)
@@ -107,6 +108,16 @@ def search(
     document: LexborHTMLParser, url: str | None, options: Options, *, traced: bool
 ) -> tuple[list[Attempt], Attempt | None]:
     """Run every phase. Return all the attempts, and the one whose article is the result."""
+    attempts = _try(document, url, options, traced=traced)
+    best = best_attempt(attempts)
+    if best is not None:
+        finish(best, find_base(base_element(document, attempts[-1]), url))
+    return attempts, best
+
+
+def _try(
+    document: LexborHTMLParser, url: str | None, options: Options, *, traced: bool
+) -> list[Attempt]:
     if not isinstance(url, str | None):
         raise OptionError(f"url must be a str or None, not {type(url).__name__}")
     _check_element_count(document, options.max_elems_to_parse)
@@ -114,14 +125,12 @@ def search(
     for prepare in hooks.prepare:
         prepare(document)
     reveal_noscript_images(document)
-    json_ld = {} if options.disable_json_ld else read_json_ld(document)
-    simplify_markup(document)
-    page = Page(url, options, hooks, read_metadata(document, json_ld), traced)
-    attempts = run_attempts(body_of(document), page)
-    best = best_attempt(attempts)
-    if best is not None:
-        finish(best, find_base(base_element(document, attempts[-1]), url))
-    return attempts, best
+    scripts = [] if options.disable_json_ld else json_ld_texts(document)
+    json_ld = read_json_ld(scripts, document)
+    simplify_markup(document, hooks.inline)
+    metadata = read_metadata(document, json_ld)
+    page = Page(url, options, hooks, metadata, Claims(document, scripts, url), traced)
+    return run_attempts(body_of(document), page)
 
 
 def _check_element_count(document: LexborHTMLParser, limit: int) -> None:
@@ -135,7 +144,9 @@ def _check_element_count(document: LexborHTMLParser, limit: int) -> None:
 def make_article(best: Attempt, last: Attempt) -> Article:
     page, metadata = best.page, best.page.metadata
     root = best.body.parent or best.body
-    html, text, classed = serialize(best.article)
+    # Without the repairs, the writer must still find code and formulas, and does so by class.
+    is_tidy = page.options.repairs == ("all",)
+    html, text, classed = serialize(best.article, not is_tidy)
     article = Article(
         title=metadata.title,
         byline=metadata.byline or page.byline,
@@ -148,7 +159,7 @@ def make_article(best: Attempt, last: Attempt) -> Article:
         site_name=metadata.site_name,
         published_time=metadata.published_time,
     )
-    article.__dict__[_WRITER] = partial(to_markdown, classed)
+    article.__dict__[_WRITER] = partial(to_markdown, classed, page.base, is_tidy=is_tidy)
     return article
 
 

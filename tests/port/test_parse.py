@@ -152,6 +152,7 @@ def test_deep_nesting_loses_nothing(opening, repairs):
         ("<div>", 5_100, {}, "more than 5,000 deep"),
         ("<div>", 5_100, {"repairs": "all"}, "more than 5,000 deep"),
         ("<div>", 1_000_000, {}, "more than 5,000 deep"),
+        ("<br>", 600_000, {}, "limit of 500,000 elements"),
         ("x", 32_000_001, {}, "over the limit of 32,000,000"),
         ("<p>", 10, {"max_elems_to_parse": 12}, "13 elements, over the limit of 12"),
     ],
@@ -159,6 +160,32 @@ def test_deep_nesting_loses_nothing(opening, repairs):
 def test_a_page_past_a_limit_is_refused(opening, times, options, message):
     with pytest.raises(LimitError, match=message):
         parse(opening * times + "Text", **options)
+
+
+@pytest.mark.parametrize("block", ["<p><font color=#{}>x", "<li><B id={}>x<!-- </b> -->"])
+def test_formatting_that_is_reopened_without_end_is_refused(block):
+    with pytest.raises(LimitError, match="limit of 500,000 elements"):
+        parse("".join(map(block.format, range(4000))))
+
+
+@pytest.mark.parametrize("block", ["<p><font id={}><b>x</b></font>", "<tr><td><font id={}>x"])
+def test_formatting_that_ends_is_no_trouble(block):
+    html = "<table><tr><th>" + "".join(map(block.format, range(1500)))
+    assert text_of(html).count("x") == 1500
+
+
+@pytest.mark.parametrize(
+    ("head", "encoding", "content_type"),
+    [
+        ("", "utf-8", None),
+        ("", "utf-16", None),
+        ('<meta charset="windows-1251">', "cp1251", None),
+        ('<meta charset="utf-8">', "koi8-r", "text/html; charset=KOI8-R"),
+    ],
+)
+def test_bytes_are_decoded(head, encoding, content_type):
+    html = page("<p>Шлюз открыт.</p>", head)
+    assert parse(html.encode(encoding), content_type=content_type) == parse(html)
 
 
 def test_unclosed_tags_that_cells_close_are_not_taken_for_nesting():

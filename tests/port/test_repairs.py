@@ -21,7 +21,7 @@ LONG_STORY = STORY * 2
 TABLE = f"<table><tr><th>Rule{f'<tr><td>{SENTENCE}<td>{SENTENCE}' * 12}</table>"
 COOKIES = "<p>Junk. We and our partners put cookies on your device, with your consent.</p>" * 20
 LEGAL = "<p>Junk. Our terms of use give no warranty, and we accept no liability, ever.</p>" * 20
-THREAD = '<link rel="canonical" href="https://boats.example/threads/7">'
+THREAD = '<script type="application/ld+json">{"@type": "DiscussionForumPosting"}</script>'
 
 
 def amid_story(extra):
@@ -56,6 +56,13 @@ LOSSES = [
     ("hidden-content", page(f"<div hidden>{prose('Wanted') * 4}</div><p>Loading the page</p>")),
     ("hidden-content", story_with(f'<div class="faq-answer" hidden>{prose("Wanted")}</div>')),
     ("hidden-content", page(f"<div></div><noscript>{prose('Wanted') * 3}</noscript>")),
+    ("hidden-content", amid_story(f'<p aria-hidden="true">Wanted. {SENTENCE[4:]}</p>')),
+    ("code", amid_story("<pre><b class=ln>1</b>Wan<b class=ln>2</b>ted</pre>")),
+    ("hidden-content", amid_story('<div role="tabpanel" hidden><pre>Wanted</pre></div>')),
+    ("formulas", amid_story('<script type="math/tex">Wanted</script>')),
+    ("inline", amid_story("<p><ruby>Wan<rt>one</rt></ruby>ted</p>")),
+    ("structure", story_with('<footer class="footnotes"><ol><li>Wanted</ol></footer>')),
+    ("structure", amid_story('<div><table><tr><td><a href="/x">Wanted</a><td>12 m</table></div>')),
     ("thread", page(f"<div>{STORY}</div>{post(prose('Wanted'))}{post(STORY)}", THREAD)),
     ("content-names", amid_story('<h3 class="section-header">Wanted</h3>')),
     ("content-names", amid_story('<h2 id="wanted-social-life">Wanted: social life</h2>')),
@@ -128,6 +135,14 @@ LEAKS = [
     ("promo-siblings", page(f'<article>{STORY}</article><p class="box">Junk. {SENTENCE}</p>')),
     ("tooltips", amid_story(f'<p>A weir <i class="tooltip-text">Junk. {SENTENCE}</i> is low.</p>')),
     ("promo-siblings", page(f"<div><h1>Lock news</h1>{STORY}</div><p>Junk for sale.</p>")),
+    (
+        "other-stories",
+        page(f"<article><h1>Lock</h1>{STORY}</article><article><h1>Mill</h1>{NOTICE * 3}"),
+    ),
+    (
+        "other-stories",
+        page(f'<main><h1>Lock</h1>{STORY}<div class="next-post"><h2>Mill</h2>{NOTICE * 3}'),
+    ),
     ("teasers", amid_story(f"<section>{card('Junk') * 3}</section>")),
     ("link-lists", amid_story('<ul><li><a href="/a">Junk</a><li><a href="/b">Other</a></ul>')),
     ("link-lists", amid_story('<p>Read more: <a href="/a">Junk</a></p>')),
@@ -145,6 +160,8 @@ LOOK_ALIKES = [
     amid_story(f'<div class="kAdXq">{prose("Wanted")}</div>'),
     page(f'<div class="modal-ready">{prose("Wanted") * 3}</div>'),
     page(f"<div>{STORY}</div>{prose('Wanted')}"),
+    amid_story(f"<div>{prose('Wanted')}<button>Accept</button></div>"),
+    page(f"<article><h1>Live</h1>{STORY}<article><h2>Noon</h2>{prose('Wanted')}</article>"),
     page("<p>Wanted</p>"),
     page(f"<nav>{NAVIGATION}</nav><main><h1>Lock</h1><p>Wanted: we are shut today.</p></main>"),
     page(f"<div><h1>Our cookies</h1>{prose('Lead')}</div><div>{COOKIES}Wanted</div>"),
@@ -177,8 +194,9 @@ def test_content_that_resembles_a_fault_stays(html):
 
 
 def test_every_repair_has_a_test_and_a_reason():
-    tested = {repair for repair, _ in LOSSES + LEAKS} | {"block-spacing", "predictor"}
-    assert tested == set(REPAIRS)
+    tested = {repair for repair, _ in LOSSES + LEAKS}
+    elsewhere = {"block-spacing", "predictor", "lazy-images", "title", "byline", "date"}
+    assert tested | elsewhere == set(REPAIRS)
     assert all(reason.endswith(".") for reason in REPAIRS.values())
 
 

@@ -25,8 +25,10 @@ _FORMATTING_TAGS = (
 _MAX_ALIKE = 3
 _IMPLIED = {"td": 2, "th": 2, "tr": 1, "col": 1}
 _ATTRIBUTES = r"""(?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?)?+)*+"""
+# One that is closed before any other tag is never reopened.
 _FORMATTING_WITH_ATTRIBUTES = re.compile(
-    rf"<(?=[bcefinstu])(?:{'|'.join(_FORMATTING_TAGS)})[\s/]{_ATTRIBUTES}", re.IGNORECASE | re.ASCII
+    rf"<(?=[bcefinstu])(({'|'.join(_FORMATTING_TAGS)})[\s/]{_ATTRIBUTES})(?!>[^<]*+</\2>)",
+    re.IGNORECASE | re.ASCII,
 )
 _TOKEN = re.compile(
     r"<!--.*?(?:-->|\Z)|<(script|style|textarea|title|xmp)[\s>].*?(?:</\1|\Z)"
@@ -81,7 +83,7 @@ def _too_many() -> LimitError:
 
 
 def _most_elements_per_tag(html: str) -> int:
-    alike = Counter(_FORMATTING_WITH_ATTRIBUTES.findall(html))
+    alike = Counter(tag for tag, _ in _FORMATTING_WITH_ATTRIBUTES.findall(html))
     reopened = sum(_weight(tag) * min(count, _MAX_ALIKE) for tag, count in alike.items())
     return 1 + max(_IMPLIED.values()) + _MAX_ALIKE * len(_FORMATTING_TAGS) + reopened
 

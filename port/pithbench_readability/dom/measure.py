@@ -68,10 +68,12 @@ def _sum_children(element: Element) -> None:
     space_before = space = False
     for child in element.children:
         if type(child) is not Element:
-            text = normalize(child)
+            text = child.strip(WHITESPACE)
             if not text:
                 space = space or child != ""
                 continue
+            if "  " in text or not text.isprintable():
+                text = normalize(text)
             size = len(text)
             commas += text.count(",")
             if not text.isascii():

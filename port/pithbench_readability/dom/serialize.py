@@ -2,7 +2,8 @@
 
 from html import escape
 
-from .tree import Element, Markup
+from .markup import Markup
+from .tree import Element
 
 _VOID_TAGS = frozenset({
     "area", "base", "basefont", "bgsound", "br", "col", "embed", "frame", "hr", "img", "input",
@@ -11,8 +12,8 @@ _VOID_TAGS = frozenset({
 _RAW_TEXT_TAGS = frozenset({"xmp", "iframe", "noembed", "noframes", "plaintext"})
 
 
-def serialize(root: Element) -> tuple[str, str, str]:
-    """The HTML, the text, and the HTML with the classes that the page gave its elements."""
+def serialize(root: Element, keeps_classes: bool) -> tuple[str, str, str]:
+    """The HTML, the text, and the HTML again, with the classes of <code> or of all elements."""
     parts: list[str] = []
     texts = []
     classed = []
@@ -21,7 +22,7 @@ def serialize(root: Element) -> tuple[str, str, str]:
         parent, children = path[-1]
         for child in children:
             if type(child) is Element:
-                if child.classes:
+                if child.classes and (keeps_classes or child.tag == "code"):
                     classed.append((len(parts), child))
                 parts.append(_start_tag(child) if child.attrs else f"<{child.tag}>")
                 if child.tag not in _VOID_TAGS or child.foreign:
@@ -38,6 +39,8 @@ def serialize(root: Element) -> tuple[str, str, str]:
             if path:
                 parts.append(f"</{parent.tag}>")
     html = "".join(parts)
+    if not classed:
+        return html, "".join(texts), html
     for index, element in classed:
         # Of two attributes with one name, a parser takes the first.
         rest = parts[index][len(element.tag) + 1 :]

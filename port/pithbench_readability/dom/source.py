@@ -1,5 +1,8 @@
 """Parse HTML with lexbor, and ask questions of lexbor's nodes."""
 
+from collections.abc import Callable
+from typing import TypeAlias
+
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 from w3lib.encoding import html_to_unicode
 
@@ -14,6 +17,8 @@ PHRASING_TAGS = frozenset({
     "textarea", "time", "var", "wbr", "-text",
 })  # fmt: skip
 TRANSPARENT_TAGS = frozenset({"a", "del", "ins"})
+
+InlineTests: TypeAlias = tuple[Callable[[LexborNode], bool], ...]
 
 
 def parse_document(html: str | bytes, content_type: str | None = None) -> LexborHTMLParser:
@@ -37,7 +42,7 @@ def body_of(document: LexborHTMLParser) -> LexborNode:
     return body
 
 
-def is_phrasing(node: LexborNode) -> bool:
+def is_phrasing(node: LexborNode, also: InlineTests = ()) -> bool:
     """Whether the node may stand inside a paragraph."""
     pending = [node]
     while pending:
@@ -45,7 +50,7 @@ def is_phrasing(node: LexborNode) -> bool:
         tag = node.tag
         if tag in TRANSPARENT_TAGS:
             pending.extend(node.iter(include_text=True))
-        elif tag not in PHRASING_TAGS:
+        elif tag not in PHRASING_TAGS and not any(is_inline(node) for is_inline in also):
             return False
     return True
 
@@ -68,8 +73,3 @@ def nearest(node: LexborNode, count: int) -> list[LexborNode]:
 def is_attached(node: LexborNode) -> bool:
     """Whether it is still in the document, after edits that may have removed an ancestor."""
     return has_ancestor(node, "html")
-
-
-def mentions(document: LexborHTMLParser, *words: str) -> bool:
-    """Whether the markup holds any of the words: far quicker than a query that finds nothing."""
-    return any(word.encode() in document.raw_html for word in words)

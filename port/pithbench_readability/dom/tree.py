@@ -13,6 +13,7 @@ from typing import TypeAlias, final
 from selectolax.lexbor import LexborNode
 
 from .jstext import WHITESPACE
+from .markup import Markup
 
 HEADING_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 # A browser starts a new line or cell at each end of these.
@@ -29,24 +30,12 @@ _HTML_HOSTS = frozenset({"foreignObject", "desc", "title", "mi", "mo", "mn", "ms
 _SPECIAL_TAGS = frozenset({"svg", "math", "template"})
 
 
-class Markup(str):
-    """A comment or the content of a template: empty as text, but part of the HTML."""
-
-    __slots__ = ("html",)
-    html: str
-
-    def __new__(cls, html: str) -> Markup:
-        markup = super().__new__(cls)
-        markup.html = html
-        return markup
-
-
 @final
 class Element:
     __slots__ = (
         "attrs", "blank", "children", "classes", "commas", "foreign", "fragment_link_length",
-        "index", "length", "link_length", "other_commas", "parent", "source", "space_after",
-        "space_before", "tag", "unread",
+        "index", "length", "link_length", "names", "other_commas", "parent", "source",
+        "space_after", "space_before", "tag", "unread",
     )  # fmt: skip
 
     # Set by `measure`, and valid while `length` is not UNMEASURED.
@@ -67,19 +56,16 @@ class Element:
         self.tag = tag
         self.source = self.unread = source
         self.attrs = attrs = {} if source is None else source.attributes
-        self.classes = attrs.get("class") or ""
+        # The names are the class and the id.
+        self.classes = self.names = attrs.get("class") or ""
+        if attrs.get("id"):
+            self.names = f"{self.classes} {attrs['id']}"
         self.parent = parent
         self.index = index
         self.children: list[Node] = []
         self.foreign = ""  # "svg" or "math" inside those
         self.length = UNMEASURED
         self.blank: bool | None = None
-
-    @property
-    def names(self) -> str:
-        """The class and the id."""
-        identifier = self.attrs.get("id")
-        return f"{self.classes} {identifier}" if identifier else self.classes
 
     def read(self) -> list[Node]:
         """The children, copied from lexbor at the first call."""
@@ -226,7 +212,7 @@ def _adjust_special(element: Element, node: LexborNode, foreign: str) -> None:
     element.foreign = foreign or element.tag
     if element.foreign == "svg":
         # The className of an SVG element is no string, so Readability never sees its words.
-        element.classes = ""
+        element.classes, element.names = "", element.attrs.get("id") or ""
 
 
 def _comment(node: LexborNode) -> Markup:

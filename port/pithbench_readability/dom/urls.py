@@ -8,7 +8,8 @@ from ada_url import check_url, join_url, normalize_url
 from selectolax.lexbor import LexborNode
 
 from .jstext import NON_SPACE, SPACE
-from .tree import Element, Markup
+from .markup import Markup
+from .tree import Element
 
 _NO_URL = "about:blank"
 _CONTROLS = re.compile("[\0- ]")

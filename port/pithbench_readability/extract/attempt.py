@@ -4,16 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, fields
+from enum import Enum, auto
 from typing import Any, TypeAlias
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ..dom.tree import Element
+from ..dom.urls import Base
+from ..metadata.claims import Claims
 from ..metadata.metadata import Metadata
 from ..options import Options
 from .names import name_weight
 from .trace import Trace
-from .verdict import Prediction, Verdict
+from .verdict import EMPTY, Prediction, Verdict
 
 WHOLE_BODY = Verdict("whole-body", "no part of the body stood out, so all of it is taken")
 
@@ -31,6 +34,14 @@ class Strictness:
         return tuple(name for name, in_force in asdict(self).items() if not in_force)
 
 
+class Kind(Enum):
+    """What the repairs take a page for. Lists and links are clutter only in a story."""
+
+    STORY = auto()
+    THREAD = auto()
+    OVERVIEW = auto()
+
+
 @dataclass
 class Page:
     """What all attempts on one page share."""
@@ -39,7 +50,9 @@ class Page:
     options: Options
     hooks: Hooks
     metadata: Metadata
+    claims: Claims
     traced: bool
+    base: Base | None = None
     # The rest outlives an attempt, because Readability resets only the content of the body.
     byline: str | None = None
     body_was_scored: bool = False
@@ -65,23 +78,28 @@ class Attempt:
     elements: list[Element] = field(default_factory=list)
     length: int = 0
     is_accepted: bool = False
-    # Repairs clear this for a thread or an overview, where lists and links are the content.
-    is_story: bool = True
+    kind: Kind = Kind.STORY
     # For repairs to keep what they worked out, under the function that did.
     memo: dict[object, Any] = field(default_factory=dict)
+
+    @property
+    def is_story(self) -> bool:
+        return self.kind is Kind.STORY
 
     def weight(self, element: Element) -> int:
         """The points for an element's class and id."""
         if not self.strictness.weigh_names:
             return 0
-        weight = name_weight(element.classes) + name_weight(element.attrs.get("id") or "")
+        weight = name_weight(element.classes)
+        if identifier := element.attrs.get("id"):
+            weight += name_weight(identifier)
         if weight < 0 and any(excuse(element, self) for excuse in self.page.hooks.excuse):
             return 0
         return weight
 
     def is_spared(self, element: Element, verdict: Verdict) -> bool:
         """Whether a repair overrules the verdict."""
-        for spare in self.page.hooks.spare:
+        for spare in () if verdict is EMPTY else self.page.hooks.spare:
             if reprieve := spare(element, verdict, self):
                 self.note(element, reprieve, kept=True)
                 return True
@@ -108,16 +126,29 @@ class Attempt:
 Selection: TypeAlias = dict[Element, Verdict]
 
 
+Judge: TypeAlias = Callable[[Element, Attempt], Verdict | None]
+
+
+@dataclass(frozen=True)
+class Rejection:
+    """`judge` is asked only where `cue` matches in a class, id or role, read in lower case."""
+
+    cue: str
+    judge: Judge
+
+
 @dataclass(frozen=True)
 class Hooks:
     """In the order in which they are called. With none, the port is Readability."""
 
     prepare: tuple[Callable[[LexborHTMLParser], None], ...] = ()
     """Edit the document before scripts are removed."""
+    inline: tuple[Callable[[LexborNode], bool], ...] = ()
+    """Take for part of a line a node that Readability takes for a block."""
     begin: tuple[Callable[[Attempt], None], ...] = ()
     """Edit the body before it is pruned."""
-    reject: tuple[Callable[[Element, Attempt], Verdict | None], ...] = ()
-    """Prune an element that Readability would leave. Asked only about those with attributes."""
+    reject: tuple[Rejection, ...] = ()
+    """Prune an element that Readability would leave."""
     spare: tuple[Callable[[Element, Verdict, Attempt], Verdict | None], ...] = ()
     """Overrule a removal."""
     excuse: tuple[Callable[[Element, Attempt], bool], ...] = ()
@@ -129,7 +160,7 @@ class Hooks:
     settle: tuple[Callable[[Attempt], bool], ...] = ()
     """Accept a short article without a retry."""
     finish: tuple[Callable[[Attempt], None], ...] = ()
-    """Edit the chosen article."""
+    """Edit the chosen article, or correct the page's metadata."""
     predict: tuple[Callable[[LexborHTMLParser], Prediction | None], ...] = ()
     """Overrule the predictor's refusal."""
 

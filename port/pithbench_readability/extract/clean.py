@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from ..dom.jstext import length, trim
+from ..dom.markup import Markup
 from ..dom.measure import text_length
 from ..dom.source import PHRASING_TAGS, TRANSPARENT_TAGS
-from ..dom.tree import Element, Markup, Node, holders
+from ..dom.tree import Element, Node, holders
 from .attempt import Attempt
 from .clutter import EMBED_TAGS, is_video, remove_clutter
 from .images import load_lazy_images
@@ -68,8 +69,9 @@ def _strip_presentation(elements: Sequence[Element]) -> None:
             drawing.add(element)
         elif element.attrs:
             unwanted = _PRESENTATION_AND_SIZE if element.tag in _SIZED_TAGS else _PRESENTATION
-            for name in unwanted.intersection(element.attrs):
-                del element.attrs[name]
+            if not unwanted.isdisjoint(element.attrs):
+                for name in unwanted.intersection(element.attrs):
+                    del element.attrs[name]
 
 
 def _remove_tags(
@@ -84,7 +86,7 @@ def _remove_tags(
 def _remove_share_buttons(elements: Iterable[Element], attempt: Attempt) -> None:
     for element in elements:
         if (
-            element.attrs
+            element.names
             and suggests_sharing(element.names)
             and element.parent not in (None, attempt.article)
             and text_length(element) <= _MAX_SHARE_LENGTH

@@ -26,6 +26,7 @@ _MAX_LINK_DENSITY = 0.2
 _MAX_LINK_DENSITY_IF_WELL_NAMED = 0.5
 
 _TEXT_TAGS = BLOCK_TAGS | {"span", "li", "td"}
+_COUNTED_TAGS = _TEXT_TAGS | HEADING_TAGS | EMBED_TAGS | {"input"}
 _FILLER = re.compile(
     r"ad(vertising|vertisement)?|pub(licité)?|werb(ung)?|广告|Реклама|Anuncio"
     r"|(loading|正在加载|Загрузка|chargement|cargando)(…|\.\.\.)?",
@@ -157,24 +158,56 @@ def _judge_substance(element: Element, census: _Census) -> Verdict | None:
 
 def _take_census(element: Element, known: dict[Element, _Census], attempt: Attempt) -> _Census:
     """The element must have been measured."""
-    pending = [(element, element.elements())]
-    for _, children in pending:
-        pending += [(child, child.elements()) for child in children if child not in known]
-    for parent, children in reversed(pending):
+    pending = [element]
+    for parent in pending:
+        for child in parent.children:
+            # Most are spans and links of mere text, with nothing below them to count.
+            if type(child) is Element and child not in known and not _is_leaf(child):
+                pending.append(child)
+    for parent in reversed(pending):
         known[parent] = census = _Census()
-        for child in children:
-            _add(census, child, known[child], attempt)
+        for child in parent.children:
+            if type(child) is Element:
+                if (below := known.get(child)) is not None:
+                    _add_below(census, below)
+                if child.tag in _COUNTED_TAGS:
+                    _add_own(census, child, attempt)
     return known[element]
 
 
-def _add(census: _Census, child: Element, below: _Census, attempt: Attempt) -> None:
+def _is_leaf(element: Element) -> bool:
+    children = element.children
+    return not children or (len(children) == 1 and type(children[0]) is not Element)
+
+
+def _add_below(census: _Census, below: _Census) -> None:
+    census.paragraphs += below.paragraphs
+    census.images += below.images
+    census.items += below.items
+    census.inputs += below.inputs
+    census.embeds += below.embeds
+    census.videos += below.videos
+    census.heading_length += below.heading_length
+    census.list_length += below.list_length
+    census.has_text_element |= below.has_text_element
+
+
+def _add_own(census: _Census, child: Element, attempt: Attempt) -> None:
     tag = child.tag
-    census.paragraphs += below.paragraphs + (tag == "p")
-    census.images += below.images + (tag == "img")
-    census.items += below.items + (tag == "li")
-    census.inputs += below.inputs + (tag == "input")
-    census.embeds += below.embeds + (tag in EMBED_TAGS)
-    census.videos += below.videos + (tag in EMBED_TAGS and is_video(child, attempt))
-    census.heading_length += below.heading_length + (child.length if tag in HEADING_TAGS else 0)
-    census.list_length += below.list_length + (child.length if tag in ("ul", "ol") else 0)
-    census.has_text_element |= below.has_text_element or (tag in _TEXT_TAGS and child.length > 0)
+    if child.length and tag in _TEXT_TAGS:
+        census.has_text_element = True
+    if tag == "p":
+        census.paragraphs += 1
+    elif tag == "img":
+        census.images += 1
+    elif tag == "li":
+        census.items += 1
+    elif tag == "input":
+        census.inputs += 1
+    elif tag in ("ul", "ol"):
+        census.list_length += child.length
+    elif tag in HEADING_TAGS:
+        census.heading_length += child.length
+    elif tag in EMBED_TAGS:
+        census.embeds += 1
+        census.videos += is_video(child, attempt)

@@ -15,6 +15,7 @@ _WRAPPER_TAGS = ("div", "section")
 
 def finish(attempt: Attempt, base: Base) -> None:
     elements = [element for element in attempt.elements if element.parent is not None]
+    attempt.page.base = base
     resolve_urls(elements, base)
     _flatten_wrappers(elements, attempt)
     for edit in attempt.page.hooks.finish:
@@ -24,9 +25,13 @@ def finish(attempt: Attempt, base: Base) -> None:
         _strip_classes(elements, {"page", *options.classes_to_preserve})
 
 
+def first_base(document: LexborHTMLParser) -> LexborNode | None:
+    return next((base for base in document.tags("base") if "href" in base.attrs), None)
+
+
 def base_element(document: LexborHTMLParser, last: Attempt) -> LexborNode | None:
     """Readability asks for the base at the end, when it may have removed the element."""
-    base = document.css_first("base[href]")
+    base = first_base(document)
     if base is None or last.page.pruned_root == "html":
         return None
     if not has_ancestor(base, "body") or not last.is_accepted:

@@ -3,17 +3,18 @@
 from itertools import islice
 
 from ..dom.jstext import WHITESPACE
+from ..dom.markup import Markup
 from ..dom.measure import link_density
-from ..dom.source import PHRASING_TAGS, TRANSPARENT_TAGS, is_phrasing
-from ..dom.tree import Element, Markup, Node
+from ..dom.source import PHRASING_TAGS, TRANSPARENT_TAGS, InlineTests, is_phrasing
+from ..dom.tree import BREAKING_TAGS, Element, Node
 
 BLOCK_TAGS = frozenset({"blockquote", "dl", "div", "img", "ol", "p", "pre", "table", "ul"})
 _WRAPPER_MAX_LINK_DENSITY = 0.25
 
 
-def shape_div(div: Element) -> Element:
+def shape_div(div: Element, also: InlineTests) -> Element:
     """Wrap the div's loose text. Return the div, or the paragraph that takes its place."""
-    _wrap_loose_text(div)
+    _wrap_loose_text(div, also)
     only = div.only_child()
     if only and only.tag == "p" and link_density(div) < _WRAPPER_MAX_LINK_DENSITY:
         div.replace_by(only)
@@ -23,17 +24,20 @@ def shape_div(div: Element) -> Element:
     return div
 
 
-def _wrap_loose_text(div: Element) -> None:
+def _wrap_loose_text(div: Element, also: InlineTests) -> None:
     children: list[Node] = []
     run: list[Node] = []
     wrapped = False
     for child in div.read():
         if type(child) is not Element:
-            inline = not isinstance(child, Markup)
+            inline = not isinstance(child, Markup) or bool(also and run)
         elif child.tag in TRANSPARENT_TAGS and child.source is not None:
-            inline = is_phrasing(child.source)
+            inline = is_phrasing(child.source, also)
         else:
             inline = child.tag in PHRASING_TAGS
+            if not inline and also and (run or child.tag not in BREAKING_TAGS) and child.source:
+                inline = is_phrasing(child.source, also)
+                child.tag = "span" if inline and child.tag in BREAKING_TAGS else child.tag
         if inline and (run or not _is_spacing(child)):
             run.append(child)
             continue

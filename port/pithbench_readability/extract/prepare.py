@@ -3,7 +3,7 @@
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ..dom.jstext import trim
-from ..dom.source import is_phrasing
+from ..dom.source import InlineTests, is_phrasing
 from .images import mentions_image
 
 _IMAGES_WITHOUT_SOURCE = "img:not([src], [srcset], [data-src], [data-srcset])"
@@ -28,13 +28,13 @@ def reveal_noscript_images(document: LexborHTMLParser) -> None:
         previous.replace_with(replacement)
 
 
-def simplify_markup(document: LexborHTMLParser) -> None:
+def simplify_markup(document: LexborHTMLParser, inline: InlineTests) -> None:
     """Remove code, and turn the markup of old pages into paragraphs and spans."""
     for node in document.css("script, noscript, style"):
         node.decompose(recursive=False)
     for line_break in document.tags("br"):
         if _remove_following_breaks(line_break):
-            _start_paragraph(line_break)
+            _start_paragraph(line_break, inline)
     for font in document.tags("font"):
         _rename(font, "span")
 
@@ -80,11 +80,11 @@ def _remove_following_breaks(line_break: LexborNode) -> bool:
     return len(run) > 1
 
 
-def _start_paragraph(line_break: LexborNode) -> None:
+def _start_paragraph(line_break: LexborNode, inline: InlineTests) -> None:
     """Replace the break by a paragraph of what follows, up to a block or a double break."""
     paragraph = line_break.parser.create_node("p")
     line_break.replace_with(paragraph, move=True)
-    while (node := paragraph.next) is not None and is_phrasing(node):
+    while (node := paragraph.next) is not None and is_phrasing(node, inline):
         if node.tag == "br" and _following_break(node) is not None:
             break
         paragraph.insert_child(node, move=True)

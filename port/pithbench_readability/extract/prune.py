@@ -9,7 +9,7 @@ from ..dom.tree import HEADING_TAGS, Element
 from ..dom.visibility import declares, hiding_attribute
 from ..metadata.title import repeats
 from .attempt import Attempt
-from .names import furniture_word, suggests_byline
+from .names import cue_finder, furniture_word, is_notable, suggests_byline
 from .paragraphs import shape_div
 from .verdict import EMPTY, Verdict
 
@@ -21,6 +21,8 @@ _UNLIKELY_ROLES = frozenset(
     {"menu", "menubar", "complementary", "navigation", "alert", "alertdialog", "dialog"}
 )
 _VISIBILITY_ATTRIBUTES = frozenset({"style", "hidden", "aria-hidden", "aria-modal"})
+_NOTABLE_ATTRIBUTES = _VISIBILITY_ATTRIBUTES | {"role", "rel", "itemprop"}
+_TITLE_TAGS = ("h1", "h2")
 
 _MODAL = Verdict("modal", "a modal dialog")
 _BYLINE = Verdict("byline", "taken as the byline")
@@ -34,32 +36,36 @@ def prune(attempt: Attempt) -> list[Element]:
         return []
     to_score = []
     title_seen = False
-    rejects = attempt.page.hooks.reject
+    hooks, strips_unlikely = attempt.page.hooks, attempt.strictness.strip_unlikely
+    find_cues = cue_finder(tuple([rejection.cue for rejection in hooks.reject]))
     path = [iter(attempt.body.read())]
     while path:
         for element in path[-1]:
             if type(element) is not Element:
                 continue
-            tag = element.tag
-            verdict = _hidden_or_byline(element, attempt) if element.attrs else None
-            if not verdict and tag in ("h1", "h2") and not title_seen:
+            tag, attrs, names = element.tag, element.attrs, element.names
+            # Most elements have no name or attribute that any rule asks about.
+            is_suspect = attrs and (is_notable(names) or not _NOTABLE_ATTRIBUTES.isdisjoint(attrs))
+            verdict = _hidden_or_byline(element, attempt) if is_suspect else None
+            if tag in _TITLE_TAGS and not verdict and not title_seen:
                 title_seen = repeats(element.text(), attempt.page.metadata.title)
                 verdict = _TITLE if title_seen else None
-            if not verdict and element.attrs and attempt.strictness.strip_unlikely:
+            if is_suspect and not verdict and strips_unlikely:
                 verdict = _unlikely(element)
-            if not verdict and tag in _REMOVED_IF_EMPTY and _is_empty(element):
+            if tag in _REMOVED_IF_EMPTY and not verdict and _is_empty(element):
                 verdict = EMPTY
             if verdict and attempt.remove(element, verdict):
                 continue
-            if rejects and element.attrs and _is_rejected(element, attempt):
+            names = f"{names} {attrs['role']}" if "role" in attrs else names
+            if names and (cues := find_cues(names)) and _is_rejected(element, cues, attempt):
                 continue
             if tag == "div":
-                element = shape_div(element)
+                element = shape_div(element, hooks.inline)
             if element.tag in _SCORED_TAGS:
                 to_score.append(element)
             if len(path) > MAX_DEPTH:
                 raise too_deep()
-            path.append(iter(element.read()))
+            path.append(iter(element.children if element.unread is None else element.read()))
             break
         else:
             path.pop()
@@ -68,18 +74,18 @@ def prune(attempt: Attempt) -> list[Element]:
 
 def _is_empty(element: Element) -> bool:
     """Whether it has no text, and as many child elements as it holds breaks and rules."""
-    if not is_blank(element):
+    if element.blank is False or not is_blank(element):
         return False
     children, source = len(element.elements()), element.source
     if not children or source is None or source.css_first("br, hr") is None:
         return not children
-    breaks = (node for node in source.traverse() if node.tag in ("br", "hr"))
+    breaks = filter(lambda node: node.tag in ("br", "hr"), source.traverse())
     return children == len(list(islice(breaks, children + 1)))
 
 
-def _is_rejected(element: Element, attempt: Attempt) -> bool:
-    for reject in attempt.page.hooks.reject:
-        if verdict := reject(element, attempt):
+def _is_rejected(element: Element, cues: tuple[int, ...], attempt: Attempt) -> bool:
+    for index in cues:
+        if verdict := attempt.page.hooks.reject[index].judge(element, attempt):
             attempt.discard(element, verdict)
             return True
     return False

@@ -26,8 +26,9 @@ def run_attempts(body: LexborNode, page: Page) -> list[Attempt]:
     attempts: list[Attempt] = []
     content = body
     for strictness in _STRICTNESS:
-        if len(attempts) == 1:
+        if len(attempts) == 1 and not page.options.repairs:
             # Readability restores the body from its markup, which need not give the same tree.
+            # The repairs need no such likeness, and go on asking the one document.
             content = reparse(body)
         copy = _copy_body(body, content)
         trace = Trace(copy, debug=page.options.debug) if page.traced else None

@@ -4,7 +4,8 @@ import logging
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ..dom.tree import BREAKING_TAGS, Element, Markup, Node
+from ..dom.markup import Markup
+from ..dom.tree import BREAKING_TAGS, Element, Node
 from .verdict import Verdict
 
 # Numbers the source's elements. An attribute survives the new parse before a retry.

@@ -4,7 +4,7 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from ..dom.source import has_ancestor, is_attached, mentions, nearest
+from ..dom.source import has_ancestor, is_attached, nearest
 from .lines import is_control, is_numbering, read_lines
 
 _WRAPPER_LEVELS = 6
@@ -12,27 +12,29 @@ _WRAPPER_LEVELS = 6
 _MAX_TRIMMINGS = 4
 _MAX_LABEL_LENGTH = 60
 
-# Highlighters and editors that use no <pre>, or one for each line. Each has a word that a page
-# must mention, the element that holds the lines, and the class of the whole widget.
-_WIDGETS = (
-    ("syntaxhighlighter", ".syntaxhighlighter td.code", "syntaxhighlighter"),
-    ("crayon-pre", ".crayon-pre", "crayon-syntax"),
-    ("urvanov-", ".urvanov-syntax-highlighter-pre", "urvanov-syntax-highlighter-syntax"),
-    ("enlighter-default", ".enlighter-default .enlighter", "enlighter-default"),
-    ("blob-code", "table:has(td.blob-code)", "gist-file"),
-    ("CodeMirror-code", ".CodeMirror-code", "CodeMirror"),
-    ("cm-line", ".cm-content", "cm-editor"),
-    ("ace_line", ".ace_text-layer", "ace_editor"),
-    ("view-line", ".monaco-editor .view-lines", "monaco-editor"),
-    ("codecolorer", "div.codecolorer", "codecolorer-container"),
-    ("w3-code", "div.w3-code", ""),
-)
+# Highlighters and editors that use no <pre>, or one for each line: the class of the whole widget,
+# and the element in it that holds the lines.
+_WIDGETS = {
+    "syntaxhighlighter": "td.code",
+    "crayon-syntax": ".crayon-pre",
+    "urvanov-syntax-highlighter-syntax": ".urvanov-syntax-highlighter-pre",
+    "enlighter-default": ".enlighter",
+    "gist-file": "table:has(td.blob-code)",
+    "js-file-line-container": "tbody",
+    "CodeMirror": ".CodeMirror-code",
+    "cm-editor": ".cm-content",
+    "ace_editor": ".ace_text-layer",
+    "monaco-editor": ".view-lines",
+    "codecolorer-container": "div.codecolorer",
+    "w3-code": ".w3-code",
+}
+_ANY_WIDGET = f":is(div, table):is(.{', .'.join(_WIDGETS)})"
 _KEEPS_SPACES = re.compile(r"white-space:\s*pre(?:-wrap)?\s*(?:;|!|\Z)|whitespace-pre(?!-line)")
 
 _NAME = r"([A-Za-z][\w+#.-]{0,30})"
 _LANGUAGE_CLASS = re.compile(
     r"(?:\A|\s)(?:(?:language|lang|highlight-source|highlight-text|highlight|mw-highlight-lang|src"
-    rf"|enlighter-l|prism-language)-|(?:brush|lang):\s*|sourceCode\s+(?:numberSource\s+)?){_NAME}"
+    rf"|enlighter-l|gatsby-code|prism-language)-|(?:brush|lang):\s*|sourceCode\s+(?:numberSource\s+)?){_NAME}"
 )
 _LANGUAGE_ATTRIBUTES = (
     "data-language", "data-lang", "data-code-language", "data-code-lang", "data-enlighter-language",
@@ -51,12 +53,14 @@ _NO_LANGUAGE = frozenset({
 
 
 def tidy_code(document: LexborHTMLParser) -> None:
-    for word, selector, frame_class in _WIDGETS:
-        for lines in document.css(selector) if mentions(document, word) else ():
-            _replace_widget(lines, frame_class)
+    for widget in document.css(_ANY_WIDGET):
+        classes = (widget.attrs["class"] or "").split()
+        found = (widget.css_first(_WIDGETS[name]) for name in classes if name in _WIDGETS)
+        if (lines := next(filter(None, found), None)) is not None and is_attached(widget):
+            _replace_by_listing(widget, lines)
     for code in document.tags("code"):
-        if _is_bare_listing(code):
-            _replace_widget(code, "")
+        if _is_bare_listing(code) and is_attached(code):
+            _replace_by_listing(code, code)
     for listing in document.tags("pre"):
         if is_attached(listing) and not has_ancestor(listing, "pre"):
             _tidy_listing(listing)
@@ -91,16 +95,11 @@ def _is_bare_listing(code: LexborNode) -> bool:
     return has_lines and (parent.tag != "p" or any(map(_KEEPS_SPACES.search, styles)))
 
 
-def _replace_widget(lines: LexborNode, frame_class: str) -> None:
-    if not is_attached(lines):
-        return
-    around = [lines, *nearest(lines, 2 * _WRAPPER_LEVELS)]
-    frames = (one for one in around if frame_class in (one.attrs.get("class") or "").split())
-    frame = next(frames, lines)
-    inside = around[: around.index(frame) + 1] if frame is not lines else [lines]
-    listing = lines.parser.create_node("pre")
-    _fill(listing, read_lines(lines), next(filter(None, map(language_of, inside)), None))
-    frame.replace_with(listing, move=True)
+def _replace_by_listing(widget: LexborNode, lines: LexborNode) -> None:
+    sources = [lines, *nearest(lines, _WRAPPER_LEVELS), widget]
+    listing = widget.parser.create_node("pre")
+    _fill(listing, read_lines(lines), next(filter(None, map(language_of, sources)), None))
+    widget.replace_with(listing, move=True)
 
 
 def _tidy_listing(listing: LexborNode) -> None:

@@ -4,7 +4,7 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from ..dom.source import is_attached, mentions, nearest
+from ..dom.source import is_attached, nearest
 
 # On a <span> whose text is TeX between dollars. Its value is "inline" or "display".
 TEX_ATTRIBUTE = "data-pithbench-tex"
@@ -19,12 +19,9 @@ _DISPLAY_CLASS = re.compile(r"(?<![a-z])(?:display|block|equation)", re.IGNORECA
 _TEX_ANNOTATION = "annotation[encoding*=tex i]"
 _TEX_ATTRIBUTES = ("data-latex", "data-tex", "data-math", "data-formula", "alttext")
 _MARKED = (
-    ".math, .arithmatex, .math-container, .math-tex, .katex-eq, .wp-katex-eq, .mathjax, "
-    "math-renderer, .katex, mjx-container"
-)
-_PICTURES = (
-    "img.latex, img.tex, img.math, .math > img, .math > p > img, img[class*=ql-img], "
-    "img[src*='latex.'], img[class*=mwe-math]"
+    ".math, .arithmatex, .math-container, .math-tex, .katex-eq, .wp-katex-eq, .katex, "
+    "math-renderer, mjx-container, "
+    "img:is(.latex, .tex, [class*=ql-img], [class*=mwe-math], [src*='/latex.'])"
 )
 _DELIMITED = re.compile(
     r"\\\((?P<inline>.+)\\\)|\\\[(?P<display>.+)\\\]|\$\$(?P<double>.+)\$\$|\$(?P<single>.+)\$"
@@ -35,19 +32,15 @@ _CDATA = re.compile(r"%\s?<!\[CDATA\[|%\s?\]\]>")
 
 
 def tidy_formulas(document: LexborHTMLParser) -> None:
-    if mentions(document, "math/"):
-        for script in document.css("script[type^='math/']"):
-            _replace_typeset_script(script)
+    for script in document.tags("script"):
+        if (kind := script.attrs.get("type") or "").startswith("math/tex"):
+            _replace_typeset_script(script, kind)
     for math in document.tags("math"):
         if is_attached(math):
             _replace_mathml(math)
-    if mentions(document, "math", "katex", "mjx-", "latex", '"tex"'):
-        for picture in document.css(_PICTURES):
-            if (alt := picture.attrs.get("alt")) and is_attached(picture):
-                _replace_picture(picture, alt)
-        for node in document.css(_MARKED):
-            if is_attached(node) and node.css_first(f"math, [{TEX_ATTRIBUTE}]") is None:
-                _replace_marked(node)
+    for node in document.css(_MARKED):
+        if is_attached(node) and node.css_first(f"math, [{TEX_ATTRIBUTE}]") is None:
+            _replace_marked(node)
 
 
 def formula(document: LexborHTMLParser, tex: str, *, is_display: bool) -> LexborNode:
@@ -81,16 +74,14 @@ def _is_display(node: LexborNode) -> bool:
     )
 
 
-def _replace_typeset_script(script: LexborNode) -> None:
+def _replace_typeset_script(script: LexborNode, kind: str) -> None:
     """MathJax 2 keeps the source in a script, and draws before it."""
-    kind = script.attrs["type"] or ""
-    if not kind.startswith("math/tex"):
-        return
     node = script.prev
     while node is not None and (node.is_empty_text_node or _is_drawing(node)):
-        node, drawing = node.prev, node
-        if drawing.is_element_node:
-            drawing.decompose(recursive=False)
+        earlier = node.prev
+        if node.is_element_node:
+            node.decompose(recursive=False)
+        node = earlier
     _replace(script, _CDATA.sub("", script.text()), "display" in kind)
 
 
@@ -122,16 +113,6 @@ def _stated_tex(node: LexborNode, frame: LexborNode) -> str:
     return next(filter(None, values), "")
 
 
-def _replace_picture(picture: LexborNode, alt: str) -> None:
-    is_display = _is_display(picture) or any(
-        one.tag == "div" and "math" in (one.attrs.get("class") or "").split()
-        for one in nearest(picture, 2)
-    )
-    if match := _DELIMITED.fullmatch(alt.strip()):
-        alt = match[match.lastgroup or 0]
-    _replace(picture, alt, is_display)
-
-
 def _replace_marked(node: LexborNode) -> None:
     """An element that holds a formula's source for a script to draw, or only its drawing."""
     frame = _frame_of(node)
@@ -139,7 +120,12 @@ def _replace_marked(node: LexborNode) -> None:
     # Sphinx puts the number of an equation before its source.
     own_text = node.text(deep=False).strip()
     has_markup = any(child.is_element_node for child in node.iter())
-    if tex := _stated_tex(node, frame):
+    picture = None if node.text().strip(" \n()0123456789.¶#") else node.css_first("img[alt]")
+    if picture is not None:
+        alt = (picture.attrs["alt"] or "").strip()
+        match = _DELIMITED.fullmatch(alt)
+        _replace(picture, match[match.lastgroup or 0] if match else alt, is_display)
+    elif tex := _stated_tex(node, frame):
         _replace(frame, tex, is_display)
     elif _is_frame(node):
         for drawing in node.css("[aria-hidden]"):

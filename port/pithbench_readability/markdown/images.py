@@ -3,23 +3,33 @@
 import re
 from collections.abc import Mapping
 
+from selectolax.lexbor import LexborHTMLParser
+
 _LAZY_ATTRIBUTE = re.compile(
     r"(?:data-)?(?!old-)(?:[a-z]+-)*(?:(?:lazy|orig|actual|real)?src(?:set)?|original(?:-set)?|lazy(?:load)?|echo)"
     r"|data-(?:url|image|img)(?:-?url)?"
 )
-_PLACEHOLDER = re.compile(
-    r"data:|about:|#|.*\b(?:blank|spacer|placeholder|pixel|transparent|loading|lazy|1x1|gr[ae]y)"
-    r"[\w.-]*\.(?:gif|png|svg|jpe?g)\b",
-    re.IGNORECASE,
+_PLACEHOLDER_FILE = re.compile(
+    "blank|spacer|placeholder|pixel|transparent|loading|lazy|1x1|gr[ae]y"
 )
-_LONGEST_PLACEHOLDER = 300
 _CANDIDATE = re.compile(r"[\s,]*(\S*[^\s,])(?:\s+([0-9]+(?:\.[0-9]+)?)[wx])?")
 
 
-def image_source(attrs: Mapping[str, str | None]) -> str | None:
+def load_images(document: LexborHTMLParser) -> None:
+    for image in document.tags("img"):
+        attrs = image.attributes
+        address = _source_of(attrs)
+        if address is None and (picture := image.parent) is not None and picture.tag == "picture":
+            offers = (_source_of(source.attributes) for source in picture.css("source"))
+            address = next(filter(None, offers), None)
+        if address and address != attrs.get("src"):
+            image.attrs["src"] = address
+
+
+def _source_of(attrs: Mapping[str, str | None]) -> str | None:
     """The address that a reader would be shown: the lazy one, or else `src`, or else `srcset`."""
     source = (attrs.get("src") or "").strip()
-    if attrs.get("data-src") is None and source and not _is_placeholder(source):
+    if source and "data-src" not in attrs and not _is_placeholder(source):
         return source
     # Single addresses come before sets.
     for name in sorted(attrs, key=lambda name: (name.endswith("set"), name != "data-src")):
@@ -32,7 +42,9 @@ def image_source(attrs: Mapping[str, str | None]) -> str | None:
 
 
 def _is_placeholder(address: str) -> bool:
-    return _PLACEHOLDER.match(address[:_LONGEST_PLACEHOLDER]) is not None
+    if address.startswith(("data:", "about:", "#")):
+        return True
+    return _PLACEHOLDER_FILE.search(address.partition("?")[0].rpartition("/")[2]) is not None
 
 
 def _largest(source_set: str) -> str:

@@ -6,7 +6,7 @@ from itertools import pairwise
 from selectolax.lexbor import LexborNode
 
 _LINE_TAGS = frozenset({"div", "p", "li", "tr", "pre"})
-_LINE_CLASS = re.compile(r"(?:\A|\s)(?:(?:code|token|ec|cm|hljs|giallo)[-_]*)?[lL]ine(?:\s|\Z)")
+_LINE_CLASS = re.compile(r"(?:(?<![a-z])line|codeLine(?:_\w+)?|codeline)(?:\s|\Z)")
 _GUTTER_CLASS = re.compile(
     r"line[-_]?n[ou]|gutter|numbering|ln-n|blob-num|select-none|\b(?:lnt?|gl|lno|nums?)\b",
     re.IGNORECASE,
@@ -24,7 +24,8 @@ def read_lines(listing: LexborNode) -> str:
     parts = ["\n"]
     # Whether an element has just ended the line, so that a line break in the source is not another.
     just_ended = False
-    pending: list[LexborNode | int] = list(listing.iter(include_text=True))[::-1]
+    pending: list[LexborNode | int] = [*listing.iter(include_text=True)]
+    pending.reverse()
     while pending:
         node = pending.pop()
         if isinstance(node, int):

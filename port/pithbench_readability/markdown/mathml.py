@@ -1,36 +1,30 @@
-"""Spell as TeX a formula that the page gives only as MathML, so that x² does not become x2."""
-
-import re
+"""Lay out in one line a formula that the page gives only as MathML, so that ½ does not read 12."""
 
 from selectolax.lexbor import LexborNode
 
-# What stands before, between and after an element's children.
+from .text import prose, seal
+
+_BELOW, _ABOVE = (seal("<sub>"), seal("</sub>")), (seal("<sup>"), seal("</sup>"))
+# What stands around each child of an element.
 _SHAPES = {
-    "msup": ("", "^{", "}"),
-    "msub": ("", "_{", "}"),
-    "msubsup": ("", "_{", "}^{", "}"),
-    "munder": ("", "_{", "}"),
-    "mover": ("", "^{", "}"),
-    "munderover": ("", "_{", "}^{", "}"),
-    "mfrac": (r"\frac{", "}{", "}"),
-    "mroot": ("{", "}^{1/", "}"),
+    **dict.fromkeys(("msup", "mover"), (("", ""), _ABOVE)),
+    **dict.fromkeys(("msub", "munder"), (("", ""), _BELOW)),
+    **dict.fromkeys(("msubsup", "munderover"), (("", ""), _BELOW, _ABOVE)),
+    "mroot": (("√(", ")"), _ABOVE),
 }
-# The same for any number of children.
+# What stands before, between and after any number of children.
 _ROWS = {
-    "msqrt": (r"\sqrt{", "", "}"),
-    "mtable": (r"\begin{matrix}", r" \\ ", r"\end{matrix}"),
-    "mtr": ("", " & ", ""),
+    "mfrac": ("", "/", ""),
+    "msqrt": ("√(", "", ")"),
+    "mtable": ("", "; ", ""),
+    "mtr": ("", " ", ""),
     "mfenced": ("(", ",", ")"),
 }
 _SILENT_TAGS = frozenset({"annotation", "annotation-xml", "mphantom"})
-_RESERVED = re.compile(r"[{}%#&$_]")
-_SYMBOLS = str.maketrans(
-    {"\\": r"\backslash ", "−": "-", **dict.fromkeys("\u2061\u2062\u2063\u2064\u200b", "")}
-)
 
 
-def mathml_to_tex(math: LexborNode) -> str:
-    """Letters and signs stay in Unicode, which KaTeX and MathJax both read."""
+def mathml_line(math: LexborNode) -> str:
+    """Text as HTML, with sealed <sub> and <sup>."""
     written: list[str] = []
     pending: list[str | LexborNode] = [math]
     while pending:
@@ -45,15 +39,14 @@ def mathml_to_tex(math: LexborNode) -> str:
 def _parts(node: LexborNode) -> list[str | LexborNode]:
     tag, children = node.tag or "", [child for child in node.iter() if child.is_element_node]
     if not children:
-        text = _RESERVED.sub(r"\\\g<0>", node.text().strip().translate(_SYMBOLS))
-        if tag == "mtext" and text:
-            return [rf"\text{{{text}}}"]
-        return [rf"\mathrm{{{text}}}" if tag == "mi" and len(text) > 1 and text.isalpha() else text]
-    marks = _SHAPES.get(tag, ())
-    if len(marks) != len(children) + 1:
-        before, between, after = _ROWS.get(tag, ("", "", ""))
-        marks = (before, *[between] * (len(children) - 1), after)
-    parts: list[str | LexborNode] = [marks[0]]
-    for child, mark in zip(children, marks[1:], strict=True):
-        parts += child, mark
-    return parts
+        return [prose(node.text().strip())]
+    parts: list[str | LexborNode] = []
+    if len(shape := _SHAPES.get(tag, ())) == len(children):
+        for child, (before, after) in zip(children, shape, strict=True):
+            parts += before, child, after
+        return parts
+    before, between, after = _ROWS.get(tag, ("", "", ""))
+    for child in children:
+        is_compound = tag == "mfrac" and child.css_first("mo, mfrac") is not None
+        parts += (between, "(", child, ")") if is_compound else (between, child)
+    return [before, *parts[1:], after]

@@ -12,18 +12,17 @@ from selectolax.lexbor import LexborNode
 from ..dom.tree import BREAKING_TAGS, HEADING_TAGS
 from .code import language_of
 from .formulas import TEX_ATTRIBUTE
-from .images import image_source
-from .mathml import mathml_to_tex
+from .mathml import mathml_line
 from .tables import read_grid
-from .text import prose, safe_tex, target, verbatim
-
-VERBATIM_TAG = "x-verbatim"
+from .text import prose, safe_tex, seal, target, verbatim
 
 # turbohtml gives up on lists and quotations that nest deeper.
-_MAX_NESTING = 9
+_MAX_NESTING = 8
 
 # Where a node stands, as bits. Above them is the number of lists and quotations around it.
-_CELL, _LINE, _LINK, _BOLD, _ITALIC, _STRUCK, _SCRIPT, _LIST, _LEVEL = (1 << n for n in range(9))
+_CELL, _LINE, _LINK, _BOLD, _ITALIC, _STRUCK, _SCRIPT, _LIST, _HEADING, _LEVEL = (
+    1 << n for n in range(10)
+)
 _EMPHASIS = {
     **dict.fromkeys(("b", "strong"), ("b", _BOLD)),
     **dict.fromkeys(("i", "em"), ("i", _ITALIC)),
@@ -73,7 +72,7 @@ def _block(node: LexborNode, place: int) -> Parts:
 def _heading(node: LexborNode, place: int) -> Parts:
     if place & _LINE or not node.text().strip():
         return _block(node, place)
-    return f"<{node.tag}>", (node, place | _LINE), f"</{node.tag}>"
+    return f"<{node.tag}>", (node, place | _LINE | _HEADING), f"</{node.tag}>"
 
 
 def _container(node: LexborNode, place: int) -> Parts:
@@ -139,6 +138,11 @@ def _code(node: LexborNode, place: int) -> Parts:
 
 def _link(node: LexborNode, place: int) -> Parts:
     address = None if place & _LINK else target(node.attrs.get("href"))
+    if address and address.startswith("#") and node.css_first("img") is None:
+        # A heading's "¶" and a footnote's "↩" lead nowhere once the page is gone.
+        if not any(map(str.isalnum, node.text())):
+            return ()
+        address = None if place & _HEADING else address
     if address is None or not (node.text().strip() or node.css_first("img")):
         return ((node, place),)
     if not place & _LINE and (block := node.css_first(_BLOCKS_IN_LINK)) is not None:
@@ -169,12 +173,12 @@ def _script(node: LexborNode, place: int) -> Parts:
     text = node.text().strip()
     if place & (_SCRIPT | _LINK) or not text[:1].strip("[(®™©*†") or node.css_first("a[href]"):
         return ((node, place),)
-    return f"<{node.tag}>", (node, place | _SCRIPT | _LINE), f"</{node.tag}>"
+    return seal(f"<{node.tag}>"), (node, place | _SCRIPT | _LINE), seal(f"</{node.tag}>")
 
 
 def _image(node: LexborNode, place: int) -> Parts:
     attrs = node.attributes
-    if (address := target(image_source(attrs))) is None:
+    if (address := target(attrs.get("src"))) is None:
         return ()
     return (f'<img src="{address}" alt="{verbatim(" ".join((attrs.get("alt") or "").split()))}">',)
 
@@ -187,15 +191,16 @@ def _embed(node: LexborNode, place: int) -> Parts:
 
 
 def _math(node: LexborNode, place: int) -> Parts:
-    return _formula(mathml_to_tex(node), node.attrs.get("display") == "block", place)
+    is_block = node.attrs.get("display") == "block" and not place & _LINE
+    return (f"<div>{mathml_line(node)}</div>" if is_block else mathml_line(node),)
 
 
 def _formula(tex: str, is_display: bool, place: int) -> Parts:
-    if not (tex := verbatim(safe_tex(tex, in_cell=bool(place & _CELL)))):
+    if not (tex := safe_tex(tex, in_cell=bool(place & _CELL))):
         return ()
     if is_display and not place & _LINE:
-        return (f"<div><{VERBATIM_TAG}>$${tex}$$</{VERBATIM_TAG}></div>",)
-    return (f"<{VERBATIM_TAG}>${tex}$</{VERBATIM_TAG}>",)
+        return ("<div>", seal(f"$${tex}$$"), "</div>")
+    return (seal(f"${tex}$"),)
 
 
 def _checkbox(node: LexborNode, place: int) -> Parts:

@@ -5,18 +5,11 @@ from html import escape
 
 from ..dom.urls import scheme_of
 
-# turbohtml leaves "$" and "|" as they are, though they can make a formula or a table. This mark
-# stands before them until it has written: punctuation, as a backslash is, and a noncharacter.
-_MARK = "!\ufdd0"
-_SPECIAL = re.compile("[&<$|\xa0\ufdd0]")
-_REPLACEMENTS = {
-    "&": "&amp;",
-    "<": "&lt;",
-    "$": f"{_MARK}$",
-    "|": f"{_MARK}|",
-    "\xa0": " ",
-    "\ufdd0": "",
-}
+# Markdown that turbohtml must not touch passes through it in hexadecimal, between two signs that no
+# page needs. They are punctuation, as is that which they stand for, so emphasis is judged rightly.
+_SIGN = "\u2e0e"
+_SEALED = re.compile(f"{_SIGN}([0-9a-f]+){_SIGN}")
+_EMPHASIS_TAG = re.compile("<(?=/?(?:strong|em|s)>)")
 _UNSAFE_SCHEMES = frozenset({"javascript", "vbscript", "data"})
 
 _TEX_COMMENT = re.compile(r"(?<!\\)%.*\n")
@@ -25,28 +18,39 @@ _TEX_DOLLAR = re.compile(r"\\.|\\\Z|\$")
 _TEX_MARKUP = re.compile(r"<(?=[A-Za-z/!?])|\](?=\()|`(?=`)")
 
 
+def seal(markdown: str) -> str:
+    return f"{_SIGN}{markdown.encode().hex()}{_SIGN}"
+
+
+def unseal(markdown: str) -> str:
+    return _SEALED.sub(lambda match: bytes.fromhex(match[1]).decode(), markdown)
+
+
 def prose(text: str) -> str:
-    """Text as HTML, marked for `escape_marked`."""
-    return _SPECIAL.sub(_replacement, text)
-
-
-def _replacement(match: re.Match[str]) -> str:
-    return _REPLACEMENTS[match[0]]
+    """Text as HTML. turbohtml would leave "$" and "|", which can make a formula or a table."""
+    text = text.replace("&", "&amp;").replace("\xa0", " ").replace(_SIGN, "")
+    if "<" in text:
+        text = _EMPHASIS_TAG.sub(seal(r"\<"), text).replace("<", "&lt;")
+    return text.replace("$", _DOLLAR).replace("|", _BAR)
 
 
 def verbatim(text: str) -> str:
     """Code, or an attribute's value, as HTML."""
-    return escape(text.replace("\ufdd0", ""))
+    text = text.replace(_SIGN, "")
+    return escape(_EMPHASIS_TAG.sub(seal("<"), text) if "<" in text else text)
 
 
-def escape_marked(markdown: str) -> str:
-    return markdown.replace(f"{_MARK}\\", _MARK).replace(_MARK, "\\")
+_DOLLAR, _BAR = seal(r"\$"), seal(r"\|")
 
 
 def target(address: str | None) -> str | None:
     """An address as HTML, unless it is empty or carries a script or a whole file."""
     address = (address or "").strip()
-    return verbatim(address) if address and scheme_of(address) not in _UNSAFE_SCHEMES else None
+    return (
+        verbatim(address.replace("<", "%3C"))
+        if address and scheme_of(address) not in _UNSAFE_SCHEMES
+        else None
+    )
 
 
 def safe_tex(tex: str, *, in_cell: bool) -> str:
@@ -58,4 +62,4 @@ def safe_tex(tex: str, *, in_cell: bool) -> str:
     tex = " ".join(_TEX_MARKUP.sub(r"\g<0> ", tex).split())
     tex = _TEX_DOLLAR.sub(lambda match: {"$": r"\$", "\\": ""}.get(match[0], match[0]), tex)
     # In a cell, "\|" is how Markdown spells a single bar.
-    return (tex.replace(r"\|", r"\Vert ") if in_cell else tex).strip()
+    return (tex.replace(r"\|", r"\Vert ").replace("|", r"\|") if in_cell else tex).strip()

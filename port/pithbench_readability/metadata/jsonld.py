@@ -16,13 +16,16 @@ _ARTICLE_TYPE = re.compile(
 )
 
 
-def read_json_ld(document: LexborHTMLParser) -> dict[str, str | None]:
+def json_ld_texts(document: LexborHTMLParser) -> list[str]:
+    scripts = document.tags("script")
+    return [one.text() for one in scripts if one.attrs.get("type") == "application/ld+json"]
+
+
+def read_json_ld(texts: list[str], document: LexborHTMLParser) -> dict[str, str | None]:
     """The fields found, under the names of `Metadata`."""
-    for script in document.tags("script"):
-        if script.attrs.get("type") != "application/ld+json":
-            continue
+    for text in texts:
         try:
-            article = _find_article(_decode(script.text()))
+            article = _find_article(_decode(text))
         except (ValueError, RecursionError):
             continue
         if article is not None:

@@ -22,7 +22,7 @@ _WORD = re.compile(r"\w+", re.ASCII)
 
 
 def page_title(document: LexborHTMLParser) -> str:
-    full = _title_text(document)
+    full = title_text(document)
     title = normalize(_shorten(full, document))
     words = _count_words(title)
     if words >= _MIN_TRUSTED_WORDS:
@@ -48,7 +48,7 @@ def _word_set(text: str) -> frozenset[str]:
     return frozenset(_WORD.findall(text.lower()))
 
 
-def _title_text(document: LexborHTMLParser) -> str:
+def title_text(document: LexborHTMLParser) -> str:
     for node in document.tags("title"):
         if not has_ancestor(node, "svg"):
             return trim(_ASCII_SPACES.sub(" ", node.text(deep=False)))

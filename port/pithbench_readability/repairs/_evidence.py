@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from functools import wraps
+from itertools import accumulate
 from typing import TypeVar
 
 from selectolax.lexbor import LexborNode
 
 from ..dom.tree import Element
 from ..extract.attempt import Attempt
-from ._prose import plain_length
+from ._prose import PARAGRAPH, plain_length
 
 STORY_TAGS = ("article", "main")
 
@@ -26,32 +27,57 @@ def once_per_attempt(function: Callable[[Attempt], _T]) -> Callable[[Attempt], _
     return remembered
 
 
+def tagged(attempt: Attempt, *tags: str) -> list[LexborNode]:
+    """lexbor's nodes with these tags, tag by tag. Several times faster than a CSS query."""
+    return [node for tag in tags for node in attempt.source.parser.tags(tag)]
+
+
 def find_all(nodes: list[LexborNode], attempt: Attempt) -> list[Element]:
     """The body's copies of lexbor's nodes, outer ones first. Reads only the way to them."""
-    wanted, way = {node.mem_id for node in nodes}, _lineage(nodes)
+    wanted, way = {node.mem_id for node in nodes}, lineage(nodes)
     elements = [attempt.body] if nodes else []
     for element in elements:
-        elements += [child for child in element.elements() if _is_among(child, way)]
-    return [element for element in elements[1:] if _is_among(element, wanted)]
+        elements += [child for child in element.elements() if is_among(child, way)]
+    return [element for element in elements[1:] if is_among(element, wanted)]
+
+
+@once_per_attempt
+def headlines(attempt: Attempt) -> list[LexborNode]:
+    return tagged(attempt, "h1")
+
+
+@once_per_attempt
+def main_regions(attempt: Attempt) -> list[LexborNode]:
+    return attempt.source.css("main, [role=main]")
 
 
 def holds_headline(element: Element, attempt: Attempt) -> bool:
     """Whether it is or held a first-level heading, even one since removed as the title."""
-    return _is_among(element, _headline_holders(attempt))
+    return is_among(element, _headline_holders(attempt))
 
 
 def holds_main(element: Element, attempt: Attempt) -> bool:
     """Whether it is or holds what the page calls its main content."""
-    return _is_among(element, _main_holders(attempt))
+    return is_among(element, _main_holders(attempt))
 
 
 def holds_landmark(element: Element, attempt: Attempt) -> bool:
     return holds_headline(element, attempt) or holds_main(element, attempt)
 
 
-def page_share(element: Element, attempt: Attempt) -> float:
-    """The element's share of the page's text outside links."""
-    return plain_length(element) / max(1, _page_length(attempt))
+def holds_share(element: Element, share: float, attempt: Attempt) -> bool:
+    """Whether the element has more than this share of the page's text outside links."""
+    enough = plain_length(element) / share
+    # Measuring the page is slow, and its paragraphs alone settle most cases.
+    totals = accumulate(length for _, length in paragraphs(attempt))
+    return all(total < 2 * enough for total in totals) and _page_length(attempt) < enough
+
+
+@once_per_attempt
+def paragraphs(attempt: Attempt) -> list[tuple[LexborNode, int]]:
+    """The page's real paragraphs and their lengths."""
+    lengths = ((node, len(node.text(strip=True))) for node in tagged(attempt, "p"))
+    return [(node, length) for node, length in lengths if length >= PARAGRAPH]
 
 
 def surviving(attempt: Attempt) -> list[Element]:
@@ -59,24 +85,7 @@ def surviving(attempt: Attempt) -> list[Element]:
     return [element for element in attempt.elements if element.parent is not None]
 
 
-@once_per_attempt
-def _page_length(attempt: Attempt) -> int:
-    """Asks lexbor, because measuring the body would copy the parts that are then pruned."""
-    links = "".join(link.text() for link in attempt.source.css("a"))
-    return len(" ".join(attempt.source.text().split())) - len(" ".join(links.split()))
-
-
-@once_per_attempt
-def _headline_holders(attempt: Attempt) -> set[int]:
-    return _lineage(attempt.source.css("h1"))
-
-
-@once_per_attempt
-def _main_holders(attempt: Attempt) -> set[int]:
-    return _lineage(attempt.source.css("main, [role=main], [itemprop~=articleBody]"))
-
-
-def _lineage(nodes: list[LexborNode]) -> set[int]:
+def lineage(nodes: list[LexborNode]) -> set[int]:
     """The addresses of lexbor's nodes and of their ancestors."""
     found = set()
     for start in nodes:
@@ -87,5 +96,22 @@ def _lineage(nodes: list[LexborNode]) -> set[int]:
     return found
 
 
-def _is_among(element: Element, addresses: set[int]) -> bool:
+def is_among(element: Element, addresses: set[int]) -> bool:
     return element.source is not None and element.source.mem_id in addresses
+
+
+@once_per_attempt
+def _page_length(attempt: Attempt) -> int:
+    """Asks lexbor, because measuring the body would copy the parts that are then pruned."""
+    links = "".join(link.text() for link in tagged(attempt, "a"))
+    return len(" ".join(attempt.source.text().split())) - len(" ".join(links.split()))
+
+
+@once_per_attempt
+def _headline_holders(attempt: Attempt) -> set[int]:
+    return lineage(headlines(attempt))
+
+
+@once_per_attempt
+def _main_holders(attempt: Attempt) -> set[int]:
+    return lineage(main_regions(attempt) + attempt.source.css("[itemprop~=articleBody]"))

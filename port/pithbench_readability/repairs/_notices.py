@@ -2,19 +2,15 @@
 
 import re
 
-from selectolax.lexbor import LexborNode
-
 from ..dom.measure import text_length
+from ..dom.source import nearest
 from ..dom.tree import Element, holders
 from ..extract.attempt import Attempt, Selection
 from ..extract.verdict import Verdict
-from ._evidence import find_all, holds_headline
-from ._prose import prose_length
+from ._evidence import find_all, headlines, holds_headline
+from ._prose import BRIEF, FAR, prose_length
 
 _MIN_TERMS = 3
-_MAX_LENGTH_PER_TERM = 150
-_MIN_STORY_PROSE = 150
-_MAX_LEVELS_ABOVE_HEADLINE = 6
 
 _TERM = re.compile(
     r"\b(cookie|consent|privacy|personal data|partners|third.part|your (?:device|browser)"
@@ -47,23 +43,22 @@ def prefer_the_story(selection: Selection, attempt: Attempt) -> Selection:
 
 def _story_apart_from(others: list[Element], attempt: Attempt) -> Element | None:
     """The smallest element with the headline and prose, unless notices are the page's subject."""
-    headline = attempt.source.css_first("h1")
+    headline = next(iter(headlines(attempt)), None)
     if headline is None or _TERM.search(headline.text().lower()):
         return None
     # The headline itself may be gone, as a repeat of the title.
-    around: list[LexborNode] = []
-    node = headline.parent
-    while node is not None and len(around) < _MAX_LEVELS_ABOVE_HEADLINE:
-        around.append(node)
-        node = node.parent
     too_wide = holders(others)
-    for element in reversed(find_all(around, attempt)):
-        if element not in too_wide and prose_length(element) >= _MIN_STORY_PROSE:
+    for element in reversed(find_all(nearest(headline, FAR), attempt)):
+        if element not in too_wide and prose_length(element) >= BRIEF:
             return element
     return None
 
 
+def notice_terms(element: Element) -> list[str]:
+    return _TERM.findall(element.text().lower())
+
+
 def _reads_as_notice(element: Element) -> bool:
-    terms = _TERM.findall(element.text().lower())
-    is_dense = text_length(element) <= _MAX_LENGTH_PER_TERM * len(terms)
+    terms = notice_terms(element)
+    is_dense = text_length(element) <= BRIEF * len(terms)
     return is_dense and len(set(terms)) >= _MIN_TERMS

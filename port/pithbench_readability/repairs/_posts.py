@@ -2,27 +2,35 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from itertools import dropwhile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import dropwhile, islice
 
 from ..dom.tree import BREAKING_TAGS, Element, holders
 from ..dom.visibility import hiding_attribute
-from ._prose import plain_length
+from ._prose import FEW_WORDS, NEAR, PARAGRAPH, plain_length, prose_length
 from ._words import dialog_word, word_finder
 
 # Each block is charged this many characters, so that names, dates and counts weigh against.
-_BLOCK_COST = 25
+_BLOCK_COST = FEW_WORDS
 _UNNAMED_DISCOUNT = 0.7
 _MIN_POSTS = 2
-_MIN_OPENING_WORTH = 100
 
 _post_word = word_finder("post[a-z]*|message[a-z]*|comm[a-z]*|answer|reply|body|content|text|prose")
 _no_post_word = word_finder("signature|related|similar|breadcrumbs?")
 _NO_POST_TAGS = frozenset({"aside", "nav", "footer", "head", "select"})
+_SIGNATURE = "time, [class*=author], [class*=user], [class*=poster], [class*=avatar], [class*=date]"
 _DIGITS = re.compile(r"\d+")
 
 
-def find_posts(body: Element) -> list[Element]:
+@dataclass(frozen=True)
+class Thread:
+    posts: list[Element]
+    # The elements between the headline and the first post, and what each is worth as a post.
+    before: dict[Element, int]
+
+
+def find_posts(body: Element) -> Thread | None:
     elements = _eligible(body)
     worth = _worth(elements)
     groups = _group_by_name(elements)
@@ -35,8 +43,41 @@ def find_posts(body: Element) -> list[Element]:
 
     best = max(groups, key=merit, default=None)
     if best is None or merit(best) <= 0:
+        return None
+    first = groups[best][0]
+    around = set(first.ancestors())
+    after_headline = dropwhile(lambda one: one.tag != "h1", elements[: elements.index(first)])
+    return Thread(groups[best], {one: worth[one] for one in after_headline if one not in around})
+
+
+def opening_post(thread: Thread) -> list[Element]:
+    """Many forums mark up the question differently from the answers."""
+    best = max(reversed(thread.before), key=thread.before.__getitem__, default=None)
+    if best is None or thread.before[best] < PARAGRAPH:
         return []
-    return [*_opening_post(groups[best][0], elements, worth), *groups[best]]
+    # With no wrapper of its own, it is all that stands beside its best paragraph.
+    return (
+        [one for one in thread.before if one.parent is best.parent] if best.tag == "p" else [best]
+    )
+
+
+def reads_as_thread(thread: Thread) -> bool:
+    """Whether the posts are the page's text, rather than comments on a story or its sections."""
+    told = [one for one in thread.before if one.tag == "p" and prose_length(one)]
+    is_told = len(told) > 1
+    if _is_in_story(thread.posts[0]) or (is_told and _is_in_story(told[0])):
+        return False
+    has_frames = len({one.parent for one in thread.posts}) > 1
+    return has_frames or (not is_told and all(map(_is_signed, thread.posts)))
+
+
+def _is_in_story(element: Element) -> bool:
+    above = (one.source for one in islice(element.ancestors(), NEAR) if one.tag == "article")
+    return any(source is not None and source.css_first("h1") for source in above)
+
+
+def _is_signed(post: Element) -> bool:
+    return post.source is not None and post.source.css_first(_SIGNATURE) is not None
 
 
 def _eligible(body: Element) -> list[Element]:
@@ -95,14 +136,3 @@ def _name(element: Element) -> str:
     attrs = element.attrs
     names = attrs.get("itemprop") or attrs.get("data-role") or element.names
     return _DIGITS.sub("", next(iter(names.split()), ""))
-
-
-def _opening_post(
-    first: Element, elements: Sequence[Element], worth: Mapping[Element, int]
-) -> list[Element]:
-    """Many forums mark up the question differently from the answers."""
-    holders = set(first.ancestors())
-    after_headline = dropwhile(lambda one: one.tag != "h1", elements[: elements.index(first)])
-    before = [one for one in after_headline if one not in holders]
-    best = max(reversed(before), key=worth.__getitem__, default=None)
-    return [best] if best is not None and worth[best] >= _MIN_OPENING_WORTH else []

@@ -1,4 +1,4 @@
-"""Tell running text from labels and links."""
+"""Tell running text from labels and links. The repairs share these sizes, in characters."""
 
 import re
 
@@ -6,18 +6,21 @@ from ..dom.jstext import normalize
 from ..dom.measure import link_density, text_length
 from ..dom.tree import HEADING_TAGS, Element
 
-MIN_PROSE_LENGTH = 80
-MAX_PROSE_LINK_DENSITY = 0.4
+FEW_WORDS = 25
+LABEL = 40
+PARAGRAPH = 80
+BRIEF = 150
+STORY = 500
 
-# Full-width commas mark a script that says as much in far fewer characters.
-_MIN_DENSE_PROSE_LENGTH = 30
-_MAX_TEASER_LENGTH = 500
-_MAX_LABEL_LENGTH = 40
-_MAX_LISTING_WRAPPERS = 6
+# Levels of the tree: those of mere wrappers, and those of a whole component.
+NEAR = 3
+FAR = 8
+
+MAX_PROSE_LINK_DENSITY = 0.4
+MOST = 0.5
+
 _NOT_PROSE_TAGS = HEADING_TAGS | {"a", "aside", "button", "figure", "footer", "nav"}
-# Enough to reach past whitespace, a comment and a picture to the next paragraph.
-_NEIGHBOURING_NODES = 6
-_SENTENCE_END = re.compile(r"""[.!?。！？:]["'”’»)]?\Z""")
+_SENTENCE_END = re.compile(r"""[.!?。！？:…]["'”’»)]?\Z""")
 
 
 def plain_length(element: Element) -> int:
@@ -28,13 +31,15 @@ def plain_length(element: Element) -> int:
 def prose_length(element: Element) -> int:
     """The length of the real paragraphs in an element, and of long runs of loose text."""
     total = 0
+    text_length(element)
     pending = [element]
     for one in pending:
-        if one.tag in _NOT_PROSE_TAGS or text_length(one) < _MIN_DENSE_PROSE_LENGTH:
+        if one.length < FEW_WORDS or one.tag in _NOT_PROSE_TAGS:
             continue
-        if one.tag == "li" and one.link_length and one.length < _MAX_TEASER_LENGTH:
+        if one.tag == "li" and one.link_length and one.length < STORY:
             continue
-        shortest = _MIN_DENSE_PROSE_LENGTH if one.other_commas else MIN_PROSE_LENGTH
+        # Full-width commas mark a script that says as much in far fewer characters.
+        shortest = FEW_WORDS if one.other_commas else PARAGRAPH
         if one.tag in ("p", "pre"):
             if one.length >= shortest and link_density(one) < MAX_PROSE_LINK_DENSITY:
                 total += one.length
@@ -48,15 +53,10 @@ def prose_length(element: Element) -> int:
 
 
 def is_code_listing(element: Element) -> bool:
-    """Whether it wraps preformatted text, and at most a label besides."""
-    if element.source is None or element.source.css_first("pre") is None:
-        return False
-    inner = element
-    for _ in range(_MAX_LISTING_WRAPPERS):
-        inner = max(inner.elements(), key=text_length, default=inner)
-        if inner.tag == "pre":
-            return text_length(element) <= inner.length + _MAX_LABEL_LENGTH
-    return False
+    """Whether it wraps preformatted text, and at most a label for each listing besides."""
+    listings = [] if element.source is None else element.source.css("pre")
+    room = sum(len(listing.text()) + LABEL for listing in listings)
+    return bool(listings) and text_length(element) <= room
 
 
 def ends_as_sentence(element: Element) -> bool:
@@ -66,23 +66,15 @@ def ends_as_sentence(element: Element) -> bool:
 def neighbours(element: Element) -> tuple[list[Element], list[Element]]:
     """The few siblings just before the element, and those just after it."""
     nodes, index = element.parent.children if element.parent else [], element.index
-    before = nodes[max(0, index - _NEIGHBOURING_NODES) : index]
-    after = nodes[index + 1 : index + 1 + _NEIGHBOURING_NODES]
+    before, after = nodes[max(0, index - FAR) : index], nodes[index + 1 : index + 1 + FAR]
     return (
         [node for node in before if type(node) is Element],
         [node for node in after if type(node) is Element],
     )
 
 
-def loose_text_beside(element: Element) -> list[int]:
-    """The lengths of the runs of text that touch the element: at most one on each side."""
-    nodes, index = element.parent.children if element.parent else [], element.index
-    around = nodes[max(0, index - 1) : index + 2]
-    return [len(node.strip()) for node in around if isinstance(node, str)]
-
-
 def reads_as_text(element: Element) -> bool:
     """A cheap test that also holds before pruning has made paragraphs of loose text."""
-    return (
-        text_length(element) >= MIN_PROSE_LENGTH and link_density(element) < MAX_PROSE_LINK_DENSITY
-    )
+    length = text_length(element)
+    is_long = length >= (FEW_WORDS if element.other_commas else PARAGRAPH)
+    return is_long and link_density(element) < MAX_PROSE_LINK_DENSITY

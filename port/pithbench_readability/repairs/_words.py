@@ -6,47 +6,79 @@ from functools import lru_cache
 
 from ..dom.measure import link_density, text_length
 from ..dom.tree import HEADING_TAGS, Element
-from ._prose import plain_length
+from ..extract.names import CACHE_SIZE
+from ._prose import BRIEF, FAR, plain_length
 
-_CACHE_SIZE = 2048
 _MIN_WORD_LENGTH = 3
-_MAX_HEADING_LENGTH = 200
-_MAX_HEADING_NODES = 12
-# Such as "[edit]", beside a heading's words.
-_MAX_MARK_LENGTH = 6
 
-_CHUNK = re.compile("[A-Za-z]+")
+_CHUNK = re.compile("[A-Za-z0-9]+")
 _WORD = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_HASH = re.compile("[0-9][A-Za-z]+[0-9]|[0-9][A-Za-z]{1,2}$")
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
+# Such a class tells a state, a topic or a style, and not what the element is.
+_MODIFIER = re.compile(
+    r"(?:has|no|not|with|without|tag|category|topic|overflow|scroll-[mp][a-z]?)[-_]|.*[-_](?:en|dis)abled$"
+    r"|.*[:\[]|scroll-smooth"
+)
 
 
-@lru_cache(_CACHE_SIZE)
-def spaced_words(names: str) -> str:
-    """For "postBody has-ads", " post body has ads "."""
+@lru_cache(CACHE_SIZE)
+def spaced_words(name: str) -> str:
+    """For the one class or id "postBody-ads", " post body ads "."""
     words = []
-    for chunk in _CHUNK.findall(names):
+    for chunk in () if is_modifier(name) else _CHUNK.findall(name):
         parts = _WORD.findall(chunk)
-        # A generated name such as "kAdXq" falls into scraps, which only look like words.
-        if len(parts) < _MIN_WORD_LENGTH or len(chunk) >= _MIN_WORD_LENGTH * len(parts):
+        # A generated name such as "kAdXq" or "3ad1" falls into scraps, which only look like words.
+        is_scraps = len(parts) > 1 and len(chunk) < _MIN_WORD_LENGTH * len(parts) + 1
+        if not is_scraps and not _HASH.search(chunk):
             words += parts
     return f" {' '.join(words).lower()} "
+
+
+def is_modifier(name: str) -> bool:
+    return _MODIFIER.match(name) is not None
 
 
 def word_finder(alternatives: str) -> Callable[[str], str | None]:
     """Make a function that gives the first of the alternatives that is a word of some names."""
     pattern = re.compile(f" ({alternatives}) ")
 
-    @lru_cache(_CACHE_SIZE)
+    @lru_cache(CACHE_SIZE)
     def find(names: str) -> str | None:
-        match = pattern.search(spaced_words(names))
+        match = pattern.search("".join(map(spaced_words, names.split())))
         return match[1] if match else None
 
     return find
 
 
-dialog_word = word_finder(
-    "cookie[a-z]*|consent|gdpr|ccpa|privacy (?:notice|banner|wall)|modal|dialog|popup"
+DIALOG_WORDS = "cookie[a-z]*|consent|gdpr|ccpa|privacy (?:notice|banner|wall)|modal|dialog|popup"
+dialog_word = word_finder(DIALOG_WORDS)
+
+# Furniture of these kinds stands among an article's paragraphs too.
+_INTRUDERS = (
+    "comments?|replies|respond|related(?:posts)?|recommended|recommendations?|popular|trending"
+    "|share|sharing|sharedaddy|social|footer|sidebar|sponsor(?:ed)?|ads?|advert|advertisement|promo"
+    "|banner|gdpr|popup|modal|consent|cookies?|hidden|outbrain|widget|contact|newsletter|subscribe"
+    "|signup|sign up|bio|copyright|disclaimer|nav|navigation|breadcrumbs?|toc|tags|meta|byline"
 )
+# These say where a box stands or what shape it has, and so leave its kind as it is.
+_NEUTRAL = (
+    "[a-z]{1,2}|area|articles?|author|bar|block|body|bottom|box|buttons?|callout|card|container"
+    "|content|cta|entry|embed|form|head|header|heading|holder|info|inline|inner|items?|label|left"
+    "|links?|list|main|message|module|more|news|notice|outer|page|panel|posts?|right|section|site"
+    "|slot|stories|story|teaser|text|title|tools|top|unit|wrap|wrapper"
+)
+intruder_word = word_finder(_INTRUDERS)
+_FURNITURE_NAME = re.compile(f" (?:(?:{_INTRUDERS}|{_NEUTRAL}) )+")
+
+
+@lru_cache(CACHE_SIZE)
+def names_furniture(names: str) -> bool:
+    """Whether one name says furniture and nothing else: "share-bar", but not "share-price"."""
+    return any(
+        intruder_word(name) and _FURNITURE_NAME.fullmatch(spaced_words(name))
+        for name in names.split()
+    )
 
 
 def leading_heading(element: Element) -> Element | None:
@@ -61,16 +93,16 @@ def heading_around(element: Element) -> Element | None:
     if parent is None or parent.tag not in HEADING_TAGS or link_density(element):
         return None
     # Each removal from a heading would have it measured again.
-    if len(parent.children) > _MAX_HEADING_NODES:
+    if len(parent.children) > FAR:
         return None
-    return parent if element.length >= plain_length(parent) - _MAX_MARK_LENGTH else None
+    return parent if element.length >= plain_length(parent) - len("[edit]") else None
 
 
 def is_named_after_heading(element: Element) -> bool:
     """Whether its id was made from the words of its heading, and so says nothing of its role."""
     identifier = _NOT_LETTERS.sub("", element.attrs.get("id") or "").lower()
     heading = (leading_heading(element) or heading_around(element)) if identifier else None
-    if heading is None or text_length(heading) > _MAX_HEADING_LENGTH:
+    if heading is None or text_length(heading) > BRIEF:
         return False
     words = _NOT_LETTERS.sub("", heading.text()).lower()
     return bool(words) and (words in identifier or words.startswith(identifier))

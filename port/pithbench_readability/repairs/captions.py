@@ -8,20 +8,27 @@ from itertools import islice
 
 from ..dom.measure import text_length
 from ..dom.tree import Element
-from ..extract.attempt import Attempt, Hooks
+from ..extract.attempt import Attempt, Hooks, Rejection
 from ..extract.verdict import Verdict
-from ._evidence import surviving
+from ._evidence import holds_share, surviving
+from ._prose import MOST, NEAR, STORY
 from ._words import word_finder
-
-_MAX_LENGTH = 600
-_GALLERY_LEVELS = 4
 
 _caption_word = word_finder("[a-z]*caption[a-z]*")
 _gallery_word = word_finder("[a-z]*gallery[a-z]*|slideshow|slider?|carousel")
+
+_NAME = r"(?!(?:The|An?|Der|Die|Das) \w+ [a-z])[A-ZÀ-Þ]"
+_AGENCY = (
+    r"(?:AP|AFP|EPA|PA|AAP|dpa|Getty|Reuters|REUTERS|Bloomberg|Shutterstock|Unsplash|Pixabay|Pexels"
+    r"|Flickr|Alamy|iStock\w*|Adobe Stock|[Ii]mago|Wikimedia|Keystone|NASA|Agency|Staff|Images"
+    r"|Press|News|Times|Post|Tribune|Herald|TODAY)\b"
+)
 _CREDIT = re.compile(
-    r"©|\b(?i:(photo(graph)?|foto|image|picture|bild|illustration)s?(:| by\b)|credit:|courtesy\b)"
-    # A photographer and an agency, as in "(Jane Doe/Agency)".
-    r"|\([^()/]+/[^()]+\)\s*\Z|[a-z] ?/ ?[A-Z][\w ]+\s*\Z"
+    r"©|\b(?i:(?:photo|image|picture) (?:credit|courtesy)|courtesy of\b|fotos?:|file photo)"
+    rf"|\b(?i:(?:photo(?:graph)?|image|picture|bild|illustration)s?(?::| by)"
+    rf"|credit:|courtesy:?) ?{_NAME}"
+    # A slash is also in "m/s" and "North/South", so it takes an agency beside it.
+    rf"|(?:/ ?|\bvia )(?:[A-Z]\w* ){{0,3}}{_AGENCY}|\b{_AGENCY}(?: Photo)? ?/"
 )
 
 _CREDITED = Verdict("captions", "a caption that credits a picture")
@@ -31,23 +38,40 @@ _IN_GALLERY = Verdict("captions", "a caption in a gallery")
 def _reject(element: Element, attempt: Attempt) -> Verdict | None:
     if not _caption_word(element.classes) or element.tag in ("caption", "table"):
         return None
-    return _judge(element)
+    return _judge(element, attempt)
 
 
 def _remove_figcaptions(attempt: Attempt) -> None:
     for element in surviving(attempt):
-        if element.tag == "figcaption" and (verdict := _judge(element)):
+        if element.tag == "figcaption" and (verdict := _judge(element, attempt)):
             attempt.discard(element, verdict)
 
 
-def _judge(caption: Element) -> Verdict | None:
+def _judge(caption: Element, attempt: Attempt) -> Verdict | None:
     source = caption.source
-    if source is None or text_length(caption) > _MAX_LENGTH or source.css_first("img"):
+    if source is None or text_length(caption) > STORY or source.css_first("img"):
         return None
-    if _CREDIT.search(source.text()) or source.css_first("[class*=credit]"):
+    credits = (one for one in source.css("[class*=credit]") if one.mem_id != source.mem_id)
+    if _CREDIT.search(source.text(separator=" ")) or any(one.text().strip() for one in credits):
         return _CREDITED
-    above = islice(caption.ancestors(), _GALLERY_LEVELS)
-    return _IN_GALLERY if any(_gallery_word(one.classes) for one in above) else None
+    galleries = list(filter(_is_gallery, islice(caption.ancestors(), NEAR + 1)))
+    # In a slideshow that is the story, the captions are its text.
+    return _IN_GALLERY if galleries and not _is_the_story(galleries[-1], attempt) else None
 
 
-HOOKS = Hooks(reject=(_reject,), trim=(_remove_figcaptions,))
+def _is_the_story(gallery: Element, attempt: Attempt) -> bool:
+    if gallery not in attempt.memo:
+        attempt.memo[gallery] = holds_share(gallery, MOST / 2, attempt)
+    return bool(attempt.memo[gallery])
+
+
+def _is_gallery(element: Element) -> bool:
+    """A figure with one picture is none, whatever its name."""
+    word = _gallery_word(element.classes)
+    if word is None or element.source is None:
+        return False
+    pictures = (node for node in element.source.traverse() if node.tag == "img")
+    return element.tag != "figure" or len(list(islice(pictures, 2))) > 1
+
+
+HOOKS = Hooks(reject=(Rejection("caption", _reject),), trim=(_remove_figcaptions,))

@@ -8,12 +8,9 @@ from ..dom.tree import Element
 from ..extract.attempt import Attempt, Hooks
 from ..extract.names import furniture_word, name_weight
 from ..extract.verdict import Verdict
-from ._evidence import holds_headline, once_per_attempt
-from ._prose import MIN_PROSE_LENGTH
+from ._evidence import holds_headline, once_per_attempt, paragraphs
+from ._prose import MOST, PARAGRAPH, STORY
 from ._words import word_finder
-
-_MIN_SHARE = 0.5
-_MIN_LENGTH = 500
 
 # These mean what they say, however much text they hold.
 _telling_word = word_finder("comments?|comment(?:list|s[a-z]+)|replies|disqus|related|footer|gdpr")
@@ -30,14 +27,13 @@ def _common_names(attempt: Attempt) -> set[str]:
     lengths: Counter[str] = Counter()
     total = 0
     known: dict[int, frozenset[str]] = {}
-    for paragraph in attempt.source.css("p"):
-        if (length := len(paragraph.text(strip=True))) >= MIN_PROSE_LENGTH:
-            names = _suspect_names_above(paragraph, known)
-            if not any(map(_telling_word, names)):
-                total += length
-                for name in names:
-                    lengths[name] += length
-    needed = max(_MIN_LENGTH, _MIN_SHARE * total)
+    for paragraph, length in paragraphs(attempt):
+        names = _suspect_names_above(paragraph, known)
+        if not any(map(_telling_word, names)):
+            total += length
+            for name in names:
+                lengths[name] += length
+    needed = max(STORY, MOST * total)
     return {name for name, length in lengths.items() if length >= needed}
 
 
@@ -69,7 +65,7 @@ def _spare(element: Element, verdict: Verdict, attempt: Attempt) -> Verdict | No
 @once_per_attempt
 def _prose_follows_headline(attempt: Attempt) -> bool:
     paragraph = attempt.source.css_first("h1 + p + p")
-    return paragraph is not None and len(paragraph.text(strip=True)) >= MIN_PROSE_LENGTH
+    return paragraph is not None and len(paragraph.text(strip=True)) >= PARAGRAPH
 
 
 HOOKS = Hooks(spare=(_spare,), excuse=(_is_common,))

@@ -7,29 +7,27 @@ from selectolax.lexbor import LexborNode
 
 from ..dom.measure import text_length
 from ..dom.tree import Element
-from ..extract.attempt import Attempt, Hooks
+from ..extract.attempt import Attempt, Hooks, Rejection
 from ..extract.verdict import Verdict
-from ._evidence import find_all, holds_landmark, page_share
-from ._notices import prefer_the_story
-from ._prose import plain_length
-from ._words import dialog_word, is_named_after_heading
+from ._evidence import STORY_TAGS, find_all, holds_headline, holds_landmark, holds_share
+from ._flow import is_among_paragraphs
+from ._notices import notice_terms, prefer_the_story
+from ._prose import FAR, LABEL, PARAGRAPH, plain_length
+from ._words import DIALOG_WORDS, dialog_word, is_named_after_heading, names_furniture
 
-_MAX_LABEL_LENGTH = 40
-_MAX_LEVELS_ABOVE_BUTTON = 6
-_MIN_NOTICE_LENGTH = 100
 _MAX_NOTICE_LENGTH = 2500
 _WHOLE_PAGE_SHARE = 0.9
-_ARTICLE_LEVELS = 8
 
 _CONTAINER_TAGS = frozenset({"div", "section", "aside", "form", "p"})
 _CONTROLS = (
-    "dialog, button, [role=button], input[type=submit], input[type=button], a[href='#'], "
-    "a:not([href]), a[href^=javascript], a[class*=accept]"
+    "dialog, button, [role=button], input:is([type=submit], [type=button]), "
+    "a:is([href='#'], :not([href], [name], [id]), [href^=javascript], [class*=accept])"
 )
 _ACCEPT = re.compile(
     r"(i |yes,? (i )?|alle[sn]? |tout |j['’])?"
-    r"(accept|agree|allow|consent|got it|understand|ok\b|akzeptier|zustimm|einverstanden|acept"
-    r"|accett|aceit|akkoord|akceptuj|zgadzam|принять|соглас|同意|接受)",
+    r"((accept|agree|allow|consent|got it|understand|ok)\b|accepte|akzeptier|zustimm|einverstanden"
+    r"|acept|accett|aceit|akkoord|akceptuj|zgadzam|принять|соглас|同意|接受)\w*"
+    r"(?P<rest>( (all|cookies|and|&|continue|close|tout|tod[oa]s?|tutti|все))*\W*\Z)?",
     re.IGNORECASE,
 )
 
@@ -37,27 +35,43 @@ _NOTICE = Verdict("consent", "a dialog, or a notice with a button to accept it")
 
 
 def _remove_unnamed(attempt: Attempt) -> None:
-    controls = list(filter(_is_dialog_or_accepts, attempt.source.css(_CONTROLS)))
+    controls = [
+        node for node in attempt.source.css(_CONTROLS) if node.tag == "dialog" or _accepts(node)
+    ]
     for element in find_all(controls, attempt):
-        notice = element if element.tag == "dialog" else _notice_around(element)
+        notice = element if element.tag == "dialog" else _notice_around(element, attempt)
         if notice is not None and notice.parent and not _may_be_the_story(notice, attempt):
             attempt.discard(notice, _NOTICE)
 
 
-def _is_dialog_or_accepts(node: LexborNode) -> bool:
-    if node.tag == "dialog":
-        return True
-    label = (node.attrs.get("value") or "") if node.tag == "input" else node.text(strip=True)
-    return len(label) <= _MAX_LABEL_LENGTH and _ACCEPT.match(label) is not None
+def _accepts(node: LexborNode) -> re.Match[str] | None:
+    label = (node.attrs.get("value") or "") if node.tag == "input" else node.text().strip()
+    return _ACCEPT.match(label) if len(label) <= LABEL else None
 
 
-def _notice_around(button: Element) -> Element | None:
-    """The nearest ancestor that has a few sentences, and no more."""
-    for ancestor in islice(button.ancestors(), _MAX_LEVELS_ABOVE_BUTTON):
-        if plain_length(ancestor) >= _MIN_NOTICE_LENGTH:
-            fits = ancestor.tag in _CONTAINER_TAGS and ancestor.length <= _MAX_NOTICE_LENGTH
-            return ancestor if fits else None
-    return None
+def _notice_around(button: Element, attempt: Attempt) -> Element | None:
+    """The nearest ancestor that has a few sentences, if it has no more and is about consent."""
+    above = islice(button.ancestors(), FAR)
+    notice = next((one for one in above if plain_length(one) >= PARAGRAPH), None)
+    if notice is None or notice.tag not in _CONTAINER_TAGS or notice.length > _MAX_NOTICE_LENGTH:
+        return None
+    terms = len(set(notice_terms(notice)))
+    label = _accepts(button.source) if button.source else None
+    only_accepts = label is not None and label["rest"] is not None
+    # A story can show such a button, so there both the label and the wording must fit.
+    if _is_in_story(notice, attempt):
+        return notice if only_accepts and terms > 1 and notice.tag != "p" else None
+    return notice if only_accepts or terms else None
+
+
+def _is_in_story(element: Element, attempt: Attempt) -> bool:
+    around = (one for one in islice(element.ancestors(), FAR) if one is not attempt.body)
+    return any(one.tag in STORY_TAGS for one in around) or (
+        element.parent is not attempt.body
+        and element.parent is not None
+        and holds_headline(element.parent, attempt)
+        and is_among_paragraphs(element)
+    )
 
 
 def _reject_named(element: Element, attempt: Attempt) -> Verdict | None:
@@ -66,22 +80,33 @@ def _reject_named(element: Element, attempt: Attempt) -> Verdict | None:
     if not word or element.tag not in _CONTAINER_TAGS or _may_be_the_story(element, attempt):
         return None
     # In a story about baking or grammar, such a word is the subject.
-    if word != role and element.is_within("article", _ARTICLE_LEVELS) and not _has_button(element):
-        return None
-    if is_named_after_heading(element) and not _has_button(element):
+    if word != role and _may_be_a_subject(element) and not _asks_for_consent(element):
         return None
     return Verdict("consent", "a notice or dialog, named {word!r}", word=word)
 
 
-def _has_button(element: Element) -> bool:
-    return element.source is not None and element.source.css_first(_CONTROLS) is not None
+def _may_be_a_subject(element: Element) -> bool:
+    return (
+        element.is_within("article", FAR)
+        or is_named_after_heading(element)
+        or (is_among_paragraphs(element) and len(set(notice_terms(element))) < 2)
+    )
+
+
+def _asks_for_consent(element: Element) -> bool:
+    if element.source is None or element.source.css_first(_CONTROLS) is None:
+        return False
+    return names_furniture(element.names) or len(set(notice_terms(element))) > 1
 
 
 def _may_be_the_story(element: Element, attempt: Attempt) -> bool:
     return holds_landmark(element, attempt) or (
-        text_length(element) >= _MIN_NOTICE_LENGTH
-        and page_share(element, attempt) > _WHOLE_PAGE_SHARE
+        text_length(element) >= PARAGRAPH and holds_share(element, _WHOLE_PAGE_SHARE, attempt)
     )
 
 
-HOOKS = Hooks(begin=(_remove_unnamed,), reject=(_reject_named,), select=(prefer_the_story,))
+HOOKS = Hooks(
+    begin=(_remove_unnamed,),
+    reject=(Rejection(DIALOG_WORDS, _reject_named),),
+    select=(prefer_the_story,),
+)

@@ -7,12 +7,10 @@ from ..dom.tree import HEADING_TAGS, Element
 from ..extract.attempt import Attempt, Hooks
 from ..extract.verdict import Verdict
 from ._evidence import surviving
-from ._prose import ends_as_sentence, plain_length
+from ._prose import LABEL, MOST, ends_as_sentence, neighbours, plain_length
 
 _MIN_LINK_DENSITY = 0.8
-_MAX_ARTICLE_SHARE = 0.5
-_MAX_LABEL_LENGTH = 40
-_MIN_HEADLINE_LENGTH = 35
+_MANY_LISTS = 4
 
 _SUSPECT_TAGS = HEADING_TAGS | {"ul", "p"}
 # A label with a digit is likely to number a step.
@@ -30,11 +28,19 @@ _LINE = Verdict("link-lists", "a line that only points to another page")
 def _trim(attempt: Attempt) -> None:
     if not attempt.is_story:
         return
-    longest = _MAX_ARTICLE_SHARE * text_length(attempt.article)
-    # Inner elements first, so that each is measured once.
-    for element in reversed(surviving(attempt)):
-        is_suspect = element.tag in _SUSPECT_TAGS and 0 < text_length(element) < longest
-        if is_suspect and element.link_length and (verdict := _judge(element)):
+    longest = MOST * text_length(attempt.article)
+    verdicts = {
+        element: verdict
+        for element in reversed(surviving(attempt))
+        if element.tag in _SUSPECT_TAGS
+        and 0 < text_length(element) < longest
+        and element.link_length
+        and (verdict := _judge(element))
+    }
+    # List after list of links is what the page is about.
+    is_directory = list(verdicts.values()).count(_LIST) >= _MANY_LISTS
+    for element, verdict in verdicts.items():
+        if not (is_directory and verdict is _LIST):
             attempt.discard(element, verdict)
 
 
@@ -42,12 +48,19 @@ def _judge(element: Element) -> Verdict | None:
     if element.is_within("td") or element.is_within("li"):
         return None
     if element.tag == "ul":
-        is_links = link_density(element) >= _MIN_LINK_DENSITY
+        is_links = link_density(element) >= _MIN_LINK_DENSITY and not _is_announced(element)
         return _LIST if is_links and not all(map(ends_as_sentence, element.elements())) else None
-    if plain_length(element) > _MAX_LABEL_LENGTH or not (label := _LABEL.match(element.text())):
+    if plain_length(element) > LABEL or not (label := _LABEL.match(element.text())):
         return None
-    is_headline = element.link_length >= _MIN_HEADLINE_LENGTH and "//" not in element.text()
+    is_headline = element.link_length >= LABEL and "//" not in element.text()
     return _LINE if is_headline or _POINTING_WORD.search(label[0]) else None
+
+
+def _is_announced(links: Element) -> bool:
+    """Whether the story's own sentence leads into the list."""
+    before = neighbours(links)[0]
+    lead = before[-1].text().strip() if before and before[-1].tag == "p" else ""
+    return len(lead) > LABEL and lead.endswith(":") and not _POINTING_WORD.search(lead[-LABEL:])
 
 
 HOOKS = Hooks(trim=(_trim,))

@@ -7,6 +7,10 @@ from ..dom.tree import HEADING_TAGS, Element
 from ..extract.attempt import Attempt, Hooks
 from ..extract.verdict import Verdict
 from ._prose import (
+    FEW_WORDS,
+    MOST,
+    NEAR,
+    STORY,
     ends_as_sentence,
     is_code_listing,
     neighbours,
@@ -15,12 +19,6 @@ from ._prose import (
     reads_as_text,
 )
 from ._words import word_finder
-
-_MAX_LENGTH = 600
-_MAX_CONTROL_LENGTH = 20
-_MIN_PROSE_SHARE = 0.5
-_MAX_WRAPPERS = 3
-_LIST_LEVELS = 3
 
 _step_word = word_finder("steps?|instructions?|directions?")
 
@@ -34,8 +32,8 @@ def _spare(element: Element, verdict: Verdict, attempt: Attempt) -> Verdict | No
 def _sign_of_content(element: Element) -> str | None:
     if is_code_listing(element):
         return "it is a code listing"
-    if text_length(element) > _MAX_LENGTH:
-        is_prose = prose_length(element) >= _MIN_PROSE_SHARE * element.length
+    if text_length(element) > STORY:
+        is_prose = prose_length(element) >= MOST * element.length
         return "it is mostly paragraphs" if is_prose else None
     inside = [one for one in element.descendants() if one.length or one.tag == "img"]
     headings = [one for one in inside if one.tag in HEADING_TAGS]
@@ -49,7 +47,7 @@ def _sign_of_content(element: Element) -> str | None:
 
 
 def _is_subheading(wrapper: Element, heading: Element) -> bool:
-    if wrapper.length - heading.length > _MAX_CONTROL_LENGTH:
+    if wrapper.length - heading.length > FEW_WORDS:
         return False
     return not heading.link_length or any(map(reads_as_text, neighbours(wrapper)[1]))
 
@@ -58,22 +56,39 @@ def _is_step(element: Element, inside: list[Element]) -> bool:
     items = [one for one in inside if one.tag == "li"]
     if items:
         return all(one.is_within("ol", 1) and plain_length(one) for one in items)
-    return element.is_within("ol", _LIST_LEVELS) or _step_word(element.classes) is not None
+    return element.is_within("ol", NEAR) or _step_word(element.classes) is not None
 
 
 def _is_paragraphs(element: Element, inside: list[Element]) -> bool:
-    if prose_length(element) >= _MIN_PROSE_SHARE * element.length:
+    blocks = [one for one in inside if one.tag in ("p", "li", "dd")]
+    if len(blocks) == 1 and blocks[0].tag == "p" and _is_afterword(element):
+        return False
+    if prose_length(element) >= MOST * element.length:
         return True
     # A picture with a link is a teaser, even if its title ends like a sentence.
     if any(one.tag == "img" for one in inside):
         return False
-    blocks = [one for one in inside if one.tag in ("p", "li", "dd")]
     return bool(blocks) and all(map(ends_as_sentence, blocks)) and _is_among_prose(element)
+
+
+def _is_afterword(element: Element) -> bool:
+    """A lone linked paragraph in a box of its own, with no story after it, is a promotion."""
+    for one in (element, *islice(element.ancestors(), NEAR)):
+        before, after = neighbours(one)
+        if before or after:
+            has_twin = any((other.tag, other.classes) == (one.tag, one.classes) for other in before)
+            return (
+                bool(before)
+                and bool(one.classes)
+                and not has_twin
+                and not any(map(reads_as_text, after))
+            )
+    return False
 
 
 def _is_among_prose(element: Element) -> bool:
     """Looks past the wrappers that hold nothing else."""
-    for one in (element, *islice(element.ancestors(), _MAX_WRAPPERS)):
+    for one in (element, *islice(element.ancestors(), NEAR)):
         before, after = neighbours(one)
         if before or after:
             return any(map(reads_as_text, before + after))

@@ -4,9 +4,8 @@ from ..dom.measure import link_density
 from ..extract.attempt import Attempt, Hooks
 from ..extract.verdict import Verdict
 from ._evidence import STORY_TAGS, holds_headline
-from ._prose import plain_length
+from ._prose import PARAGRAPH, plain_length
 
-_MIN_PLAIN_LENGTH = 80
 _MIN_LINKS = 3
 
 
@@ -14,7 +13,7 @@ def _trim(attempt: Attempt) -> None:
     if not attempt.is_story or _is_brief_story(attempt):
         return
     length = plain_length(attempt.article)
-    if length < _MIN_PLAIN_LENGTH and len(attempt.source.css("a[href]")) >= _MIN_LINKS:
+    if length < PARAGRAPH and len(attempt.source.css("a[href]")) >= _MIN_LINKS:
         reason = "only {length} characters outside links, on a page of navigation"
         for part in attempt.article.elements():
             attempt.discard(part, Verdict("no-article", reason, length=length))

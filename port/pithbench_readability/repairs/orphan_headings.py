@@ -6,16 +6,15 @@ from ..dom.measure import text_length
 from ..dom.tree import HEADING_TAGS, Element
 from ..extract.attempt import Attempt, Hooks
 from ..extract.verdict import Verdict
+from ._prose import LABEL, STORY
 
-_MAX_LENGTH = 80
 _MAX_HEADINGS = 4
-_MIN_ARTICLE_LENGTH = 500
 
 _ORPHAN = Verdict("orphan-headings", "a heading with nothing left under it")
 
 
 def _trim(attempt: Attempt) -> None:
-    if text_length(attempt.article) < _MIN_ARTICLE_LENGTH:
+    if text_length(attempt.article) < STORY:
         return
     orphans = list(_final_headings(attempt.article))
     # A long run of headings is a list in disguise.
@@ -31,7 +30,7 @@ def _final_headings(article: Element) -> Iterator[Element]:
         if isinstance(node, str):
             if node.strip():
                 return
-        elif 0 < text_length(node) <= _MAX_LENGTH and _is_heading(node):
+        elif 0 < text_length(node) <= LABEL and _is_heading(node):
             yield node
         else:
             pending += node.children

@@ -2,23 +2,17 @@
 
 from ..dom.measure import text_length
 from ..dom.tree import Element
-from ..extract.attempt import Attempt, Hooks, Selection
+from ..extract.attempt import Attempt, Hooks, Kind, Selection
 from ..extract.verdict import Verdict
-from ._evidence import find_all
-from ._prose import plain_length, prose_length
+from ._evidence import find_all, main_regions
+from ._prose import BRIEF, LABEL, STORY, plain_length, prose_length
 
-_MIN_MAIN_SHARE = 0.25
-_MIN_REGION_LENGTH = 500
-_MIN_PLAIN_LENGTH = 200
-_MIN_HEADLINES = 5
+_SMALL_SHARE = 0.25
+_LARGE_SHARE = 0.7
 _MAX_PROSE_SHARE = 0.15
-_MAX_BODY_PROSE = 600
 _NEARLY_ALL = 0.9
-_MIN_UNMARKED_LENGTH = 2000
-_FRAGMENT_SHARE = 0.7
-_STORY_FRAGMENT_SHARE = 0.25
-_MIN_STORY_PROSE = 1000
-_MIN_OTHER_SECTIONS = 2
+_MIN_HEADLINES = 5
+_LONG_STORY = 4000
 
 # What marks clutter in a story is the substance of such a page.
 _RULES_FOR_STORIES = frozenset(
@@ -40,10 +34,10 @@ def _select(selection: Selection, attempt: Attempt) -> Selection:
     if not attempt.is_story:
         return selection
     region = _main_region(attempt)
-    if text_length(region) < _MIN_REGION_LENGTH:
+    if text_length(region) < STORY:
         return selection
     # Links alone are navigation, unless they are headlines.
-    if plain_length(region) < _MIN_PLAIN_LENGTH and _count_sections(region) < _MIN_HEADLINES:
+    if plain_length(region) < BRIEF + LABEL and _count_sections(region) < _MIN_HEADLINES:
         return selection
     prose = sum(map(prose_length, selection))
     if not (
@@ -51,14 +45,26 @@ def _select(selection: Selection, attempt: Attempt) -> Selection:
         or _is_one_section_of_many(selection, prose, region, attempt)
     ):
         return selection
-    attempt.is_story = False
+    if sum(map(text_length, selection)) < STORY and _may_hide_a_story(region, attempt):
+        return selection
+    attempt.kind = Kind.OVERVIEW
     return dict.fromkeys(region.elements() if region is attempt.body else [region], _REGION)
 
 
+def _may_hide_a_story(region: Element, attempt: Attempt) -> bool:
+    """Whether a retry is likely to find a story that the clean-ups in force keep from winning."""
+    if region is attempt.body:
+        return attempt.strictness.weigh_names and prose_length(region) >= STORY - BRIEF
+    if region.source is None or not attempt.strictness.strip_unlikely:
+        return False
+    lengths = (len(paragraph.text(strip=True)) for paragraph in region.source.css("p"))
+    return sum(length for length in lengths if length > BRIEF) > 2 * (prose_length(region) + STORY)
+
+
 def _main_region(attempt: Attempt) -> Element:
-    marked = find_all(attempt.source.css("main, [role=main]"), attempt)
+    marked = find_all(main_regions(attempt), attempt)
     region = max(marked, key=text_length, default=attempt.body)
-    is_plausible = text_length(region) >= _MIN_MAIN_SHARE * text_length(attempt.body)
+    is_plausible = text_length(region) >= _SMALL_SHARE * text_length(attempt.body)
     return region if is_plausible else attempt.body
 
 
@@ -69,8 +75,8 @@ def _lacks_prose(selection: Selection, prose: int, region: Element, attempt: Att
         return not attempt.page.metadata.published_time
     # A whole body holds much furniture, so it takes stronger signs.
     if sum(map(text_length, selection)) >= _NEARLY_ALL * region.length:
-        return prose < _MAX_BODY_PROSE
-    return not prose and region.length >= _MIN_UNMARKED_LENGTH
+        return prose < STORY + BRIEF and attempt.strictness.weigh_names
+    return not prose and region.length >= _LONG_STORY / 2
 
 
 def _is_one_section_of_many(
@@ -79,11 +85,11 @@ def _is_one_section_of_many(
     if region is attempt.body:
         return False
     in_article = any(one.tag == "article" for one in (attempt.winner, *attempt.winner.ancestors()))
-    is_story = prose >= _MIN_STORY_PROSE and (in_article or attempt.page.metadata.published_time)
-    share = _STORY_FRAGMENT_SHARE if is_story else _FRAGMENT_SHARE
+    is_story = prose >= 2 * STORY and (in_article or attempt.page.metadata.published_time)
+    share = _SMALL_SHARE if is_story or prose >= _LONG_STORY else _LARGE_SHARE
     if sum(map(plain_length, selection)) >= share * plain_length(region):
         return False
-    return _count_sections(region) - sum(map(_count_sections, selection)) >= _MIN_OTHER_SECTIONS
+    return _count_sections(region) - sum(map(_count_sections, selection)) > 1
 
 
 def _count_sections(element: Element) -> int:

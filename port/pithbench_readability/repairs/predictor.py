@@ -9,9 +9,9 @@ from ..dom.visibility import declares, hiding_attribute
 from ..extract.attempt import Hooks
 from ..extract.names import furniture_word
 from ..extract.verdict import Prediction
+from ._prose import FEW_WORDS
 from ._words import dialog_word
 
-_MIN_RUN_LENGTH = 25
 _ENOUGH_TEXT = 300
 
 _NO_TEXT_TAGS = frozenset(
@@ -29,7 +29,7 @@ def _predict(document: LexborHTMLParser) -> Prediction | None:
         for child in pending.pop().read():
             if isinstance(child, Element):
                 pending += [child] if _may_hold_text(child) else []
-            elif (length := len(normalize(child))) >= _MIN_RUN_LENGTH:
+            elif (length := len(normalize(child))) >= FEW_WORDS:
                 total += length
     body.dismantle()
     if total < _ENOUGH_TEXT:

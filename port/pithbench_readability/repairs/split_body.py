@@ -9,9 +9,8 @@ from ..dom.tree import HEADING_TAGS, Element
 from ..extract.attempt import Attempt, Hooks, Selection
 from ..extract.verdict import Verdict
 from ._evidence import STORY_TAGS, holds_headline
-from ._prose import ends_as_sentence, prose_length
+from ._prose import NEAR, ends_as_sentence, prose_length
 
-_MAX_LEVELS = 6
 _MIN_PROSE_SHARE = 0.6
 _MAX_LINK_DENSITY = 0.25
 _EXHIBIT_TAGS = frozenset({"table", "tbody", "tr", "figure", "ol", "ul", "dl", "blockquote"})
@@ -20,6 +19,7 @@ _WRAPPER_TAGS = frozenset({"div", "p", "section", "figure"})
 
 _LEAD = Verdict("split-body", "text between the headline and the winner")
 _AFTER_EXHIBIT = Verdict("split-body", "prose after the table, list or figure that won")
+_TABLE = Verdict("split-body", "a table of data after the text")
 _SEQUEL = Verdict("split-body", "text in a wrapper like the winner's")
 _BETWEEN = Verdict("split-body", "a block of text between two parts of the body")
 
@@ -63,6 +63,8 @@ def _other_parts(inner: Element, outer: Element, has_start: bool, attempt: Attem
             is_below_headline = outer.tag == "article" and not holds_headline(one, attempt)
             if _is_prose(one, attempt) or (is_below_headline and _is_text_block(one, attempt)):
                 parts[one] = _LEAD
+        elif has_start and _is_data_table(one, attempt) and one.index > inner.index:
+            parts[one] = _TABLE
         elif is_exhibit and one.index > inner.index and _is_prose(one, attempt):
             parts[one] = _AFTER_EXHIBIT
     return parts
@@ -89,7 +91,7 @@ def _encloses_story(element: Element, attempt: Attempt) -> bool:
 def _way_up(attempt: Attempt) -> Iterator[tuple[Element, Element]]:
     """Each step up from the winner, as far as the element that encloses the story."""
     inner = attempt.winner
-    for outer in islice(inner.ancestors(), _MAX_LEVELS):
+    for outer in islice(inner.ancestors(), 2 * NEAR):
         # A body encloses the story only on a page so plain that the headline stands in it.
         if outer is attempt.body and attempt.source.css_first("body > h1") is None:
             return
@@ -97,6 +99,15 @@ def _way_up(attempt: Attempt) -> Iterator[tuple[Element, Element]]:
         if _encloses_story(outer, attempt):
             return
         inner = outer
+
+
+def _is_data_table(element: Element, attempt: Attempt) -> bool:
+    """Whether it is mostly a table with headers, and few links."""
+    table = element.source and element.source.css_first("table")
+    if table is None or table.css_first("th") is None or attempt.weight(element) < 0:
+        return False
+    is_most = 2 * len(" ".join(table.text().split())) > text_length(element)
+    return is_most and link_density(element) < _MAX_LINK_DENSITY
 
 
 def _is_prose(element: Element, attempt: Attempt) -> bool:

@@ -7,9 +7,9 @@ from ..dom.tree import HEADING_TAGS, Element, holders
 from ..extract.attempt import Attempt, Hooks
 from ..extract.verdict import Verdict
 from ._evidence import surviving
+from ._prose import NEAR, STORY
 
 _MIN_CARDS = 3
-_MAX_CARD_LENGTH = 500
 _MAX_ARTICLE_SHARE = 0.3
 
 _TEASER = Verdict("teasers", "one of a row of short cards whose headings lead to other pages")
@@ -24,7 +24,7 @@ def _trim(attempt: Attempt) -> None:
     rows: defaultdict[tuple[Element | None, str], list[Element]] = defaultdict(list)
     for element in elements:
         is_card = element in titled or (element.tag == "article" and element in linked)
-        if is_card and 0 < text_length(element) <= _MAX_CARD_LENGTH:
+        if is_card and 0 < text_length(element) <= STORY:
             rows[element.parent, element.tag].append(element)
     longest = _MAX_ARTICLE_SHARE * text_length(attempt.article)
     for cards in rows.values():
@@ -36,7 +36,7 @@ def _trim(attempt: Attempt) -> None:
 def _is_linked_heading(element: Element) -> bool:
     if element.tag not in HEADING_TAGS or not text_length(element):
         return False
-    return element.link_length == element.length or element.is_within("a", 3)
+    return element.link_length == element.length or element.is_within("a", NEAR)
 
 
 HOOKS = Hooks(trim=(_trim,))

@@ -2,103 +2,96 @@
 
 import re
 
-from selectolax.lexbor import LexborHTMLParser
-
 from ..dom.jstext import normalize
 from ..dom.tree import Element
-from ..extract.attempt import Attempt, Hooks, Selection
+from ..extract.attempt import Attempt, Hooks, Kind, Rejection, Selection
 from ..extract.verdict import Verdict
+from ..metadata.claims import Claims
 from ._evidence import surviving
-from ._posts import find_posts
+from ._posts import find_posts, opening_post, reads_as_thread
+from ._prose import FAR, FEW_WORDS
 from ._words import word_finder
 
-_MIN_QUOTED_LENGTH = 30
-_QUOTE_LEVELS = 8
-
-_THREAD_TYPE = re.compile("DiscussionForumPosting|QAPage")
+_THREAD_MARK = re.compile("DiscussionForumPosting|QAPage|^(?:Discourse|vBulletin|phpBB|MyBB)")
 _THREAD_ADDRESS = re.compile(
     r"//(forums?|community|discuss\w*|boards?)\.|/(forums?|threads?|t|questions|discussions?)/"
     r"|show(thread|topic)|viewtopic|/topic/\d"
 )
 _thread_word = word_finder("forums?|thread|viewtopic|discussion")
-_signature_word = word_finder("signature[a-z]*")
-# JSON-LD is gone by the time of an attempt, so what it says is left on the root.
-_MARK = "data-pithbench-thread"
+_signature_word = word_finder("signature[a-z]*|comments")
 
 _POST = Verdict("thread", "a post of a thread")
 _QUOTATION = Verdict("thread", "a quotation of an earlier post")
-_SIGNATURE = Verdict("thread", "a signature under a post")
+_SIGNATURE = Verdict("thread", "a signature or remarks under a post")
 _NO_POST = Verdict("thread", "outside the posts of a thread")
 
 
-def _mark_thread(document: LexborHTMLParser) -> None:
-    types = [node.text() for node in document.css('script[type="application/ld+json"]')]
-    types += [node.attrs.get("itemtype") or "" for node in document.css("[itemtype]")]
-    links = [node.attrs.get("href") or "" for node in document.css("link[rel=canonical]")]
-    is_thread = any(map(_THREAD_TYPE.search, types)) or any(map(_THREAD_ADDRESS.search, links))
-    if is_thread and document.root is not None:
-        document.root.attrs[_MARK] = ""
+def _is_declared(claims: Claims) -> bool:
+    types = [str(item.get("@type")) for item in claims.items]
+    types += [node.attrs["itemtype"] or "" for node in claims.document.css("[itemtype]")]
+    return any(map(_THREAD_MARK.search, types + claims.meta("generator")))
 
 
-def _is_thread(attempt: Attempt) -> bool:
-    return bool(
-        any(_MARK in root.attrs for root in attempt.body.ancestors())
-        or _THREAD_ADDRESS.search(attempt.page.url or "")
-        or _thread_word(attempt.body.names)
-    )
+def _hints_at_thread(attempt: Attempt) -> bool:
+    address = attempt.page.claims.address
+    return bool(_THREAD_ADDRESS.search(address) or _thread_word(attempt.body.names))
 
 
 def _keep_only_posts(attempt: Attempt) -> None:
     """Move each post into a plain wrapper, out of those named "comment" or "reply"."""
-    if not _is_thread(attempt) or not (posts := find_posts(attempt.body)):
+    is_declared = _is_declared(attempt.page.claims)
+    if not (is_declared or _hints_at_thread(attempt)):
         return
+    thread = find_posts(attempt.body)
+    if thread is None or not (is_declared or reads_as_thread(thread)):
+        return
+    posts = [*opening_post(thread), *thread.posts]
     attempt.note(attempt.body, _NO_POST, kept=False)
     for post in posts:
         attempt.note(post, _POST, kept=True)
         post.replace_by("")
-        post.tag, post.attrs, post.classes = "div", {}, ""
+        post.tag, post.attrs, post.classes, post.names = "div", {}, "", ""
     attempt.body.dismantle()
     attempt.body.adopt([Element("section").adopt([post]) for post in posts])
-    attempt.is_story = False
-    attempt.memo[_keep_only_posts] = True
-
-
-def _has_posts(attempt: Attempt) -> bool:
-    return _keep_only_posts in attempt.memo
+    attempt.kind = Kind.THREAD
 
 
 def _select(selection: Selection, attempt: Attempt) -> Selection:
-    return dict.fromkeys(attempt.body.elements(), _POST) if _has_posts(attempt) else selection
+    is_thread = attempt.kind is Kind.THREAD
+    return dict.fromkeys(attempt.body.elements(), _POST) if is_thread else selection
 
 
 def _remove_repeats(attempt: Attempt) -> None:
     """Remove quotations of what an earlier post said."""
-    if not _has_posts(attempt):
-        return
     said: set[str] = set()
-    for element in surviving(attempt):
+    for element in surviving(attempt) if attempt.kind is Kind.THREAD else ():
         if element.parent is None:
             continue
         texts = {normalize(node) for node in element.children if isinstance(node, str)}
-        if element.tag == "blockquote" and not element.is_within("blockquote", _QUOTE_LEVELS):
+        if _is_quotation(element):
             inside = (node for one in (element, *element.descendants()) for node in one.children)
             if any(isinstance(node, str) and normalize(node) in said for node in inside):
                 attempt.discard(element, _QUOTATION)
-        said |= {text for text in texts if len(text) >= _MIN_QUOTED_LENGTH}
+        said |= {text for text in texts if len(text) >= FEW_WORDS}
+
+
+def _is_quotation(element: Element) -> bool:
+    """Some forums set every post in a <blockquote>."""
+    is_outermost = element.tag == "blockquote" and not element.is_within("blockquote", FAR)
+    return is_outermost and "postcontent" not in element.classes
 
 
 def _reject_signature(element: Element, attempt: Attempt) -> Verdict | None:
-    return _SIGNATURE if _has_posts(attempt) and _signature_word(element.names) else None
+    return _SIGNATURE if attempt.kind is Kind.THREAD and _signature_word(element.names) else None
 
 
 def _settle(attempt: Attempt) -> bool:
-    return _has_posts(attempt) and attempt.length > 0
+    return attempt.kind is Kind.THREAD and attempt.length > 0
 
 
 HOOKS = Hooks(
-    prepare=(_mark_thread,),
     begin=(_keep_only_posts,),
-    reject=(_reject_signature,),
+    reject=(Rejection("signature|comments", _reject_signature),),
     select=(_select,),
     trim=(_remove_repeats,),
     settle=(_settle,),

@@ -2,17 +2,16 @@
 
 from ..dom.measure import text_length
 from ..dom.tree import Element
-from ..extract.attempt import Attempt, Hooks
+from ..extract.attempt import Attempt, Hooks, Rejection
 from ..extract.verdict import Verdict
+from ._prose import FEW_WORDS, LABEL
 from ._words import word_finder
 
-_MIN_NOTE_LENGTH = 25
-_MAX_TERM_LENGTH = 40
-
 _WRAPPER_TAGS = frozenset({"span", "a", "abbr", "dfn", "button"})
-_note_word = word_finder(
+_NOTE_WORDS = (
     "tool ?tip[a-z]*|tip|popover|pop ?up|hover(?:card)?|rollover|bubble|note|definition|explanation"
 )
+_note_word = word_finder(_NOTE_WORDS)
 _note_body_word = word_finder("(?:tool ?tip|popover) ?(?:text|content|body|box|inner)")
 
 _TOOLTIP = Verdict("tooltips", "a pop-up note on a term")
@@ -25,14 +24,14 @@ def _reject(element: Element, attempt: Attempt) -> Verdict | None:
     wrapper = element.parent
     if wrapper is None or not _note_word(element.names):
         return None
-    if (length := text_length(element)) < _MIN_NOTE_LENGTH:
+    if (length := text_length(element)) < FEW_WORDS:
         return None
     if _note_body_word(element.names):
         return _TOOLTIP
     if wrapper.tag not in _WRAPPER_TAGS:
         return None
     term_length = text_length(wrapper) - length
-    return _TOOLTIP if 1 < term_length < min(length, _MAX_TERM_LENGTH) else None
+    return _TOOLTIP if 1 < term_length < min(length, LABEL) else None
 
 
-HOOKS = Hooks(reject=(_reject,))
+HOOKS = Hooks(reject=(Rejection(_NOTE_WORDS, _reject),))

@@ -1,0 +1,142 @@
+"""The byline is missing, or holds "By", a date, a job or an address beside the authors' names."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from html import unescape
+from itertools import pairwise
+from typing import Any
+
+from selectolax.lexbor import LexborNode
+
+from ..dom.source import nearest
+from ..extract.attempt import Attempt, Hooks
+from ..metadata.claims import Claims, one_line
+from ._prose import BRIEF, FAR, LABEL, NEAR
+from ._words import word_finder
+
+_META_KEYS = (
+    "citation_author", "author", "article:author", "dc:creator", "dcterms:creator",
+    "parsely-author", "sailthru:author", "byl", "og:article:author", "authors",
+)  # fmt: skip
+_MARKED = (
+    ":is(a, span, div, p, li, address):is([class*=uthor], [class*=yline], [itemprop~=author], "
+    ".autor, .username), a:is([rel~=author], .fn, [href*='/author/'], [href*='/autor'])"
+)
+_BY = (
+    r"(?:(?:written|posted|published|words|text|story|article|created|reported|submitted|reviewed"
+    r"|erstellt|geschrieben|veröffentlicht|verfasst|ein (?:artikel|beitrag)|publié|écrit|escrito"
+    r") )?(?:by|von|par|por|door|przez)\b:?"
+    r"|(?:authors?|autor(?:in|en|a)?|auteur|text|автор) ?:|作者[:：]?"
+)
+_LABEL = re.compile(
+    rf"(?:.*?[\d|·•] )??(?:{_BY})\s*|(?:about|über) (?:the author:? ?)?", re.IGNORECASE
+)
+_LEADING_BY = re.compile(rf"\W*(?:{_BY})\s*", re.IGNORECASE)
+# Where the names end.
+_REST = re.compile(
+    r"\s*(?:[|·•(]|\s[-–—/]\s|-\s|\s@|\S+@|(?<!\w)\d|\s(?:on|am|in|le|el|at|for|für)\s"
+    r"|\b(?i:updated|published|posted|veröffentlicht|last (?:updated|modified)|reviewed|follow)\b"
+    r"|\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? \d"
+    r"|, (?:\w+ ){0,3}(?i:writer|editor|reporter|correspondent|CEO|founder|director|manager)\b)"
+)
+_AND = re.compile(r"\s*(?:[,;]|\s(?:and|und|et|&)\s)\s*(?:and\s)?")
+_NO_NAME = re.compile(
+    r"https?:|www\.|[{<]|\A(?:the )?(?:authors?|autor(?:in|en)?|by|unknown|share|null|none)\W*\Z"
+    r"|\b(?:posts|articles|beiträge|profile|more|view|sign in|log ?in)\b",
+    re.IGNORECASE,
+)
+_MAX_NAME_WORDS = 5
+_elsewhere_word = word_finder("comments?|related|sidebar|footer|teaser|testimonials?|reviews?")
+
+
+def _correct(attempt: Attempt) -> None:
+    page = attempt.page
+    found = (names for source in _sources(page.claims) if (names := _names(source)))
+    fallback = _names([page.metadata.byline or page.byline or ""])
+    page.byline = None
+    page.metadata = replace(page.metadata, byline=", ".join(next(found, fallback)) or None)
+
+
+def _sources(claims: Claims) -> Iterator[Iterable[str]]:
+    """Each place that may name the authors, the most trusted first."""
+    sites = {name.casefold() for name in claims.meta("og:site_name")}
+    stated = [list(_stated_names(author, claims)) for author in claims.stated("author")[:1]]
+    stated += [claims.meta(key) for key in _META_KEYS]
+    # An account's name or the site's will do only if the page shows no better one.
+    is_person = [
+        any(" " in one and one.casefold() not in sites for one in names) for names in stated
+    ]
+    yield from (names for names, is_good in zip(stated, is_person, strict=True) if is_good)
+    yield from _shown_names(claims)
+    yield from stated
+
+
+def _stated_names(author: Any, claims: Claims) -> Iterator[str]:
+    for one in author[:LABEL] if isinstance(author, list) else [author]:
+        if isinstance(one, dict) and "name" not in one and "@id" in one:
+            one = next((item for item in claims.items if item.get("@id") == one["@id"]), one)
+        name = one.get("name") if isinstance(one, dict) else one
+        if isinstance(name, str):
+            yield one_line(unescape(name))
+
+
+def _shown_names(claims: Claims) -> Iterator[list[str]]:
+    texts = [text.strip() for node in claims.near_headline if (text := node.text_content)]
+    for text in texts:
+        if len(text) < BRIEF and (label := _LEADING_BY.match(text)):
+            name = text[label.end() :]
+            if name[:1].isupper() and len(_AND.split(name)[0].split()) > 1:
+                yield [name]
+            elif not name:
+                break
+    marked = [node for node in claims.document.css(_MARKED)[:LABEL] if not _is_elsewhere(node)]
+    near = {node.mem_id for node in claims.near_headline}
+    for node in sorted(marked, key=lambda one: one.mem_id not in near):
+        yield _names_in(node)
+    for text, following in pairwise(texts):
+        if _LEADING_BY.fullmatch(text):
+            yield [following]
+
+
+def _is_elsewhere(node: LexborNode) -> bool:
+    return node.tag in ("body", "html", "article") or any(
+        one.tag == "nav"
+        or (one.tag == "div" and _elsewhere_word(one.attrs.get("class") or ""))
+        or "comment" in (one.id or "")
+        for one in (node, *nearest(node, FAR)[:NEAR])
+    )
+
+
+def _names_in(node: LexborNode) -> list[str]:
+    if node.tag == "meta":
+        return [node.attrs.get("content") or ""]
+    if len(node.text().strip()) > 2 * BRIEF:
+        return []
+    for selector in ("[itemprop=name], a[rel~=author], a[href*=author], .fn", "[class*=name]"):
+        if names := [text for one in node.css(selector) if (text := one.text().strip())]:
+            return names if "name]" not in selector[-6:] else names[:1]
+    lines = [one_line(line) for line in node.text(separator="\n").split("\n")]
+    lines = [line for line in lines if line and not _LEADING_BY.fullmatch(line)]
+    if len(lines) > 2 and _AND.fullmatch(f" {lines[1]} "):
+        return [line for line in lines[: 2 * NEAR] if not _AND.fullmatch(f" {line} ")]
+    return lines[:1]
+
+
+def _names(texts: Iterable[str]) -> list[str]:
+    names = []
+    for text in texts:
+        text = one_line(text[: 2 * BRIEF])
+        if _NO_NAME.search(text):
+            continue
+        text = text[label.end() :] if (label := _LABEL.match(text)) else text
+        text = _REST.split(text, maxsplit=1)[0].strip(" ,:;-–—@")
+        parts = _AND.split(text)
+        if any(map(str.isalpha, text)) and all(
+            len(one.split()) <= _MAX_NAME_WORDS for one in parts
+        ):
+            names.append(text)
+    return list(dict.fromkeys(names))
+
+
+HOOKS = Hooks(finish=(_correct,))

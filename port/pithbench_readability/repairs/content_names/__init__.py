@@ -1,0 +1,43 @@
+"""Content is removed because its class or id happens to contain a furniture word.
+
+Three kinds of evidence outweigh a name: the landmarks that an element holds, its own markup, and
+its place in the flow of the text.
+"""
+
+from ...dom.tree import Element
+from ...extract.attempt import Attempt, Hooks
+from ...extract.names import furniture_word, name_weight
+from ...extract.verdict import Verdict
+from .._flow import place_in_text
+from .._words import is_modifier
+from .landmarks import wraps_the_story
+from .markup import marks_content
+from .roles import role_in_text
+
+
+def sign_of_content(element: Element, attempt: Attempt) -> str | None:
+    """Why the element is content whatever its name, if it is."""
+    return wraps_the_story(element, attempt) or marks_content(element) or place_in_text(element)
+
+
+def _spare(element: Element, verdict: Verdict, attempt: Attempt) -> Verdict | None:
+    if verdict.rule in ("tag", "byline", "title"):
+        reason = role_in_text(element, verdict.rule, attempt)
+        return Verdict("content-names", reason) if reason else None
+    if verdict.rule not in ("unlikely-name", "negative-name", "share"):
+        return None
+    if _is_only_modified(element, attempt):
+        reason = "the word tells only a state, a topic or a style"
+    elif (reason := sign_of_content(element, attempt)) is None:
+        return None
+    return Verdict("content-names", "kept in spite of its class or id: {why}", why=reason)
+
+
+def _is_only_modified(element: Element, attempt: Attempt) -> bool:
+    """Whether only classes such as "has-sidebar" and "overflow-hidden" weigh against it."""
+    names = element.names.split()
+    rest = " ".join(name for name in names if not is_modifier(name))
+    return any(map(is_modifier, names)) and name_weight(rest) >= 0 and not furniture_word(rest)
+
+
+HOOKS = Hooks(spare=(_spare,), excuse=(_is_only_modified,))

@@ -1,0 +1,62 @@
+"""A formula comes two or three times, as MathML, TeX and glyphs, or not at all."""
+
+import re
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from ..dom.source import body_of, nearest
+from ..extract.attempt import Hooks
+from ..markdown.formulas import TEX_ATTRIBUTE, formula, tidy_formulas
+from ._prose import NEAR
+
+_TYPESETTER = "script:is([src*=mathjax i], [src*=auto-render], [type*=mathjax], [id*=mathjax i])"
+_SKIPPED_TAGS = frozenset({"script", "style", "pre", "code", "textarea", "noscript", "math"})
+_DELIMITED = (
+    r"\\\[(?P<display>(?:[^\\]|\\[^][])++)\\\]|\$\$(?P<double>[^$]++)\$\$"
+    r"|\\\((?P<inline>(?:[^\\]|\\[^()])++)\\\)"
+)
+_USUAL = re.compile(_DELIMITED)
+# Pandoc's rule keeps "$5 or $6" from being a formula.
+_WITH_DOLLARS = re.compile(rf"{_DELIMITED}|(?<!\\)\$(?P<single>[^\s$][^$]*+)(?<!\s)\$(?!\d)")
+_DOLLAR_SETTING = re.compile(r"""(?:\[|left["']?:)\s*["']\$["']""")
+
+
+def _prepare(document: LexborHTMLParser) -> None:
+    tidy_formulas(document)
+    _mark_untypeset(document)
+
+
+def _mark_untypeset(document: LexborHTMLParser) -> None:
+    """A crawler gets the TeX that a script would have drawn, as text between delimiters."""
+    if document.css_first(_TYPESETTER) is None:
+        return
+    markup = (script.html or "" for script in document.tags("script"))
+    has_dollars = any(map(_DOLLAR_SETTING.search, markup))
+    pattern = _WITH_DOLLARS if has_dollars else _USUAL
+    for node in list(body_of(document).traverse(include_text=True)):
+        text = node.text_content
+        if (
+            text
+            and ("$" in text or "\\" in text)
+            and not any(map(_is_skipped, nearest(node, NEAR)))
+        ):
+            _split(node, text, pattern)
+
+
+def _is_skipped(node: LexborNode) -> bool:
+    return node.tag in _SKIPPED_TAGS or TEX_ATTRIBUTE in node.attrs
+
+
+def _split(node: LexborNode, text: str, pattern: re.Pattern[str]) -> None:
+    end = 0
+    for match in pattern.finditer(text):
+        kind = match.lastgroup or ""
+        is_display = kind in ("display", "double")
+        node.insert_before(text[end : match.start()])
+        node.insert_before(formula(node.parser, match[kind], is_display=is_display), move=True)
+        end = match.end()
+    if end:
+        node.replace_with(text[end:])
+
+
+HOOKS = Hooks(prepare=(_prepare,))

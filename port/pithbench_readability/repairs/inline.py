@@ -1,0 +1,27 @@
+"""An inline element that Readability does not know splits a line, and ruby readings run into it."""
+
+import re
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from ..dom.tree import BREAKING_TAGS
+from ..extract.attempt import Hooks
+
+_INLINE_STYLE = re.compile(r"display:\s*inline(?![-\w])")
+
+
+def _remove_readings(document: LexborHTMLParser) -> None:
+    for ruby in document.tags("ruby"):
+        for reading in ruby.css("rt, rp, rtc"):
+            reading.decompose(recursive=False)
+
+
+def _is_inline(node: LexborNode) -> bool:
+    """A browser shows inline every element that it has no other rule for."""
+    if node.tag in BREAKING_TAGS and not _INLINE_STYLE.search(node.attrs.get("style") or ""):
+        return False
+    inside = (one for child in node.iter() for one in child.traverse())
+    return node.tag == "svg" or not any(one.tag in BREAKING_TAGS - {"br"} for one in inside)
+
+
+HOOKS = Hooks(prepare=(_remove_readings,), inline=(_is_inline,))

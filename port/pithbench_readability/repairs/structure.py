@@ -1,0 +1,66 @@
+"""A table, list or listing loses its tag when it is chosen, and small ones go as clutter."""
+
+from ..dom.measure import link_density
+from ..dom.tree import HEADING_TAGS, Element
+from ..extract.attempt import Attempt, Hooks, Selection
+from ..extract.verdict import Verdict
+from ._flow import is_among_paragraphs
+from ._prose import MAX_PROSE_LINK_DENSITY, plain_length
+from ._words import word_finder
+
+_KEPT_TAGS = HEADING_TAGS | {"dl", "pre", "table", "blockquote", "figure", "details"}
+_TABLE_PARTS = {"tbody": ("table",), "thead": ("table",)}
+_MIX_RULES = frozenset({"link-density", "short-link", "many-inputs", "many-images", "no-content"})
+_footnotes_word = word_finder("(?:foot|end) ?notes?(?:[a-z]*)|reflist|fn")
+
+_FOOTNOTES = Verdict("structure", "the footnotes of the text")
+_TASK = Verdict("structure", "the box of an item in a list of tasks")
+_EXHIBIT = Verdict("structure", "a table or list among paragraphs")
+
+
+def _keep_tags(selection: Selection, attempt: Attempt) -> Selection:
+    """Gathering makes a <div> of a heading, listing or table, unless it is wrapped."""
+    return {_wrapped(element): verdict for element, verdict in selection.items()}
+
+
+def _wrapped(element: Element) -> Element:
+    if element.tag not in _KEPT_TAGS and element.tag not in _TABLE_PARTS:
+        return element
+    for tag in (*_TABLE_PARTS.get(element.tag, ()), "section"):
+        wrapper = Element(tag)
+        element.replace_by(wrapper)
+        element = wrapper.adopt([element])
+    return element
+
+
+def _add_footnotes(selection: Selection, attempt: Attempt) -> Selection:
+    """Notes that stand just after the chosen text."""
+    last = next(reversed(selection), None)
+    later = last.parent.children[last.index + 1 :] if last and last.parent else []
+    notes = [one for one in later if isinstance(one, Element) and is_footnotes(one)]
+    return selection | dict.fromkeys(notes, _FOOTNOTES)
+
+
+def is_footnotes(element: Element) -> bool:
+    names = f"{element.names} {element.attrs.get('role') or ''}"
+    return _footnotes_word(names) is not None and plain_length(element) > 0
+
+
+def _spare(element: Element, verdict: Verdict, attempt: Attempt) -> Verdict | None:
+    if element.tag == "input" and verdict.rule == "tag":
+        is_task = "disabled" in element.attrs and element.is_within("li", 2)
+        return _TASK if is_task and element.attrs.get("type") == "checkbox" else None
+    if verdict.rule not in _MIX_RULES and not (verdict.rule == "tag" and element.tag == "footer"):
+        return None
+    if is_footnotes(element):
+        return _FOOTNOTES
+    inner = element
+    while inner.tag == "div" and len(children := inner.elements()) == 1:
+        inner = children[0]
+    if inner.tag not in ("table", "ul", "ol", "dl") or not plain_length(inner):
+        return None
+    is_text = link_density(inner) < MAX_PROSE_LINK_DENSITY * (2 if inner.tag == "table" else 1)
+    return _EXHIBIT if is_text and is_among_paragraphs(element) else None
+
+
+HOOKS = Hooks(spare=(_spare,), select=(_add_footnotes, _keep_tags))
