@@ -1,0 +1,59 @@
+"""Compile the port's hottest modules with mypyc when a wheel is built, if a C compiler is at hand.
+
+The wheel always holds the sources, and gives the same results without the compiled modules.
+Set PITHBENCH_COMPILE to 0 never to compile, or to 1 to fail where compiling does.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from importlib.machinery import EXTENSION_SUFFIXES
+from pathlib import Path
+from typing import Any
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+PACKAGE = "pithbench_readability"
+# mypyc evaluates a stored generator expression at once, so use none that must stop early in these.
+MODULES = (
+    "dom/jstext", "dom/measure", "dom/serialize", "dom/source", "dom/tree", "extract/attempt",
+    "extract/clean", "extract/clutter", "extract/finish", "extract/paragraphs", "extract/prune",
+    "extract/score", "markdown/outline", "repairs/_posts", "repairs/_prose",
+    "repairs/block_spacing",
+)  # fmt: skip
+SETUP = f"""
+from mypyc.build import mypycify
+from setuptools import setup
+
+arguments = ["--ignore-missing-imports", "--follow-imports=silent"]
+arguments += {[f"{PACKAGE}/{module}.py" for module in MODULES]}
+extensions = mypycify(arguments, opt_level="1", debug_level="0", group_name="{PACKAGE}._compiled")
+setup(name="{PACKAGE}", packages=[], ext_modules=extensions)
+"""
+
+
+class CompileHook(BuildHookInterface):
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        self.folder = tempfile.TemporaryDirectory()
+        wish = os.environ.get("PITHBENCH_COMPILE")
+        if version == "editable" or wish == "0":
+            return
+        work = Path(self.folder.name)
+        shutil.copytree(Path(__file__).parent / PACKAGE, work / PACKAGE)
+        (work / "setup.py").write_text(SETUP, encoding="utf-8")
+        command = [sys.executable, "setup.py", "build_ext", "--inplace"]
+        result = subprocess.run(command, cwd=work, capture_output=True, text=True, errors="replace")
+        if result.returncode:
+            if wish == "1":
+                raise RuntimeError(f"mypyc failed:\n{result.stdout}{result.stderr}")
+            self.app.display_warning(f"{PACKAGE} could not be compiled, and stays pure Python")
+            return
+        for path in (work / PACKAGE).rglob("*"):
+            if path.name.endswith(tuple(EXTENSION_SUFFIXES)):
+                build_data["force_include"][str(path)] = path.relative_to(work).as_posix()
+        build_data.update(pure_python=False, infer_tag=True)
+
+    def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
+        self.folder.cleanup()
