@@ -19,6 +19,9 @@ os.environ.setdefault("PITHBENCH_CACHE", str(Path(tempfile.gettempdir()) / "pith
 # A corpus that is not in the cache must fail at once, and never be downloaded.
 os.environ["PITHBENCH_MIRROR"] = "http://127.0.0.1:9"
 
+# Copies of the port that tests install need not be compiled.
+os.environ["PITHBENCH_COMPILE"] = "0"
+
 # Workers import the extractors of tests/pages.py, wherever pytest was started.
 os.environ["PYTHONPATH"] = str(CHECKOUT)
 
