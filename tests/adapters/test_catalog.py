@@ -1,9 +1,11 @@
 """Each built-in adapter, with the real extractor behind it."""
 
 import json
+import tomllib
 from dataclasses import asdict
 
 import pytest
+from packaging.requirements import Requirement
 
 from pithbench_adapters import AdapterError, Worker, prepare
 from pithbench_adapters.catalog import adapters
@@ -116,6 +118,12 @@ def test_warming_up_leaves_a_stateful_extractor_as_it_would_be():
     with Worker(prepare("trafilatura,deduplicate=true")) as worker:
         texts = [worker.extract(ARTICLE).text for _ in range(4)]
     assert texts[0] == texts[1] == texts[2] != texts[3]
+
+
+def test_the_port_records_every_package_that_it_needs(request):
+    project = tomllib.loads((request.config.rootpath / "port/pyproject.toml").read_text())
+    needed = {Requirement(each).name for each in project["project"]["dependencies"]}
+    assert needed <= prepare("readability").environment.packages.keys()
 
 
 def test_a_limit_of_the_port_is_a_limit():

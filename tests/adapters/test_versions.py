@@ -130,7 +130,8 @@ def test_a_node_checkout_is_installed_without_its_scripts(checkout):
     (checkout / "index.js").write_text("")
     (checkout / "types.d.ts").write_text("interface DefuddleOptions {\n}")
     (checkout / "node.js").write_text(
-        "exports.Defuddle = (content) => { console.log('noise'); return { content }; };"
+        "exports.Defuddle = (content) => { console.log('noise'); return { content, author: {} }; };"
     )
-    assert extract(f"defuddle@{checkout}", "<p>Grüße\u2028世界</p>").text == "Grüße 世界"
+    reply = extract(f"defuddle@{checkout}", "<p>Grüße\u2028世界</p>", extras=["metadata"])
+    assert (reply.text, reply.metadata_error) == ("Grüße 世界", "TypeError: the author is {}")
     assert not (checkout / "ran").exists()
