@@ -11,7 +11,6 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 from statistics import mean
 
@@ -89,11 +88,15 @@ def _mean_of(shares: list[float]) -> Cell:
     return f"{mean(shares):.3f} ({len(shares):,})" if shares else None
 
 
+def spread(corpus: str, limit: int | None) -> list[Page]:
+    """About `limit` pages from all over the corpus, which is sorted by type of page."""
+    pages = list(open_corpus(corpus).pages())
+    return pages[:: max(round(len(pages) / limit), 1) if limit else 1]
+
+
 def main(limit: int | None) -> None:
     rows = [
-        row
-        for name in ("wcxb", "structured")
-        for row in converted_rows(name, islice(open_corpus(name).pages(), limit))
+        row for name in ("wcxb", "structured") for row in converted_rows(name, spread(name, limit))
     ]
     converted = Table(
         "A page's own main content, converted",

@@ -27,6 +27,13 @@ def labelled(markup, text):
     ("markup", "text", "units"),
     [
         ("", "", []),
+        (r"<p>Rated $$, or $$$. $\begingroup$", "Rated $$, or $$$.", []),
+        (
+            "<p>Spring tides and neap tides differ."
+            "<nav><a href=s>Spring tides and neap tides</a></nav>",
+            "Spring tides and neap tides\ndiffer.",
+            [],
+        ),
         ("<h2>Spring <a href=#s>¶</a></h2>", "Spring", [("heading", "Spring", "h2")]),
         (
             "<ul><li>Spring<ul><li>Neap</ul></ul>",

@@ -120,15 +120,15 @@ class DerivedJudge:
             demand = np.searchsorted(grams, grams, side="right") - np.searchsorted(grams, grams)
             is_rival[blocks[(supply[grams] > 0) & (demand > supply[grams])]] = True
         rivals = np.flatnonzero(is_rival)
-        grams, bounds = self._evidence_by_block(is_rival)
+        claimed, bounds = self._evidence_by_block(is_rival)
         claims = [
-            (-np.mean(supply[grams[start:end]] > 0), output.distance(block), block, start, end)
+            (-np.mean(supply[claimed[start:end]] > 0), output.distance(block), block, start, end)
             for block, (start, end) in zip(rivals.tolist(), pairwise(bounds), strict=True)
         ]
         unfounded = []
         for _, _, block, start, end in sorted(claims):
-            if np.count_nonzero(supply[grams[start:end]] > 0) >= self._grams_needed[block]:
-                np.subtract.at(supply, grams[start:end], np.int32(1))
+            if np.count_nonzero(supply[claimed[start:end]] > 0) >= self._grams_needed[block]:
+                np.subtract.at(supply, claimed[start:end], np.int32(1))
             else:
                 unfounded.append(block)
         return unfounded

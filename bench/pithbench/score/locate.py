@@ -61,7 +61,8 @@ class Locator:
         if len(words.letters) <= BATCH:
             matches = list(matches)
         present = np.zeros(len(self.index), dtype=bool)
-        gaps, covered = [], 0
+        gaps: list[tuple[int, int]] = []
+        covered = 0
         anchor_positions, anchor_blocks = [np.empty(0, np.intp)], [np.array([-1])]
         for found in matches:
             present[found.grams] = True

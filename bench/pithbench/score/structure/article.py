@@ -136,14 +136,23 @@ class Article(Scope):
     def _find_echoes(self, gold_lines: set[str]) -> Iterator[int]:
         """Blocks that only repeat words of the article, as a menu repeats its headings."""
         blocks, labels = self._source.blocks, self._labels
-        copies = defaultdict(list)
+        copies, apart, story = defaultdict(list), [], []
         for index in [index for index, label in enumerate(labels) if label == "article"]:
-            text = blocks[index].text
+            text, place = blocks[index].text, blocks[index].place
             copies[text].append(index)
-            place, around = blocks[index].place, labels[max(index - 1, 0) : index + 2]
-            alone = around.count("boilerplate") == 2 and place != "code"
+            around = labels[max(index - 1, 0) : index + 2]
+            alone = around.count("boilerplate") == 2 and place not in ("code", "heading")
             if (alone or place in REGIONS) and len(text) <= ECHO_MAX_CHARACTERS:
-                yield from [index] if letters_of(text) not in gold_lines else []
+                apart.append(index)
+            else:
+                story.append(text)
+        story_letters = "".join(map(letters_of, story)) if apart else ""
+        for index in apart:
+            letters = letters_of(blocks[index].text)
+            if letters not in gold_lines or story_letters.count(letters) >= self._gold.count(
+                letters
+            ):
+                yield index
         for text, indexes in copies.items():
             if len(indexes) > 1 and len(letters := letters_of(text)) >= GRAM_LETTERS:
                 indexes.sort(

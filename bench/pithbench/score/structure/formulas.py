@@ -20,6 +20,8 @@ _DELIMITED = re.compile(
 )
 _ENVIRONMENT = re.compile(r"\\begin\{(\w+\*?)\}(?:(?!\\begin\{\1\}).){0,5000}?\\end\{\1\}", re.S)
 _WRAPPED = re.compile(r"\{\\(?:display|text)style(.*)\}|\\displaystyle(.*)|`(.*)`", re.S)
+_WORD = re.compile(r"[^\W\d]{2}")
+_SHOWS_NOTHING = re.compile(r"\W*+(?:(?:begin|end)group\W*+)?")
 _ESCAPE = re.compile(r"\\([^\w\s]|_)")
 _LETTER = r"[^\W\u2e80-\U0003ffff]"  # Han and kana touch a formula without a space.
 
@@ -45,7 +47,13 @@ def formulas_in(text: str) -> Iterator[str]:
         return
     for match in _DELIMITED.finditer(text):
         tex = match[match.lastindex or 0]
-        if has_tex_sign(tex.replace("=", "")) if match[4] else may_be_tex(tex):
+        if match[3] or match[4]:  # Dollars also stand for money, and in pairs for a price range.
+            is_tex = has_tex_sign(tex.replace("=", "")) or bool(
+                match[3] and ("=" in tex or not _WORD.search(tex))
+            )
+        else:
+            is_tex = may_be_tex(tex)
+        if is_tex and not _SHOWS_NOTHING.fullmatch(tex):
             yield tex
     for match in _ENVIRONMENT.finditer(_DELIMITED.sub(" ", text)):
         yield match[0]

@@ -71,11 +71,13 @@ def read_rows(table: LexborNode) -> list[Row]:
     for node, row_texts, row_keys, row in zip(nodes, texts, keys, grids[0], strict=True):
         if any(cell.letters for cell in row):
             shown = " | ".join(" ".join(text[0].split()) for text in row_texts)
-            rows.append(Row(node, Unit("table", shown, tuple(dict.fromkeys(row_keys))), row))
+            rows.append(
+                Row(node, Unit("table", shown, tuple(dict.fromkeys(filter(None, row_keys)))), row)
+            )
     return rows
 
 
-def _version(texts: list[list[tuple[str, ...]]], reading: int) -> tuple[tuple[str, ...], ...]:
+def _version(texts: Sequence[Sequence[Sequence[str]]], reading: int) -> tuple[tuple[str, ...], ...]:
     return tuple(tuple(cell[reading] for cell in row) for row in texts)
 
 
