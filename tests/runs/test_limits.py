@@ -74,14 +74,19 @@ def test_a_total_that_cannot_be_kept_is_refused(total, monkeypatch):
         pithbench.run()
 
 
-def test_a_page_that_explodes_in_the_parser_keeps_its_text_metrics(tmp_path, listener):
+@pytest.mark.parametrize(
+    ("tail", "cause"),
+    [(samples.FONT_BOMB, "formatting tags"), ("<div>a</div>" * 400_000, "took over 150 MB")],
+    ids=["refused", "stopped"],
+)
+def test_a_page_that_explodes_in_the_parser_keeps_its_text_metrics(tail, cause, tmp_path, listener):
     corpus = pages.write_folder(tmp_path / "pages", count=2)
-    (corpus / "p1.html").write_text(pages.html(1) + samples.FONT_BOMB)
-    options = {"out": tmp_path / "run", "repeat": 1, "memory_mb": 400, "observer": listener}
+    (corpus / "p1.html").write_text(pages.html(1) + tail)
+    options = {"out": tmp_path / "run", "repeat": 1, "memory_mb": 300, "observer": listener}
     run = pithbench.run(corpus, pages.spec(pages.perfect), **options)
 
     good, bomb = run.scores(run.manifest.corpora[0], run.manifest.extractors[0])
-    assert ("page_problem" in good, "page_problem" in bomb) == (False, True)
+    assert ("page_problem" in good, cause in bomb["page_problem"]) == (False, True)
     assert pithbench.summarize(run).rows[0]["metrics"]["word-recall"]["value"] == 1
     assert run.manifest.corpora[0].past_limits == 1
     assert "1 page could not be scored in full within the limits: p1 (" in listener.said

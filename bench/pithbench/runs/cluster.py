@@ -3,7 +3,7 @@
 import time
 import uuid
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -119,7 +119,7 @@ class Cluster:
 
     def score(
         self, manifest: Manifest, selection: Selection, logs: list[list[Log]], scoring: Scoring
-    ) -> Iterator[ScoredPages]:
+    ) -> Generator[ScoredPages]:
         work = partial(cluster_worker.score_batch, self._job(manifest), scoring)
         batches: Iterable[Batch] = (
             Batch(shard, list(selection.index.lines(positions)))
@@ -142,7 +142,7 @@ class Cluster:
         needed = replace(manifest, corpora=[], checksums={})
         return Job(self._token, version("pithbench"), needed, threads, self._total_mb)
 
-    def _in_order(self, works: Iterable[Callable[[], Result]]) -> Iterator[Result]:
+    def _in_order(self, works: Iterable[Callable[[], Result]]) -> Generator[Result]:
         waiting: deque[Any] = deque()
         for work in works:
             waiting.append(self._submit(work))

@@ -128,10 +128,6 @@ def changed_values(
             yield key, _shown(before), _shown(after)
 
 
-def handshake_differences(old: Handshake, new: Handshake) -> list[tuple[str, str, str]]:
-    return list(changed_values(asdict(old), asdict(new)))
-
-
 def set_up(handshake: Handshake) -> dict[str, object]:
     """What format 1 recorded of an extractor."""
     return {name: value for name, value in asdict(handshake).items() if name in _FORMAT_1_FIELDS}

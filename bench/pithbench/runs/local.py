@@ -1,7 +1,7 @@
 """Do a run's work on this machine: each job is a thread that feeds one supervised child."""
 
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from concurrent.futures import as_completed
 from contextlib import closing
 from dataclasses import dataclass
@@ -62,7 +62,7 @@ class ThisMachine:
 
     def score(
         self, manifest: Manifest, selection: Selection, logs: list[list[Log]], scoring: Scoring
-    ) -> Iterator[ScoredPages]:
+    ) -> Generator[ScoredPages]:
         jobs = max(1, min(self.jobs, len(selection.index) // PAGES_PER_JOB))
         replies = stored_replies(logs, range(len(selection.index)))
         pages = ((page, entry, next(replies)) for _, page, entry in selection.pages())

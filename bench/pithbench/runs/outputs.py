@@ -4,6 +4,7 @@ Each line ends in a check of itself, its page's HTML and what produced it. So a 
 only its own page, and no reply passes for that of another extractor, repeat or page.
 """
 
+import codecs
 import json
 import re
 import zlib
@@ -98,7 +99,7 @@ class Log:
                     self.damaged += not line.isspace()
                 else:
                     self._offsets[position] = offset + start
-                    self.damaged += start > 0
+                    self.damaged += line[:start] not in (b"", codecs.BOM_UTF8)
                 offset += len(line)
 
     def __contains__(self, position: int) -> bool:

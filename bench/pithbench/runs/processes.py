@@ -9,7 +9,7 @@ import pickle
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -89,7 +89,7 @@ def confined_map(
     items: Iterable[Item],
     budget: memory.Budget,
     timeout_s: float,
-) -> Iterator[Result]:
+) -> Generator[Result]:
     """For `work` that runs here, in a thread, and may make several calls for one item."""
     free: LifoQueue[Confined] = LifoQueue()
 

@@ -1,7 +1,7 @@
 """Turn stored replies into per-page counts. No extractor runs here."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -32,7 +32,7 @@ class ScoredPages:
     past_limits: list[str]
 
 
-Score = Callable[[Manifest, Selection, list[list[Log]], Scoring], Iterable[ScoredPages]]
+Score = Callable[[Manifest, Selection, list[list[Log]], Scoring], Generator[ScoredPages]]
 
 
 def scoring_timeout(manifest: Manifest) -> float:
@@ -94,8 +94,8 @@ def score_run(
             for extractor in run.manifest.extractors
         ]
         write_pages(run, own[0].selection)
-        scored = score(run.manifest, own[0].selection, logs, scoring)
-        corpora.append(replace(corpus, past_limits=_write(run, corpus, scored, observer)))
+        with closing(score(run.manifest, own[0].selection, logs, scoring)) as scored:
+            corpora.append(replace(corpus, past_limits=_write(run, corpus, scored, observer)))
         for path in (run.pages_file(corpus), *run.scored_files(corpus)):
             checksums[run.name_of(path)] = checksum(content_lines(path))
     manifest = replace(run.manifest, complete=True, corpora=corpora, checksums=checksums)

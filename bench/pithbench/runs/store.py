@@ -1,6 +1,8 @@
 """A run on disk, and how to read it. docs/runs.md describes the files."""
 
 import json
+import shlex
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -58,7 +60,7 @@ class Run:
     def pages(self, corpus: CorpusRecord) -> Iterator[Json]:
         """`id`, `sha256`, `gold` (a digest) and `tags`; `site` (a digest) where it is known;
         `sentinel` for a generated page with exact labels; `problem` for an unreadable one."""
-        return self._per_page(self.pages_file(corpus), corpus)
+        return map(_compact, self._per_page(self.pages_file(corpus), corpus))
 
     def scores(self, corpus: CorpusRecord, extractor: ExtractorRecord) -> Iterator[Json]:
         """`id`, `status`, `digests` (one per repeat), `text_digest`, `counts` by family and,
@@ -171,21 +173,33 @@ class Run:
 
     def require_whole(self, log: Log) -> None:
         if log.missing or log.damaged:
+            lacks = f", and lacks {log.missing} of its outputs" * (log.missing > 0)
             raise InputError(
-                f"{log.file.path} is damaged, and lacks {log.missing} of its outputs; "
-                f"{REPEAT_THE_COMMAND}, which redoes only those"
+                f"{log.file.path} is damaged{lacks}; {self._repair}, which redoes only what is lost"
             )
+
+    @property
+    def _repair(self) -> str:
+        return f"{REPEAT_THE_COMMAND}, with --out {shlex.quote(str(self.path))}"
 
     def _require_sound(self, path: Path, corpus: CorpusRecord) -> None:
         if damage := self.damage(path, corpus):
             remedy = "restore it, or save the baseline again from its run"
             if not self.is_baseline:
-                remedy = f"{REPEAT_THE_COMMAND}, which repairs it"
+                remedy = f"{self._repair}, which repairs it"
             raise InputError(f"{damage}; {remedy}")
 
     def _per_page(self, path: Path, corpus: CorpusRecord) -> Iterator[Json]:
         self._require_sound(path, corpus)
         return map(json.loads, content_lines(path))
+
+
+def _compact(record: Json) -> Json:
+    """Reports hold every page's record, so the records share the strings that they repeat."""
+    if "site" in record:
+        record["site"] = sys.intern(record["site"])
+    record["tags"] = {sys.intern(tag): value for tag, value in record["tags"].items()}
+    return {sys.intern(key): value for key, value in record.items()}
 
 
 def open_run(path: str | Path) -> Run:
