@@ -75,14 +75,19 @@ def test_a_total_that_cannot_be_kept_is_refused(total, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("tail", "cause"),
-    [(samples.FONT_BOMB, "formatting tags"), ("<div>a</div>" * 400_000, "took over 150 MB")],
+    ("tail", "total", "cause"),
+    [
+        (samples.FONT_BOMB, None, "formatting tags"),
+        ("<div>a</div>" * 400_000, 300, "took over 150 MB"),
+    ],
     ids=["refused", "stopped"],
 )
-def test_a_page_that_explodes_in_the_parser_keeps_its_text_metrics(tail, cause, tmp_path, listener):
+def test_a_page_that_explodes_in_the_parser_keeps_its_text_metrics(
+    tail, total, cause, tmp_path, listener
+):
     corpus = pages.write_folder(tmp_path / "pages", count=2)
     (corpus / "p1.html").write_text(pages.html(1) + tail)
-    options = {"out": tmp_path / "run", "repeat": 1, "memory_mb": 300, "observer": listener}
+    options = {"out": tmp_path / "run", "repeat": 1, "memory_mb": total, "observer": listener}
     run = pithbench.run(corpus, pages.spec(pages.perfect), **options)
 
     good, bomb = run.scores(run.manifest.corpora[0], run.manifest.extractors[0])
