@@ -1,4 +1,7 @@
-"""A real browser for a module's tests: Chromium, or Firefox with PITHBENCH_BROWSER=firefox."""
+"""A real browser for a module's tests: Chromium, or Firefox with PITHBENCH_BROWSER=firefox.
+
+Firefox ESR 153 works with Playwright 1.58. Playwright 1.66 sends a command that it does not know.
+"""
 
 import os
 import shutil

@@ -82,7 +82,7 @@ def test_markdown(html, markdown):
 
 def test_a_large_table_of_equal_cells_is_matched_cell_by_cell():
     rows = "<tr><td>0<td>1<td>0" * 1000
-    outline = outline_of(f"<p>{LEAD}<table>{rows}</table><footer>0</footer>", None)
+    outline = outline_of(f"<p>{LEAD}<table>{rows}</table><p>10<footer>0</footer>", None)
     assert select(outline.blocks, LEAD + "\n0 1 0" * 1000) == Selection(list(range(3001)))
 
 

@@ -136,6 +136,7 @@ class _Gaps:
         self._words, self._sure = words, sure
         self._apart = list(map(_is_apart, blocks))
         self._used = {claim.block for claim in sure}
+        self._worded = [index for index, each in enumerate(spellings) if each]
         self._short = defaultdict(list)
         for index, each in enumerate(spellings):
             for letters in each:
@@ -148,15 +149,18 @@ class _Gaps:
         for before, after in pairwise(edges):
             at = before.stop
             while at < after.start:
-                line = self._line(at, before, after)
+                line = self._line(at, before, after, True) or self._line(at, before, after, False)
                 yield from line
                 before = line[-1] if line else before
                 at = before.stop if line else self._words.ends_line.index(True, at) + 1
 
-    def _line(self, at: int, before: _Claim, after: _Claim) -> list[_Claim]:
-        """Blocks that reach the end of a line or of the gap, or none."""
+    def _line(self, at: int, before: _Claim, after: _Claim, in_turn: bool) -> list[_Claim]:
+        """Blocks that reach the end of a line or of the gap, or none.
+
+        With `in_turn`, the page's next block wins over a longer one: the cells 1 and 0 are not 10.
+        """
         line: list[_Claim] = []
-        while claim := self._next(at, (line[-1] if line else before).block, after):
+        while claim := self._next(at, (line[-1] if line else before).block, after, in_turn):
             line.append(claim)
             self._used.add(claim.block)
             at = claim.stop
@@ -165,16 +169,19 @@ class _Gaps:
         self._used.difference_update(claim.block for claim in line)
         return []
 
-    def _next(self, start: int, previous: int, after: _Claim) -> _Claim | None:
+    def _next(self, start: int, previous: int, after: _Claim, in_turn: bool) -> _Claim | None:
         words = self._words
+        turn = bisect(self._worded, previous)
+        favoured = self._worded[turn : turn + 1] if in_turn and previous >= 0 else []
 
-        def doubt(claim: _Claim) -> tuple[bool, bool, int, bool, int]:
+        def doubt(claim: _Claim) -> tuple[int, ...]:
             between = previous < claim.block < after.block
             fills = words.ends_line[claim.stop - 1] or claim.stop == after.start
             opens_text = previous < 0 and after.block < len(self._apart)
             distance = abs(claim.block - (after.block if opens_text else previous))
             lines = sum(words.ends_line[start : claim.stop - 1])
-            return not between, not fills, lines or -claim.stop, self._apart[claim.block], distance
+            length, apart = lines or -claim.stop, self._apart[claim.block]
+            return not between, claim.block not in favoured, not fills, length, apart, distance
 
         claims = (
             _Claim(start, stop, block)

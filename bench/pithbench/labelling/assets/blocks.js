@@ -19,7 +19,7 @@ function pieceNode([text, kind, ...styles]) {
 
 function blockNode(block, content, className, badge) {
   const node = fill(element("div", { className: `block ${className}`, dir: "auto" }), content);
-  Object.assign(node, { id: `block-${block}`, role: "option" });
+  Object.assign(node, { id: `block-${block}`, role: "option", title: badge ?? "" });
   Object.assign(node.dataset, { block }, badge && { badge });
   shown.order.push(block);
   shown.nodes.set(block, node);
@@ -45,8 +45,9 @@ function boxNode(box, extras, containers) {
   const children = box.children
     .flatMap((child) => (child.tag ? boxNode(child, extras, containers) : blockNodes(child, extras)))
     .filter(Boolean);
-  const blocks = shown.order.slice(start);
-  if (!blocks.length && box.tag !== "td" && box.tag !== "th") return null;
+  // Gold that matches no block is in no container, so that it is never dropped along with one.
+  const blocks = shown.order.slice(start).filter((block) => block < state.sheet.blocks.length);
+  if (shown.order.length === start && box.tag !== "td" && box.tag !== "th") return null;
   const numbers = { colSpan: box.colspan ?? 1, rowSpan: box.rowspan ?? 1, start: box.start ?? 1 };
   const node = fill(element(box.tag, numbers), children);
   const frame = box.tag === "table" ? element("div", {}, element("div", { className: "scroll" }, node)) : node;
