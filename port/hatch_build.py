@@ -18,10 +18,11 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 PACKAGE = "pithbench_readability"
 # mypyc evaluates a stored generator expression at once, so use none that must stop early in these.
 MODULES = (
-    "dom/jstext", "dom/measure", "dom/serialize", "dom/source", "dom/tree", "extract/attempt",
-    "extract/clean", "extract/clutter", "extract/finish", "extract/paragraphs", "extract/prune",
-    "extract/score", "markdown/outline", "repairs/_posts", "repairs/_prose",
-    "repairs/block_spacing",
+    "dom/jstext", "dom/measure", "dom/serialize", "dom/source", "dom/tree", "dom/urls",
+    "extract/attempt", "extract/clean", "extract/clutter", "extract/finish", "extract/images",
+    "extract/paragraphs", "extract/prune", "extract/score", "extract/verdict", "markdown/lines",
+    "markdown/outline", "markdown/text", "repairs/_evidence", "repairs/_flow", "repairs/_posts",
+    "repairs/_prose", "repairs/block_spacing",
 )  # fmt: skip
 SETUP = f"""
 from mypyc.build import mypycify
@@ -29,7 +30,7 @@ from setuptools import setup
 
 arguments = ["--ignore-missing-imports", "--follow-imports=silent"]
 arguments += {[f"{PACKAGE}/{module}.py" for module in MODULES]}
-extensions = mypycify(arguments, opt_level="1", debug_level="0", group_name="{PACKAGE}._compiled")
+extensions = mypycify(arguments, opt_level="2", debug_level="0", group_name="{PACKAGE}._compiled")
 setup(name="{PACKAGE}", packages=[], ext_modules=extensions)
 """
 

@@ -1,6 +1,8 @@
 """From a page to its article: the phases in order."""
 
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import takewhile
@@ -52,6 +54,19 @@ class Article:
         return write()
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A tree is dismantled before the pause ends, so the cycle collector would scan it in vain."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_collector_paused()
 def parse(
     html: str | bytes, url: str | None = None, content_type: str | None = None, **options: object
 ) -> Article | None:
@@ -73,6 +88,7 @@ def parse(
     return article
 
 
+@_collector_paused()
 def parse_with(
     html: str | bytes,
     url: str | None,

@@ -131,7 +131,7 @@ Judge: TypeAlias = Callable[[Element, Attempt], Verdict | None]
 
 @dataclass(frozen=True)
 class Rejection:
-    """`judge` is asked only where `cue` matches in a class, id or role, read in lower case."""
+    """`judge` is asked only where `cue` matches in a run of letters of a class, id or role."""
 
     cue: str
     judge: Judge

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import or_
 
 NAME_WEIGHT = 25
 
@@ -18,7 +19,7 @@ _NEGATIVE = re.compile(
     "|promo|related|scroll|share|shoutbox|sidebar|skyscraper|sponsor|shopping|tags|widget"
 )
 _BYLINE = re.compile("byline|author|dateline|writtenby")
-_NOTABLE = re.compile(f"{_FURNITURE.pattern}|{_BYLINE.pattern}")
+_LETTERS = re.compile("[a-z]+")
 _SHARE = re.compile(r"(?<![a-z0-9])share(daddy)?(?![a-z0-9])")
 
 # A page repeats few class strings many times. The cached functions are pure.
@@ -26,14 +27,38 @@ CACHE_SIZE = 8192
 
 
 @lru_cache(CACHE_SIZE)
-def is_notable(names: str) -> bool:
-    """Whether they may suggest furniture or a byline. Single names recur more than their lists."""
-    return any(map(_is_notable_name, names.lower().split(" ")))
+def _letter_runs(names: str) -> frozenset[str]:
+    return frozenset(_LETTERS.findall(names.lower()))
 
 
-@lru_cache(CACHE_SIZE)
-def _is_notable_name(name: str) -> bool:
-    return _NOTABLE.search(name) is not None
+@lru_cache
+def cue_finder(cues: tuple[str, ...]) -> Callable[[str], int]:
+    """Make a quick test of which patterns match in a run of letters of some names, a bit for each.
+
+    Lists of names seldom recur from page to page, but the runs of letters in them do.
+    """
+    patterns = [re.compile(cue) for cue in cues]
+
+    @lru_cache(CACHE_SIZE)
+    def in_run(run: str) -> int:
+        return sum(1 << index for index, pattern in enumerate(patterns) if pattern.search(run))
+
+    @lru_cache(CACHE_SIZE)
+    def in_names(names: str) -> int:
+        return reduce(or_, map(in_run, _letter_runs(names)), 0)
+
+    return in_names
+
+
+def _cue(*patterns: re.Pattern[str]) -> str:
+    """A cue that is there wherever one of these lists matches: each entry's last run of letters."""
+    entries = (entry for pattern in patterns for entry in pattern.pattern.split("|"))
+    runs = ((entry, _LETTERS.findall(entry)[-1]) for entry in entries)
+    return "|".join(run if entry.endswith(run) else f"{run}$" for entry, run in runs)
+
+
+NOTABLE_CUE = _cue(_FURNITURE, _BYLINE)
+_may_weigh = cue_finder((_cue(_POSITIVE, _NEGATIVE),))
 
 
 @lru_cache(CACHE_SIZE)
@@ -42,26 +67,6 @@ def furniture_word(names: str) -> str | None:
     names = names.lower()
     match = _FURNITURE.search(names)
     return match[0] if match and not _MAYBE_CONTENT.search(names) else None
-
-
-@lru_cache
-def cue_finder(cues: tuple[str, ...]) -> Callable[[str], tuple[int, ...]]:
-    """Make a function that gives the indexes of the patterns that match in some names.
-
-    A space in a pattern stands for whatever divides two words of a name.
-    """
-    patterns = [re.compile(cue.replace(" ", "[-_]*")) for cue in cues]
-
-    @lru_cache(CACHE_SIZE)
-    def in_one(name: str) -> tuple[int, ...]:
-        return tuple([index for index, pattern in enumerate(patterns) if pattern.search(name)])
-
-    @lru_cache(CACHE_SIZE)
-    def in_all(names: str) -> tuple[int, ...]:
-        found = set().union(*map(in_one, names.lower().split()))
-        return tuple(sorted(found)) if found else ()
-
-    return in_all if cues else lambda names: ()
 
 
 @lru_cache(CACHE_SIZE)
@@ -78,5 +83,7 @@ def suggests_sharing(names: str) -> bool:
 @lru_cache(CACHE_SIZE)
 def name_weight(name: str) -> int:
     """The points that one class or id attribute adds to a score."""
+    if not _may_weigh(name):
+        return 0
     padded = f" {name.lower()} "
     return NAME_WEIGHT * (bool(_POSITIVE.search(padded)) - bool(_NEGATIVE.search(padded)))

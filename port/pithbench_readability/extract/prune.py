@@ -9,7 +9,7 @@ from ..dom.tree import HEADING_TAGS, Element
 from ..dom.visibility import declares, hiding_attribute
 from ..metadata.title import repeats
 from .attempt import Attempt
-from .names import cue_finder, furniture_word, is_notable, suggests_byline
+from .names import NOTABLE_CUE, cue_finder, furniture_word, suggests_byline
 from .paragraphs import shape_div
 from .verdict import EMPTY, Verdict
 
@@ -37,7 +37,7 @@ def prune(attempt: Attempt) -> list[Element]:
     to_score = []
     title_seen = False
     hooks, strips_unlikely = attempt.page.hooks, attempt.strictness.strip_unlikely
-    find_cues = cue_finder(tuple([rejection.cue for rejection in hooks.reject]))
+    find_cues = cue_finder((NOTABLE_CUE, *[rejection.cue for rejection in hooks.reject]))
     path = [iter(attempt.body.read())]
     while path:
         for element in path[-1]:
@@ -45,7 +45,9 @@ def prune(attempt: Attempt) -> list[Element]:
                 continue
             tag, attrs, names = element.tag, element.attrs, element.names
             # Most elements have no name or attribute that any rule asks about.
-            is_suspect = attrs and (is_notable(names) or not _NOTABLE_ATTRIBUTES.isdisjoint(attrs))
+            names = f"{names} {attrs['role']}" if "role" in attrs else names
+            cues = find_cues(names) if names else 0
+            is_suspect = cues & 1 == 1 or not _NOTABLE_ATTRIBUTES.isdisjoint(attrs)
             verdict = _hidden_or_byline(element, attempt) if is_suspect else None
             if tag in _TITLE_TAGS and not verdict and not title_seen:
                 title_seen = repeats(element.text(), attempt.page.metadata.title)
@@ -56,8 +58,7 @@ def prune(attempt: Attempt) -> list[Element]:
                 verdict = EMPTY
             if verdict and attempt.remove(element, verdict):
                 continue
-            names = f"{names} {attrs['role']}" if "role" in attrs else names
-            if names and (cues := find_cues(names)) and _is_rejected(element, cues, attempt):
+            if cues > 1 and _is_rejected(element, cues >> 1, attempt):
                 continue
             if tag == "div":
                 element = shape_div(element, hooks.inline)
@@ -83,9 +84,9 @@ def _is_empty(element: Element) -> bool:
     return children == len(list(islice(breaks, children + 1)))
 
 
-def _is_rejected(element: Element, cues: tuple[int, ...], attempt: Attempt) -> bool:
-    for index in cues:
-        if verdict := attempt.page.hooks.reject[index].judge(element, attempt):
+def _is_rejected(element: Element, cues: int, attempt: Attempt) -> bool:
+    for index, rejection in enumerate(attempt.page.hooks.reject):
+        if cues >> index & 1 and (verdict := rejection.judge(element, attempt)):
             attempt.discard(element, verdict)
             return True
     return False

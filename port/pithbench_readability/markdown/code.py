@@ -58,12 +58,12 @@ def tidy_code(document: LexborHTMLParser) -> None:
         found = (widget.css_first(_WIDGETS[name]) for name in classes if name in _WIDGETS)
         if (lines := next(filter(None, found), None)) is not None and is_attached(widget):
             _replace_by_listing(widget, lines)
-    for code in document.tags("code"):
-        if _is_bare_listing(code) and is_attached(code):
-            _replace_by_listing(code, code)
-    for listing in document.tags("pre"):
-        if is_attached(listing) and not has_ancestor(listing, "pre"):
-            _tidy_listing(listing)
+    for node in document.css("pre, :not(pre, p, li) > code, p > code:only-child"):
+        if node.tag == "code":
+            if _is_bare_listing(node) and is_attached(node):
+                _replace_by_listing(node, node)
+        elif is_attached(node) and not has_ancestor(node, "pre"):
+            _tidy_listing(node)
 
 
 def language_of(node: LexborNode) -> str | None:

@@ -50,7 +50,7 @@ def outline(body: LexborNode) -> str:
         node, place = part
         for child in reversed(list(node.iter(include_text=True))):
             if (text := child.text_content) is not None:
-                pending.append(prose(text))
+                pending.append(" " if text.isspace() else prose(text))
             else:
                 pending += _RULES.get(child.tag or "", _other)(child, place)[::-1]
     return "".join(written)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import wraps
-from itertools import accumulate
 from typing import TypeVar
 
 from selectolax.lexbor import LexborNode
@@ -28,8 +27,8 @@ def once_per_attempt(function: Callable[[Attempt], _T]) -> Callable[[Attempt], _
 
 
 def tagged(attempt: Attempt, *tags: str) -> list[LexborNode]:
-    """lexbor's nodes with these tags, tag by tag. Several times faster than a CSS query."""
-    return [node for tag in tags for node in attempt.source.parser.tags(tag)]
+    """lexbor's nodes with these tags, tag by tag."""
+    return [node for tag in tags for node in attempt.page.claims.tagged(tag)]
 
 
 def find_all(nodes: list[LexborNode], attempt: Attempt) -> list[Element]:
@@ -69,8 +68,12 @@ def holds_share(element: Element, share: float, attempt: Attempt) -> bool:
     """Whether the element has more than this share of the page's text outside links."""
     enough = plain_length(element) / share
     # Measuring the page is slow, and its paragraphs alone settle most cases.
-    totals = accumulate(length for _, length in paragraphs(attempt))
-    return all(total < 2 * enough for total in totals) and _page_length(attempt) < enough
+    return _paragraphs_length(attempt) < 2 * enough and _page_length(attempt) < enough
+
+
+@once_per_attempt
+def _paragraphs_length(attempt: Attempt) -> int:
+    return sum(length for _, length in paragraphs(attempt))
 
 
 @once_per_attempt

@@ -80,9 +80,8 @@ def _place_in_line(element: Element) -> str | None:
     )
     if block is None or len(block.children) > FAR or not plain_length(element):
         return None
-    if names_furniture(element.names) and not (
-        before or after or (block.tag == "p" and reads_as_text(element))
-    ):
+    is_paragraph = block.source is not None and block.source.tag == "p" and reads_as_text(element)
+    if names_furniture(element.names) and not (before or after or is_paragraph):
         return None
     return "it is part of a line of the text" if _is_line_of_text(block) else None
 

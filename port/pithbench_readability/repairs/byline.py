@@ -20,8 +20,8 @@ _META_KEYS = (
     "parsely-author", "sailthru:author", "byl", "og:article:author", "authors",
 )  # fmt: skip
 _MARKED = (
-    ":is(a, span, div, p, li, address):is([class*=uthor], [class*=yline], [itemprop~=author], "
-    ".autor, .username), a:is([rel~=author], .fn, [href*='/author/'], [href*='/autor'])"
+    "[class*=uthor], [class*=yline], [itemprop~=author], .autor, .username, "
+    "a:is([rel~=author], [href*='/author/'], [href*='/autor'])"
 )
 _BY = (
     r"(?:(?:written|posted|published|words|text|story|article|created|reported|submitted|reviewed"

@@ -107,6 +107,6 @@ def _may_be_the_story(element: Element, attempt: Attempt) -> bool:
 
 HOOKS = Hooks(
     begin=(_remove_unnamed,),
-    reject=(Rejection(DIALOG_WORDS, _reject_named),),
+    reject=(Rejection(f"privacy|{DIALOG_WORDS}", _reject_named),),
     select=(prefer_the_story,),
 )

@@ -77,7 +77,7 @@ def _mentions(claims: Claims, article: Element) -> Iterator[str]:
     yield from (text for node in near for text in _readings(node))
     for key in ("dateCreated", "uploadDate", "dateModified"):
         yield from (one for one in claims.stated(key) if isinstance(one, str))
-    for nodes in (claims.document.tags("time"), claims.document.css(_MARKED)):
+    for nodes in (claims.tagged("time"), claims.document.css(_MARKED)):
         own = (node for node in nodes[:BRIEF] if not _is_elsewhere(node))
         yield from (text for node in own for text in _readings(node))
     yield from claims.meta(*_CHANGED_KEYS)

@@ -18,13 +18,18 @@ _MAX_PAGE_SHARE = 0.3
 _BOXES = (
     "related|recommended|recommendations?|popular|trending|more ?(?:stories|articles|posts|news)"
     "|comments|respond|newsletter|subscribe|signup|sign up|share|sharing"
-    "|advert|advertisement|(?<![eo])ads?|promo"
+    "|advert|advertisement|ads?|promo"
     "|author (?:bio|box|info)|about author|bio|(?:post|entry|article) (?:meta|footer)"
     "|copyright|disclaimer|nav|navigation|navbar|breadcrumbs?|toc|tags"
 )
 _LABELS = "date|dateline|timestamp|published|updated|byline|credits?"
 _UNSEEN = "sr only|visually ?hidden|screen reader"
 _box_word, _label_word, _unseen_word = map(word_finder, (_BOXES, _LABELS, _UNSEEN))
+_CUE = (
+    f"{_LABELS}|related|recommend|popular|trending|more|comments|respond|newsletter|subscribe|sign"
+    "|shar|advert|^ad|[^eo]ads?$|promo|author|bio|meta|footer|copyright|disclaimer|nav|breadcrumb"
+    "|toc|tags|^sr|visually|reader|contentinfo"
+)
 _NEVER_BOXES = HEADING_TAGS | {"a", "td", "th", "tr", "dt", "dd"}
 
 _LANDMARK = Verdict("furniture", "navigation or a footer")
@@ -77,5 +82,5 @@ def _may_be_content(element: Element, word: str, attempt: Attempt) -> bool:
 
 HOOKS = Hooks(
     begin=(_remove_landmarks,),
-    reject=(Rejection(f"{_BOXES}|{_LABELS}|{_UNSEEN}|contentinfo", _reject),),
+    reject=(Rejection(_CUE, _reject),),
 )

@@ -69,10 +69,11 @@ def _main_region(attempt: Attempt) -> Element:
 
 
 def _lacks_prose(selection: Selection, prose: int, region: Element, attempt: Attempt) -> bool:
-    if prose >= _MAX_PROSE_SHARE * region.length:
+    if prose >= min(_MAX_PROSE_SHARE * region.length, _LONG_STORY):
         return False
     if region is not attempt.body:
-        return not attempt.page.metadata.published_time
+        is_story = prose >= 2 * STORY and _is_in_article(attempt)
+        return not is_story and not attempt.page.metadata.published_time
     # A whole body holds much furniture, so it takes stronger signs.
     if sum(map(text_length, selection)) >= _NEARLY_ALL * region.length:
         return prose < STORY + BRIEF and attempt.strictness.weigh_names
@@ -84,12 +85,17 @@ def _is_one_section_of_many(
 ) -> bool:
     if region is attempt.body:
         return False
-    in_article = any(one.tag == "article" for one in (attempt.winner, *attempt.winner.ancestors()))
-    is_story = prose >= 2 * STORY and (in_article or attempt.page.metadata.published_time)
+    is_story = prose >= 2 * STORY and (
+        _is_in_article(attempt) or attempt.page.metadata.published_time
+    )
     share = _SMALL_SHARE if is_story or prose >= _LONG_STORY else _LARGE_SHARE
     if sum(map(plain_length, selection)) >= share * plain_length(region):
         return False
     return _count_sections(region) - sum(map(_count_sections, selection)) > 1
+
+
+def _is_in_article(attempt: Attempt) -> bool:
+    return any(one.tag == "article" for one in (attempt.winner, *attempt.winner.ancestors()))
 
 
 def _count_sections(element: Element) -> int:

@@ -5,7 +5,7 @@ from ..dom.tree import HEADING_TAGS, Element
 from ..extract.attempt import Attempt, Hooks, Selection
 from ..extract.verdict import Verdict
 from ._flow import is_among_paragraphs
-from ._prose import MAX_PROSE_LINK_DENSITY, plain_length
+from ._prose import MAX_PROSE_LINK_DENSITY, neighbours, plain_length
 from ._words import word_finder
 
 _KEPT_TAGS = HEADING_TAGS | {"dl", "pre", "table", "blockquote", "figure", "details"}
@@ -60,7 +60,14 @@ def _spare(element: Element, verdict: Verdict, attempt: Attempt) -> Verdict | No
     if inner.tag not in ("table", "ul", "ol", "dl") or not plain_length(inner):
         return None
     is_text = link_density(inner) < MAX_PROSE_LINK_DENSITY * (2 if inner.tag == "table" else 1)
-    return _EXHIBIT if is_text and is_among_paragraphs(element) else None
+    return _EXHIBIT if is_text and _is_in_text(element, inner) else None
+
+
+def _is_in_text(element: Element, exhibit: Element) -> bool:
+    """Whether it stands beside a paragraph, or under a heading and with few links."""
+    is_titled = any(one.tag in HEADING_TAGS for one in neighbours(element)[0][-1:])
+    has_few_links = link_density(exhibit) < MAX_PROSE_LINK_DENSITY
+    return (is_titled and has_few_links) or is_among_paragraphs(element)
 
 
 HOOKS = Hooks(spare=(_spare,), select=(_add_footnotes, _keep_tags))

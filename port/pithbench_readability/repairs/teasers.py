@@ -20,6 +20,8 @@ def _trim(attempt: Attempt) -> None:
         return
     elements = surviving(attempt)
     titled = holders(filter(_is_linked_heading, elements))
+    if not titled and not any(element.tag == "article" for element in elements):
+        return
     linked = holders(element for element in elements if element.tag == "a")
     rows: defaultdict[tuple[Element | None, str], list[Element]] = defaultdict(list)
     for element in elements:

@@ -29,7 +29,7 @@ def _title(claims: Claims) -> str | None:
     shown = [one_line(one.text()).strip(_ANCHOR_MARKS) for one in headings]
     shown = [one for one in shown if 0 < len(one) <= 2 * BRIEF and _letters(one) not in sites]
     # The headline that readers see is the title, if what the page states bears it out.
-    subheadings = [one_line(one.text()) for one in claims.document.tags("h2")[:NEAR]]
+    subheadings = [one_line(one.text()) for one in claims.tagged("h2")[:NEAR]]
     for heading in shown + [one for one in subheadings if _letters(one) not in sites]:
         if any(_is_main_part(heading, title) for title in titles):
             return heading

@@ -34,4 +34,4 @@ def _reject(element: Element, attempt: Attempt) -> Verdict | None:
     return _TOOLTIP if 1 < term_length < min(length, LABEL) else None
 
 
-HOOKS = Hooks(reject=(Rejection(_NOTE_WORDS, _reject),))
+HOOKS = Hooks(reject=(Rejection(f"^pop|{_NOTE_WORDS}", _reject),))
