@@ -7,6 +7,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from pithbench.errors import InputError
+from pithbench.training.disguise import disguised
 from pithbench.training.examples import Example, page_weights
 from pithbench.training.groups import deal, group_numbers
 from pithbench.training.linear import common_slots, fit_terms
@@ -46,6 +47,7 @@ ADJUSTING_PENALTY = 30
 # A name or word of fewer sites says nothing of other sites. A user's own site is another matter.
 MIN_SITES_OF_TERM, MIN_PAGES_OF_TERM = 4, 2
 INNER_FOLDS = 3
+DISGUISED_SHARE = 0.35
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,9 @@ def fit(examples: Sequence[Example], base: Model | None, seed: int) -> Model:
         )
         if one.rows
     ]
+    if base is None:
+        copied = [one for one in lessons if rng.random() < DISGUISED_SHARE]
+        lessons += [replace(one, description=disguised(one.description, rng)) for one in copied]
     with threadpool_limits(1):  # Sums in another order would give another model.
         model = _adjusted(base, lessons, seed) if base else _from_nothing(lessons, seed)
     return replace(model, origin=_origin(model.origin, examples, seed))

@@ -11,7 +11,7 @@ from pithbench_pith.arrays import Array, running
 from pithbench_pith.features.terms import SLOTS, Terms
 from pithbench_pith.model_file import as_stored
 
-_ITERATIONS = 30
+_ITERATIONS = 20
 
 
 def common_slots(terms: Sequence[Terms], groups: Sequence[int], least: int) -> Array:

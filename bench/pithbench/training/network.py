@@ -11,7 +11,7 @@ from pithbench_pith.model_file import as_stored
 from pithbench_pith.network import Network, squashed
 
 UNITS = 64
-EPOCHS, MIN_STEPS, WARM_UP_STEPS = 4, 300, 50
+EPOCHS, MIN_STEPS, WARM_UP_STEPS = 3, 300, 50
 BATCH = 256
 RATE, DECAY, DROPOUT = 0.003, 0.6, 0.4
 _MIN_SPREAD = 0.1

@@ -48,9 +48,8 @@ def texts_and_pictures(article: Element) -> tuple[list[str], set[str]]:
             texts.append(node)
             continue
         pending += node.children[::-1]
-        # The element's own source has been made absolute by now.
-        if node.tag in MEDIA_TAGS and node.source is not None:
-            pictures.add(node.source.attributes.get("src") or "")
+        if node.tag in MEDIA_TAGS:
+            pictures.add(node.attrs.get("src") or "")
     return texts, pictures
 
 
