@@ -23,7 +23,7 @@ from pithbench_pith.model_file import shipped_model
 SIZES = (10, 30, 100)
 FOLDS = 10
 SEED = 0
-LANGUAGE = "Polish"
+LANGUAGE = "Russian"
 BASE = "the base model"
 SMALL_STRIDE = 8
 
@@ -34,13 +34,16 @@ def curve(title: str, examples: Sequence[Example], base: Model, note: str, jobs:
     folds = deal(groups, FOLDS, SEED)
     rng = np.random.default_rng(SEED)
     pools = [rng.permutation(np.flatnonzero(folds != fold)) for fold in range(folds.max() + 1)]
-    rivals: dict[str, Sequence[Model] | Model | None] = {PLUS: None, BASE: base}
-    for size in SIZES:
-        drawn = [[examples[at] for at in pool[:size]] for pool in pools]
-        fewest = min(map(len, drawn))
-        name = f"trained on {size if fewest == size else f'{fewest} to {size}'} pages"
-        rivals[name] = [fit(pages, base, SEED) for pages in drawn]
-    scores = page_scores([one.page for one in examples], rivals, folds.tolist(), jobs)
+    fewest = min(map(len, pools))
+    names = {n: f"trained on {n if fewest >= n else f'{fewest} to {n}'} pages" for n in SIZES}
+    scores = {name: np.zeros(len(examples)) for name in (PLUS, BASE, *names.values())}
+    for fold, pool in enumerate(pools):
+        rivals: dict[str, Model | None] = {PLUS: None, BASE: base}
+        for size, name in names.items():
+            rivals[name] = fit([examples[at] for at in pool[:size]], base, SEED)
+        pages = [examples[at].page for at in np.flatnonzero(folds == fold).tolist()]
+        for name, values in page_scores(pages, rivals, [0] * len(pages), jobs).items():
+            scores[name][folds == fold] = values
     rows: list[Sequence[Cell]] = []
     for name, values in scores.items():
         gain = stats.paired(METRIC, terms(scores[BASE]), terms(values), groups)
@@ -78,7 +81,7 @@ def main() -> None:
         f"{LANGUAGE} pages of daniel",
         read_examples({"daniel": news[::stride]}, jobs),
         shipped_model(),
-        "The base is the shipped model.",
+        "The base is the shipped model, which scores lowest on this language.",
         jobs,
     )
     print("# Learning curves of pith\n\n`python -m benchmarks.pith_learning` writes this page.\n")

@@ -26,10 +26,10 @@ def nearest(parent: Array, marked: Array) -> Array:
 def inherit(parent: Array, values: Array, combine: np.ufunc) -> Array:
     """Combine each element's values with its ancestors'. The body's may count many times."""
     while True:
-        values = combine(values, values[parent])
+        combined: Array = combine(values, values[parent])
         if not parent.any():
-            return values
-        parent = parent[parent]
+            return combined
+        values, parent = combined, parent[parent]
 
 
 def ratio(above: Array, below: Array | float) -> Array:

@@ -94,6 +94,7 @@ def _effects(reading: Reading, choice: Choice, model: Model) -> Array:
     effects = np.zeros(values.shape)
     if is_open.any():
         effects[:, is_open] = model.second.effects(values[:, is_open])
+    effects[names.index("kept by readability-plus")] += judgement.deference
     for adjustment in model.adjustments:
         effects += adjustment.trees.effects(values)
         effects[[names.index("class names"), names.index("wording")]] += adjustment.lexicon.scores(

@@ -12,6 +12,9 @@ from .trees import Trees
 
 # The second pass all but never keeps a block that the first finds less likely than this.
 HOPELESS = 0.02
+# The shipped model knows about two thirds of an English page's words, and one third of another's.
+_MIN_KNOWN_WORDS = 0.45
+_DEFERENCE = 1.0
 _MAX_SCORE = 30
 
 
@@ -67,6 +70,8 @@ class Judgement:
     """The features of both passes."""
     is_open: Array
     """Which blocks went on to the second pass."""
+    deference: Array
+    """The part of each score that is readability-plus's own say."""
     scores: Array
 
 
@@ -81,10 +86,21 @@ class Model:
         names, values, scores = self.first.run(description)
         is_open = probability(scores) >= HOPELESS
         scores[is_open] = self.second.scores(values[:, is_open])
+        deference = self._deference(description)
+        scores += deference
         for adjustment in self.adjustments:
             scores += adjustment.trees.scores(values) + sum(adjustment.lexicon.scores(description))
-        return Judgement(names, values, is_open, scores)
+        return Judgement(names, values, is_open, deference, scores)
+
+    def _deference(self, description: Description) -> Array:
+        """On stories the rules nearly match the model, so they get a say in a strange language."""
+        is_known = self.first.lexicon.words[description.word_terms.slot] != 0
+        is_strange = is_known.sum() < _MIN_KNOWN_WORDS * len(is_known)
+        advice = 2 * description["kept by readability-plus"] - 1
+        say: Array = _DEFERENCE * is_strange * description["the page is a story"] * advice
+        return say
 
 
 def probability(scores: Array) -> Array:
-    return 1 / (1 + np.exp(-scores.clip(-_MAX_SCORE, _MAX_SCORE)))
+    found: Array = 1 / (1 + np.exp(-scores.clip(-_MAX_SCORE, _MAX_SCORE)))
+    return found

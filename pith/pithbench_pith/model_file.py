@@ -44,7 +44,7 @@ def load_model(path: str | PathLike[str]) -> Model:
     if stored.pop("sha256", None) != _checksum(stored):
         raise _damaged(path, "its checksum does not match")
     try:
-        origin = {
+        origin: dict[str, Any] = {
             key: tuple(v) if isinstance(v, list) else v for key, v in stored["origin"].items()
         }
         network = Network(**{name: _from_steps(one) for name, one in stored["network"].items()})
@@ -123,7 +123,8 @@ def _steps(weights: Array) -> Any:
 
 
 def _from_steps(steps: Any) -> Array:
-    return (np.array(steps) * _WEIGHT_STEP).astype(np.float32)
+    weights: Array = (np.array(steps) * _WEIGHT_STEP).astype(np.float32)
+    return weights
 
 
 def _stored_lexicon(lexicon: Lexicon) -> dict[str, Any]:

@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 from dataclasses import replace
+from zlib import crc32
 
 import numpy as np
 import pytest
@@ -11,10 +12,12 @@ from hypothesis import strategies as st
 import pithbench_readability
 from pithbench_adapters import AdapterError, Worker, prepare
 from pithbench_pith import LimitError, ModelError, explain, load_model, parse
+from pithbench_pith.features import FEATURE_VERSION
 from pithbench_pith.features.terms import SLOTS
 from pithbench_pith.model import Adjustment, Lexicon
 from pithbench_pith.model_file import SHIPPED, model_text, shipped_model
 from pithbench_pith.page import outline
+from pithbench_pith.reader import extract
 from pithbench_pith.trees import Trees, lightgbm
 
 SENTENCES = [
@@ -161,6 +164,23 @@ def test_shipped_model_is_small_credited_and_stable():
     assert model.origin.corpora == ("wcxb", "aeb")
     assert "Murrough Foley" in model.origin.credits[0]
     assert model_text(model) == SHIPPED.read_text()
+
+
+def test_rules_get_a_say_only_in_a_strange_language():
+    def deference(html):
+        seen = []
+        extract(html, None, None, shipped_model(), lambda _, choice: seen.append(choice.judgement))
+        return seen[0].deference
+
+    greek = str.maketrans("abcdefghijklmnopqrstuvwxy", "αβγδεζηθικλμνξοπρςστυφχψω")
+    assert not deference(page()).any()
+    assert deference("".join(f"<p>{one.lower().translate(greek)}</p>" for one in SENTENCES)).all()
+
+
+def test_features_change_only_with_their_version():
+    seen = []
+    extract(page(), None, None, shipped_model(), lambda _, choice: seen.append(choice.judgement))
+    assert (FEATURE_VERSION, crc32("\n".join(seen[0].names).encode())) == (1, 1946533316)
 
 
 @pytest.mark.parametrize(

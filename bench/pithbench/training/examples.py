@@ -98,7 +98,7 @@ def _example(item: tuple[str, Page]) -> Example | OverLimit:
     except (UnreadablePage, LimitError) as problem:
         return OverLimit(str(problem))
     words = len(tokens(gold))
-    rows = readings[0] and _rows(readings[0], gold, words)
+    rows = _rows(readings[0], gold, words) if readings[0] else None
     twin = text_digest(gold) if words >= _MIN_TWIN_WORDS else None
     return Example(corpus, page, page_digest(html), twin, rows)
 

@@ -62,7 +62,7 @@ def fit_folds(
 ) -> Folds:
     models = []
     for barred in plan.barred:
-        models.append(fit([examples[at] for at in np.flatnonzero(~barred)], base, seed))
+        models.append(fit([examples[at] for at in np.flatnonzero(~barred).tolist()], base, seed))
         observer.advance()
     seen = set(base.origin.pages if base else ())
     pages = {

@@ -145,8 +145,8 @@ def _table(found: HeldOut) -> Table:
             (
                 row.name + "†" * row.saw_pages,
                 cells.measure(row.score),
-                row.gain and cells.change(row.gain),
-                row.gain and cells.p_value(row.gain.p),
+                cells.change(row.gain) if row.gain else None,
+                cells.p_value(row.gain.p) if row.gain else None,
             )
             for row in found.rows
         ],

@@ -75,9 +75,10 @@ def with_pairs(hashes: Array, rows: Array) -> tuple[Array, Array]:
 
 
 def _codes(text: str) -> Array:
-    return np.frombuffer(text.encode("utf-32-le"), "<u4")
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
 
 
 def _mixed(values: Array) -> Array:
     """32 bits, each of which depends on all of the value's."""
-    return (((values ^ values >> np.uint64(29)) * _BASE) >> np.uint64(32)).astype(np.int64)
+    mixed: Array = (((values ^ values >> np.uint64(29)) * _BASE) >> np.uint64(32)).astype(np.int64)
+    return mixed
