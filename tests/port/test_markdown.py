@@ -87,6 +87,9 @@ LISTINGS = {
     '<div class="cm-content" data-language="python">'
     + each('<div class="cm-line">{line}</div>')
     + "</div></div>",
+    "medium": '<pre lang="python"><span data-selectable-paragraph>def f(x):<br><br></span>'
+    "<span data-selectable-paragraph>    return x</span></pre>",
+    "label": f"<div><div><b>Python</b><button>Copy code</button></div><pre>{CODE}</pre></div>",
     "no-pre": f'<div><code class="language-python" style="white-space: pre">{CODE}</code></div>',
     "button-inside": f'<pre class="language-python"><button>Copy</button><code>{CODE}</code></pre>',
 }
@@ -193,6 +196,18 @@ def test_text_stays_text(lines):
     assert "".join("".join(child.content for child in inline).split()) == "".join(
         "".join(lines).split()
     )
+
+
+@pytest.mark.parametrize("case", list(open_corpus("reported-2").pages()), ids=lambda case: case.id)
+def test_a_reported_page_passes(case):
+    article, gold = parse(case.read(), case.url, repairs="all"), case.gold
+    for output, wanted, unwanted in (
+        (" ".join(article.text_content.split()), gold.with_snippets, gold.without_snippets),
+        (article.markdown, gold.markdown_with, gold.markdown_without),
+    ):
+        assert [snippet for snippet in wanted if snippet not in output] == []
+        assert [snippet for snippet in unwanted if snippet in output] == []
+    assert gold.date in (None, article.published_time)
 
 
 def test_markdown_is_lazy_and_no_field():

@@ -26,8 +26,8 @@ _MAX_ALIKE = 3
 _IMPLIED = {"td": 2, "th": 2, "tr": 1, "col": 1}
 _ATTRIBUTES = r"""(?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?)?+)*+"""
 # One that is closed before any other tag is never reopened.
-_FORMATTING_WITH_ATTRIBUTES = re.compile(
-    rf"<(?=[bcefinstu])(({'|'.join(_FORMATTING_TAGS)})[\s/]{_ATTRIBUTES})(?!>[^<]*+</\2>)",
+_MAY_REOPEN = re.compile(
+    rf"<(?=[bcefinstu])(({'|'.join(_FORMATTING_TAGS)})(?=[\s/>]){_ATTRIBUTES})(?!>[^<]*+</\2>)",
     re.IGNORECASE | re.ASCII,
 )
 _TOKEN = re.compile(
@@ -83,9 +83,10 @@ def _too_many() -> LimitError:
 
 
 def _most_elements_per_tag(html: str) -> int:
-    alike = Counter(tag for tag, _ in _FORMATTING_WITH_ATTRIBUTES.findall(html))
+    alike = Counter(tag for tag, _ in _MAY_REOPEN.findall(html))
     reopened = sum(_weight(tag) * min(count, _MAX_ALIKE) for tag, count in alike.items())
-    return 1 + max(_IMPLIED.values()) + _MAX_ALIKE * len(_FORMATTING_TAGS) + reopened
+    # Besides these: the tag itself, those that it implies, and a link, which is reopened too.
+    return reopened + 1 + max(_IMPLIED.values()) + 1
 
 
 def _weight(tag: str) -> int:

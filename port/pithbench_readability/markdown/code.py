@@ -5,6 +5,7 @@ import re
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ..dom.source import has_ancestor, is_attached, nearest
+from .languages import KNOWN_LANGUAGES, labelled_language, language_of
 from .lines import is_control, is_numbering, read_lines
 
 _WRAPPER_LEVELS = 6
@@ -31,26 +32,6 @@ _WIDGETS = {
 _ANY_WIDGET = f":is(div, table):is(.{', .'.join(_WIDGETS)})"
 _KEEPS_SPACES = re.compile(r"white-space:\s*pre(?:-wrap)?\s*(?:;|!|\Z)|whitespace-pre(?!-line)")
 
-_NAME = r"([A-Za-z][\w+#.-]{0,30})"
-_LANGUAGE_CLASS = re.compile(
-    r"(?:\A|\s)(?:(?:language|lang|highlight-source|highlight-text|highlight|mw-highlight-lang|src"
-    rf"|enlighter-l|gatsby-code|prism-language)-|(?:brush|lang):\s*|sourceCode\s+(?:numberSource\s+)?){_NAME}"
-)
-_LANGUAGE_ATTRIBUTES = (
-    "data-language", "data-lang", "data-code-language", "data-code-lang", "data-enlighter-language",
-    "data-tagsearch-lang", "language", "lang",
-)  # fmt: skip
-# Some highlighters give the language as a class with no prefix.
-_KNOWN_LANGUAGES = frozenset(
-    "bash c clojure console cpp csharp css dart diff dockerfile elixir erlang go haskell html ini "  # noqa: SIM905
-    "java javascript js json julia kotlin latex lisp lua makefile markdown matlab perl php "
-    "powershell py python r ruby rust scala sh shell sql swift toml ts typescript xml yaml".split()
-)
-_NO_LANGUAGE = frozenset({
-    "none", "default", "nohighlight", "undefined", "auto", "generic", "fallback", "wrap", "wrapper",
-    "container", "code", "block", "line", "lines", "sourcecode", "js-code", "notranslate",
-})  # fmt: skip
-
 
 def tidy_code(document: LexborHTMLParser) -> None:
     for widget in document.css(_ANY_WIDGET):
@@ -64,20 +45,6 @@ def tidy_code(document: LexborHTMLParser) -> None:
                 _replace_by_listing(node, node)
         elif is_attached(node) and not has_ancestor(node, "pre"):
             _tidy_listing(node)
-
-
-def language_of(node: LexborNode) -> str | None:
-    attrs = node.attributes
-    classes = attrs.get("class") or ""
-    names = [attrs.get(name) or "" for name in _LANGUAGE_ATTRIBUTES]
-    # The attribute is as often the language of the page.
-    if node.tag not in ("pre", "code") or names[-1] not in _KNOWN_LANGUAGES:
-        names.pop()
-    names += _LANGUAGE_CLASS.findall(classes)
-    if node.tag in ("pre", "code") or "highlight" in classes or "codecolorer" in classes:
-        names += [name for name in classes.split() if name in _KNOWN_LANGUAGES]
-    valid = (name.lower() for name in names if re.fullmatch(_NAME, name))
-    return next((name for name in valid if name not in _NO_LANGUAGE), None)
 
 
 def _is_bare_listing(code: LexborNode) -> bool:
@@ -107,7 +74,7 @@ def _tidy_listing(listing: LexborNode) -> None:
     if is_numbering(text) and _has_code_beside(listing):
         return
     sources = [*listing.css("code")[:1], listing]
-    inner = listing
+    inner, labelled = listing, labelled_language(listing)
     for wrapper in nearest(listing, _WRAPPER_LEVELS):
         if wrapper.tag in ("body", "li", "article", "main") or not _strip_trimmings(inner, wrapper):
             break
@@ -115,7 +82,7 @@ def _tidy_listing(listing: LexborNode) -> None:
     # The outermost wrapper may hold a caption, and still name the language.
     if inner.parent is not None and inner.parent.tag in ("div", "figure"):
         sources.append(inner.parent)
-    _fill(listing, text, next(filter(None, map(language_of, sources)), None))
+    _fill(listing, text, next(filter(None, map(language_of, sources)), labelled))
     # A table that held only a gutter and the code has no more use.
     if tables := [one for one in sources if one.tag == "table"]:
         tables[-1].replace_with(listing, move=True)
@@ -168,7 +135,7 @@ def _is_toolbar(node: LexborNode, text: str) -> bool:
         if is_control(control):
             text = text.replace(control.text(separator=" ").strip(), "", 1)
     rest = text.strip().lower()
-    return not rest or rest in _KNOWN_LANGUAGES or "lang" in (node.attrs.get("class") or "").split()
+    return not rest or rest in KNOWN_LANGUAGES or "lang" in (node.attrs.get("class") or "").split()
 
 
 def _fill(listing: LexborNode, text: str, language: str | None) -> None:

@@ -12,6 +12,7 @@ _LAZY_ATTRIBUTE = re.compile(
 _PLACEHOLDER_FILE = re.compile(
     "blank|spacer|placeholder|pixel|transparent|loading|lazy|1x1|gr[ae]y"
 )
+_SURELY_LAZY = frozenset({"data-src", "data-original", "data-lazy-src", "data-actualsrc"})
 _CANDIDATE = re.compile(r"[\s,]*(\S*[^\s,])(?:\s+([0-9]+(?:\.[0-9]+)?)[wx])?")
 
 
@@ -29,7 +30,7 @@ def load_images(document: LexborHTMLParser) -> None:
 def _source_of(attrs: Mapping[str, str | None]) -> str | None:
     """The address that a reader would be shown: the lazy one, or else `src`, or else `srcset`."""
     source = (attrs.get("src") or "").strip()
-    if source and "data-src" not in attrs and not _is_placeholder(source):
+    if source and _SURELY_LAZY.isdisjoint(attrs) and not _is_placeholder(source):
         return source
     # Single addresses come before sets.
     for name in sorted(attrs, key=lambda name: (name.endswith("set"), name != "data-src")):

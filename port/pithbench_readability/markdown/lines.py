@@ -55,7 +55,8 @@ def read_lines(listing: LexborNode) -> str:
 def _is_line(node: LexborNode) -> bool:
     attrs = node.attrs
     style = attrs.get("style") or ""
-    return "data-line" in attrs or "display:block" in style or "display: block" in style
+    is_marked = "data-line" in attrs or "data-selectable-paragraph" in attrs
+    return is_marked or "display:block" in style or "display: block" in style
 
 
 def is_numbering(text: str) -> bool:

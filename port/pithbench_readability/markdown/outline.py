@@ -10,8 +10,8 @@ from typing import TypeAlias
 from selectolax.lexbor import LexborNode
 
 from ..dom.tree import BREAKING_TAGS, HEADING_TAGS
-from .code import language_of
 from .formulas import TEX_ATTRIBUTE
+from .languages import language_of
 from .mathml import mathml_line
 from .tables import read_grid
 from .text import prose, safe_tex, seal, target, verbatim

@@ -20,8 +20,8 @@ _META_KEYS = (
     "parsely-author", "sailthru:author", "byl", "og:article:author", "authors",
 )  # fmt: skip
 _MARKED = (
-    "[class*=uthor], [class*=yline], [itemprop~=author], .autor, .username, "
-    "a:is([rel~=author], [href*='/author/'], [href*='/autor'])"
+    "[class*=uthor], [class*=yline], [itemprop~=author], "
+    "a:is([rel~=author], [href*='/author/'], .username)"
 )
 _BY = (
     r"(?:(?:written|posted|published|words|text|story|article|created|reported|submitted|reviewed"

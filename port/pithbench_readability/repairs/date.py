@@ -25,10 +25,7 @@ _PUBLISHED_KEYS = (
 _CHANGED_KEYS = (
     "article:modified_time", "og:updated_time", "datemodified", "last-modified", "dcterms:modified",
 )  # fmt: skip
-_MARKED = (
-    "[itemprop~=datePublished], :is(span, div, p, li, abbr, small):is([class*=date i], "
-    "[class*=datum], [class*=publish], [class*=meta], [class*=time])"
-)
+_MARKED = "[itemprop~=datePublished], [class*=date i], [class*=datum], [class*=meta]"
 _IN_ADDRESS = re.compile(r"[/_-]((?:19|20)\d\d)(?:[/-](\d\d?)[/-](\d\d?)|(\d\d)(\d\d))(?![0-9a-z])")
 _DATELINE_WORDS = ("Published", "Posted", "pdated", "edited", "modified", "Stand:", "Datum:")
 _CHANGED = re.compile("updat|modifi|edited|aktualis|geändert|mis à jour|actualiz", re.IGNORECASE)
@@ -77,9 +74,8 @@ def _mentions(claims: Claims, article: Element) -> Iterator[str]:
     yield from (text for node in near for text in _readings(node))
     for key in ("dateCreated", "uploadDate", "dateModified"):
         yield from (one for one in claims.stated(key) if isinstance(one, str))
-    for nodes in (claims.tagged("time"), claims.document.css(_MARKED)):
-        own = (node for node in nodes[:BRIEF] if not _is_elsewhere(node))
-        yield from (text for node in own for text in _readings(node))
+    yield from _own_readings(claims.tagged("time"))
+    yield from _own_readings(claims.document.css(_MARKED))
     yield from claims.meta(*_CHANGED_KEYS)
     # A press release begins or ends with its date, and a wiki says when it was last edited.
     text = article.text().strip()
@@ -87,6 +83,11 @@ def _mentions(claims: Claims, article: Element) -> Iterator[str]:
     yield f" {text[-LABEL:]}"
     text = body_of(claims.document).text()
     yield from (text[at : at + LABEL] for word in _DATELINE_WORDS if (at := text.find(word)) >= 0)
+
+
+def _own_readings(nodes: list[LexborNode]) -> Iterator[str]:
+    own = (node for node in nodes[:LABEL] if not _is_elsewhere(node))
+    return (text for node in own for text in _readings(node))
 
 
 def _readings(node: LexborNode) -> Iterator[str]:
