@@ -69,6 +69,11 @@ def test_a_snippet_may_hold_the_bullet_that_plain_text_has():
     assert value("snippet-recall", score_output(labels, "- High water", True)) == 1
 
 
+def test_emphasis_that_fails_to_render_hides_no_snippet():
+    labels = label_page(Gold(with_snippets=("the moon's pull",)), "")
+    assert value("snippet-recall", score_output(labels, "**the moon'**s pull", True)) == 1
+
+
 def test_gold_markdown_alone_is_gold_text_too():
     labels = label_page(Gold(markdown="## Tides\n\nThe [moon](/m)."), "<p>The moon.")
     assert score_output(labels, "Tides\nThe moon.").counts["word"] == [3, 3, 3]

@@ -29,9 +29,13 @@ BLOCK_TAGS = frozenset(
 )
 
 
-def parse_page(html: str, what: str = "page") -> LexborHTMLParser:
-    """Raises UnreadablePage for a tree past the limits, before the whole of it is built."""
-    for end in chain(_where_copies_may_abound(html), _where_nesting_may_be_deep(html)):
+def parse_page(html: str, what: str = "page", all_closed: bool = False) -> LexborHTMLParser:
+    """Raises UnreadablePage for a tree past the limits, before the whole of it is built.
+
+    `all_closed` promises that no end tag is missing, which saves a search.
+    """
+    copies = () if all_closed else _where_copies_may_abound(html)
+    for end in chain(copies, _where_nesting_may_be_deep(html)):
         tree = _parse_start(html, end)
         if _depth(tree) > MAX_DEPTH:
             raise UnreadablePage(f"the {what} nests elements more than {MAX_DEPTH:,} deep")

@@ -30,7 +30,7 @@ _PARSER = pyromark.Markdown(
 _NO_TAG, _DOLLAR, _NEWLINE, _ROUND, _ROUND_END, _SQUARE, _SQUARE_END = map(
     chr, range(0xFDD0, 0xFDD7)
 )
-_UNWANTED = re.compile("[\ufdd0-\ufdef\ud800-\udfff]|\\A\ufeff")
+_UNWANTED = re.compile("[\ufdd0-\ufdef\ud800-\udfff]")
 _RESTORED = {
     f"${_ROUND}": r"\(",
     f"{_ROUND_END}$": r"\)",
@@ -40,13 +40,13 @@ _RESTORED = {
     _DOLLAR: "$",
     _NEWLINE: "\n",
 }
-_MARK = re.compile("|".join(map(re.escape, _RESTORED)))
 
 _FRONT_MATTER = re.compile(
     r"\s*(?:---[ \t]*\n[\w-]+:(?:.*\n)+?(?:---|\.\.\.)|\+\+\+\n[\w-]+ *=(?:.*\n)+?\+\+\+)[ \t]*$",
     re.MULTILINE,
 )
 _START_TAG = re.compile(r"<(?<!\]\(<)([a-zA-Z][\w-]*+)(?=\s*+/?>|\s([^<>=]*+=)?)")
+_ANY_TAG = re.compile("<[a-zA-Z/]")
 _END_TAG = re.compile(r"</([\w-]+)")
 _NEED_NO_END = VOID_TAGS | {"p", "li", "dt", "dd", "tr", "td", "th", "thead", "tbody"}
 _SWALLOWING = frozenset(["script", "style", "textarea", "title", "template", "plaintext", "xmp"])
@@ -60,7 +60,7 @@ _TEX_SIGN = re.compile(r"\\[a-zA-Z]{2}|\^|(?<!\\)_[{\d]|=")
 _WORDY = re.compile(r"[^\W\d]{3}")
 
 _MATH = re.compile(r'<span class="math math-(inline|display)">([^<]*)</span>')
-_HEADING_ID = re.compile(r" \{ ?#[\w-]+ ?\}(?=</h\d>)")
+_HEADING_ID = re.compile(r"\{ ?#[\w-]+ ?\}(?=</h\d>)")
 _BEFORE_LINE = re.compile(rf"<(?=/?(?:br|{'|'.join(BLOCK_TAGS - {'td', 'th'})})[\s/>])", re.I)
 _BEFORE_CELL = re.compile(r"<(?=t[dh][\s>])", re.I)
 _BLANK_LINES = re.compile(r"\n\s*\n")
@@ -68,12 +68,17 @@ _BLANK_LINES = re.compile(r"\n\s*\n")
 
 def parse_markdown(markdown: str) -> LexborHTMLParser:
     """Each formula is a `span.math`, with its delimiters. Raises UnreadablePage past the limits."""
-    html = _PARSER.html(_marked(markdown))
+    marked, may_have_html = _marked(markdown), bool(_ANY_TAG.search(markdown))
+    html = _PARSER.html(marked)
     if html.count("<") - html.count("</") > MAX_ELEMENTS:
         raise UnreadablePage(f"the Markdown has more than {MAX_ELEMENTS:,} elements")
-    html = _MARK.sub(lambda mark: _RESTORED[mark[0]], _MATH.sub(_delimited, html))
-    html = _BEFORE_CELL.sub(" <", _BEFORE_LINE.sub("\n<", _HEADING_ID.sub("", html)))
-    tree = parse_page(f"<!doctype html><body>{html}", "Markdown")
+    html = _HEADING_ID.sub("", _MATH.sub(_delimited, html) if "$" in marked else html)
+    for mark, original in _RESTORED.items():
+        html = html.replace(mark, original)
+    if may_have_html:  # The parser starts its own blocks on new lines.
+        html = _BEFORE_LINE.sub("\n<", html)
+    html = _BEFORE_CELL.sub(" <", html)
+    tree = parse_page(f"<!doctype html><body>{html}", "Markdown", all_closed=not may_have_html)
     for label in tree.css("sup.footnote-reference, sup.footnote-definition-label"):
         label.decompose()
     return tree
@@ -98,7 +103,8 @@ def may_be_tex(text: str) -> bool:
 
 
 def _marked(markdown: str) -> str:
-    text = _UNWANTED.sub("", markdown).replace("\r\n", "\n").replace("\r", "\n")
+    text = markdown if markdown.isascii() else _UNWANTED.sub("", markdown).removeprefix("\ufeff")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
     if front_matter := _FRONT_MATTER.match(text):
         text = text[front_matter.end() :]
     ended = {name.lower() for name in _END_TAG.findall(text)}
@@ -112,8 +118,9 @@ def _marked(markdown: str) -> str:
     text = _START_TAG.sub(tag_or_text, text)
     head, end, tail = text.rpartition("-->")
     text = head + end + tail.replace("<!--", f"<{_NO_TAG}!--")
-    # A line of a formula may look like a list item, or like the underline of a heading.
-    text = _DISPLAY_LINES.sub(lambda block: block[0].replace("\n", _NEWLINE), text)
+    if "$$" in text or "\\[" in text:
+        # A line of a formula may look like a list item, or like the underline of a heading.
+        text = _DISPLAY_LINES.sub(lambda block: block[0].replace("\n", _NEWLINE), text)
     return _IN_BRACKETS.sub(_in_dollars, _PRICE.sub(_DOLLAR, text))
 
 

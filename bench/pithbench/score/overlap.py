@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -68,20 +69,27 @@ def _numbered(keys: NDArray[np.uint64]) -> Bag:
 def snippet_counts(gold: Gold, text: str, markdown: str = "") -> list[float]:
     """[wanted snippets found, snippets of either kind found, wanted snippets]
 
-    A snippet that has markup of its own, such as "- First", may also stand in the `markdown`.
+    Of `markdown`, marks of emphasis and code that failed to render are passed over. A snippet
+    that has markup of its own, such as "- First", may also stand in the Markdown itself.
     """
     text = collapsed(text)
+    unmarked = _without_marks(text) if markdown else text
+    raw = cache(partial(collapsed, markdown))
 
     def has(snippet: str) -> bool:
-        if snippet in text:
+        if snippet in text or (unmarked is not text and snippet in unmarked):
             return True
-        return bool(markdown and _MARKUP.search(snippet)) and snippet in collapsed(markdown)
+        return bool(markdown and _MARKUP.search(snippet)) and snippet in raw()
 
     def found(snippets: Iterable[str]) -> int:
         return sum(has(collapsed(snippet)) for snippet in snippets) if text else 0
 
     wanted = found(gold.with_snippets)
     return [wanted, wanted + found(gold.without_snippets), len(gold.with_snippets)]
+
+
+def _without_marks(text: str) -> str:
+    return text.replace("*", "").replace("`", "").replace("\\", "")
 
 
 def markdown_snippet_counts(gold: Gold, markdown: str) -> list[float]:

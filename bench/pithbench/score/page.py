@@ -15,7 +15,7 @@ from pithbench.score.metrics import CHUNK_WORDS, page_f1
 from pithbench.score.overlap import Bag, markdown_snippet_counts, overlap, snippet_counts, word_bag
 from pithbench.score.sequence import edit_counts, rouge_lsum_counts
 from pithbench.score.structure.reader import read_structure
-from pithbench.score.structure.scope import Scope
+from pithbench.score.structure.scope import Output
 from pithbench.score.structure.teds import teds_counts
 from pithbench.score.structure.units import Structure
 from pithbench.score.structure.verdict import Fate, judge_structure
@@ -107,7 +107,7 @@ def _read_markdown(labels: Labels, markdown: str) -> tuple[str, Structure]:
     text = text_of(tree)
     if tree.body is None or not labels.units:
         return text, Structure()
-    return text, read_structure(tree.body, labels.address, Scope())
+    return text, read_structure(tree.body, labels.address, Output(labels.units))
 
 
 def _wrong_blocks(blocks: Sequence[LabelledBlock], verdict: Verdict) -> tuple[list[str], list[str]]:

@@ -1,7 +1,6 @@
 """A page's gold structure: that of its gold Markdown, or else derived from the page itself."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from selectolax.lexbor import LexborHTMLParser
 
@@ -68,7 +67,7 @@ def _without_headline(structure: Structure, titles: Sequence[str]) -> Structure:
     headlines = {letters: title for title in titles if (letters := letters_of(title))}
     for index, unit in enumerate(structure.units):
         if unit.kind == "heading" and (same := [key for key in headlines if key in unit.keys]):
-            structure.units[index] = replace(unit, optional=True)
+            structure.units[index] = unit._replace(optional=True)
             for letters in same:
                 del headlines[letters]
     structure.units += [

@@ -1,7 +1,5 @@
 """Find the units in a tree, be it a page's or that of some Markdown."""
 
-from dataclasses import replace
-
 from selectolax.lexbor import LexborNode
 
 from pithbench.score.structure.code import code_unit
@@ -85,7 +83,8 @@ class _Reader:
         """A Markdown link cannot hold blocks, so neither it nor a heading in it is asked for."""
         around_blocks = {a.mem_id for a in self._body.css(f"a:has(p, div, li, {HEADINGS})")}
         for node in self._select("a[href]"):
-            if target := self._address.target(node.attrs.sget("href")):
+            target = self._address.target(node.attrs.sget("href"))
+            if target and self._scope.wants_link(target):
                 text, letters = worded(node)
                 keys = tuple([(reading, target) for reading in letters])
                 self._add(node, Unit("link", text, keys, node.mem_id in around_blocks, target))
@@ -120,6 +119,6 @@ class _Reader:
 
     def _keep(self, node: LexborNode, unit: Unit, doubtful: bool = False) -> bool:
         if doubtful or node.mem_id in self._in_cells:
-            unit = replace(unit, optional=True)
+            unit = unit._replace(optional=True)
         self.found.units.append(unit)
         return not unit.optional

@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborNode
 from pithbench.score.structure.code import is_gutter
 from pithbench.score.structure.formulas import formula_elements
 from pithbench.score.structure.tables import Row
-from pithbench.score.structure.units import Kind
+from pithbench.score.structure.units import Kind, Unit
 
 # None is for an element that is no part of the content.
 Standing = Literal["content", "doubtful"] | None
@@ -19,6 +19,9 @@ class Scope:
 
     def covers(self, node: LexborNode) -> bool:
         """A quick test, before the element is read."""
+        return True
+
+    def wants_link(self, target: str) -> bool:
         return True
 
     def standing(
@@ -40,3 +43,13 @@ class Scope:
     def prose(self, body: LexborNode) -> Iterable[str]:
         """Text that may hold formulas which no element marks."""
         return [body.text()]
+
+
+class Output(Scope):
+    """Links that the gold lacks count for nothing, so they are not read."""
+
+    def __init__(self, gold: Sequence[Unit]) -> None:
+        self._targets = {unit.detail for unit in gold if unit.kind == "link"}
+
+    def wants_link(self, target: str) -> bool:
+        return target in self._targets

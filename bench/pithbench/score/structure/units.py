@@ -3,14 +3,13 @@
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Kind = Literal["code", "table", "heading", "list", "link", "formula"]
 KINDS: tuple[Kind, ...] = ("code", "table", "heading", "list", "link", "formula")
 
 
-@dataclass(frozen=True, slots=True)
-class Unit:
+class Unit(NamedTuple):
     """`keys` are its fair readings, the strictest first. Two units that share one are the same.
 
     An `optional` unit may be matched, but is neither asked of an output nor held against one.
@@ -23,8 +22,7 @@ class Unit:
     detail: str = ""  # A link's target, or a list item's depth.
 
 
-@dataclass(frozen=True, slots=True)
-class Cell:
+class Cell(NamedTuple):
     letters: str
     columns: int = 1
     rows: int = 1
@@ -53,7 +51,7 @@ def match(gold: Sequence[Unit], output: Sequence[Unit]) -> tuple[set[int], set[i
     used: set[int] = set()
     for optional, readings in ((False, 1), (False, None), (True, None)):
         for index, unit in enumerate(gold):
-            if unit.optional != optional or index in found:
+            if index in found or unit.optional != optional:
                 continue
             for key in unit.keys[:readings]:
                 offered = offers.get((unit.kind, key), [])

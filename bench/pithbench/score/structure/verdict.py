@@ -6,7 +6,8 @@ from typing import Literal
 
 from pithbench.score.structure.formulas import match_formulas
 from pithbench.score.structure.units import KINDS, Kind, Structure, Unit, match
-from pithbench.score.words import letters_and_count
+from pithbench.score.text import letters_of
+from pithbench.score.words import widen
 
 Fate = Literal["lost", "broken"]
 
@@ -32,22 +33,19 @@ def judge_structure(gold: Structure, output: Structure, raw: str, letters: str) 
     asked = asked_units(gold)
     if not asked:
         return StructureVerdict({}, {})
-    units = [*asked, *(unit for unit in gold.units if unit.optional)]
-    found, used = match(units, [unit for unit in output.units if unit.kind != "formula"])
-    surplus = Counter(
-        unit.kind
-        for index, unit in enumerate(u for u in output.units if u.kind != "formula")
-        if index not in used and not unit.optional
-    )
+    units = [*asked, *[unit for unit in gold.units if unit.optional]]
+    offered = [unit for unit in output.units if unit.kind != "formula"]
+    found, used = match(units, offered)
+    surplus = Counter([u.kind for at, u in enumerate(offered) if not (at in used or u.optional)])
     places = [index for index, unit in enumerate(units) if unit.kind == "formula"]
-    kept_formulas, others = match_formulas(
-        [units[index] for index in places], [u for u in output.units if u.kind == "formula"], raw
-    )
-    found.update(places[index] for index in kept_formulas)
-    surplus["formula"] = max(others - gold.unknown_formulas, 0)
+    if places or len(offered) < len(output.units):
+        formulas = [unit for unit in output.units if unit.kind == "formula"]
+        kept_formulas, others = match_formulas([units[at] for at in places], formulas, raw)
+        found.update(places[index] for index in kept_formulas)
+        surplus["formula"] = max(others - gold.unknown_formulas, 0)
 
-    total = Counter(unit.kind for unit in asked)
-    kept = Counter(unit.kind for index, unit in enumerate(asked) if index in found)
+    total = Counter([unit.kind for unit in asked])
+    kept = Counter([unit.kind for index, unit in enumerate(asked) if index in found])
     counts: dict[str, list[float]] = {k: [kept[k], total[k]] for k in KINDS if total[k]}
     if total.keys() - {"link"}:
         counts["structure"] = _f1_sum(kept, total, surplus)
@@ -63,6 +61,7 @@ def _f1_sum(kept: Counter[Kind], total: Counter[Kind], surplus: Counter[Kind]) -
 
 
 def _fate(unit: Unit, output_letters: str) -> Fate:
-    letters, _ = letters_and_count(max(unit.text.split("\n"), key=len))
-    traces = {letters[:TRACE_LETTERS], letters[-TRACE_LETTERS:]}
-    return "broken" if letters and any(trace in output_letters for trace in traces) else "lost"
+    letters = widen(letters_of(max(unit.text.split("\n"), key=len)))
+    first, last = letters[:TRACE_LETTERS], letters[-TRACE_LETTERS:]
+    is_there = first in output_letters or (last != first and last in output_letters)
+    return "broken" if letters and is_there else "lost"
