@@ -88,6 +88,13 @@ LOSSES = [
     ),
     ("split-body", page(f"<h1>Lock</h1>{nested(prose('Wanted'), 'a')}{nested(LONG_STORY, 'b')}")),
     ("split-body", page(f"<article>{nested(TABLE, 'a')}{nested(prose('Wanted'), 'b')}</article>")),
+    (
+        "split-body",
+        page(
+            f'<div><h1>Lock</h1><section id="a"><h2>A</h2>{nested(LONG_STORY)}</section>'
+            '<section id="wanted"><h2>Wanted</h2><pre>open()</pre></section></div>'
+        ),
+    ),
     ("split-body", split_by("<h2>Wanted</h2>")),
     ("split-body", split_by(nested("<h2>Wanted</h2>", "heading"))),
     ("split-body", split_by("<ul><li>Wanted<li>Rope</ul>")),

@@ -10,6 +10,7 @@ from ..extract.attempt import Attempt, Hooks, Selection
 from ..extract.verdict import Verdict
 from ._evidence import STORY_TAGS, holds_headline
 from ._prose import NEAR, ends_as_sentence, prose_length
+from ._words import is_named_after_heading
 
 _MIN_PROSE_SHARE = 0.6
 _MAX_LINK_DENSITY = 0.25
@@ -19,6 +20,7 @@ _WRAPPER_TAGS = frozenset({"div", "p", "section", "figure"})
 
 _LEAD = Verdict("split-body", "text between the headline and the winner")
 _AFTER_EXHIBIT = Verdict("split-body", "prose after the table, list or figure that won")
+_CHAPTER = Verdict("split-body", "part of the sections under the winner's headline")
 _TABLE = Verdict("split-body", "a table of data after the text")
 _SEQUEL = Verdict("split-body", "text in a wrapper like the winner's")
 _BETWEEN = Verdict("split-body", "a block of text between two parts of the body")
@@ -29,8 +31,10 @@ def _select(selection: Selection, attempt: Attempt) -> Selection:
         return selection
     way = list(_way_up(attempt))
     has_start = bool(way) and _encloses_story(way[-1][1], attempt)
-    for inner, outer in way:
-        parts = _other_parts(inner, outer, has_start, attempt)
+    # Judged before any heading is wrapped.
+    chapters = [_chapter_parts(inner, outer, attempt) for inner, outer in way]
+    for (inner, outer), chapter_parts in zip(way, chapters, strict=True):
+        parts = _other_parts(inner, outer, has_start, attempt) | chapter_parts
         children = outer.elements()
         places = [one.index for one in children if one is inner or one in selection or one in parts]
         wider: Selection = {}
@@ -99,6 +103,20 @@ def _way_up(attempt: Attempt) -> Iterator[tuple[Element, Element]]:
         if _encloses_story(outer, attempt):
             return
         inner = outer
+
+
+def _chapter_parts(inner: Element, outer: Element, attempt: Attempt) -> Selection:
+    """The rest of the section that the winner is in, or the other sections under its headline."""
+    siblings = [child for child in outer.elements() if child is not inner]
+    if not holds_headline(outer, attempt):
+        return dict.fromkeys(siblings if _is_chapter(outer) else (), _CHAPTER)
+    return dict.fromkeys(filter(_is_chapter, siblings) if _is_chapter(inner) else (), _CHAPTER)
+
+
+def _is_chapter(element: Element) -> bool:
+    """Documentation tools wrap each heading and its text in a plain section named after it."""
+    is_plain = (element.tag, element.classes) in (("section", ""), ("div", "section"))
+    return is_plain and is_named_after_heading(element)
 
 
 def _is_data_table(element: Element, attempt: Attempt) -> bool:
