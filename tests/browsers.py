@@ -9,13 +9,14 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+IN_FIREFOX = os.environ.get("PITHBENCH_BROWSER") == "firefox"
 OFFLINE_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 expect.set_options(timeout=30_000)
 
 
 def launch(playwright):
-    if os.environ.get("PITHBENCH_BROWSER") == "firefox":
+    if IN_FIREFOX:
         # This channel drives an ordinary build of Firefox, through WebDriver BiDi.
         program = shutil.which("firefox-esr") or shutil.which("firefox")
         return playwright.firefox.launch(channel="moz-firefox", executable_path=program)

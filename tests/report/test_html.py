@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 import pithbench
 from pithbench.report.export.html import reading, write_html
-from tests.browsers import tab, window  # noqa: F401
+from tests.browsers import IN_FIREFOX, tab, window  # noqa: F401
 
 # ruff: noqa: F811
 
@@ -236,7 +236,7 @@ def test_a_link_outlives_a_new_order_and_old_links_open(tab, runs, index, tmp_pa
         "This report has no extractor nobody. This report has no page gone."
     )
     expect(tab.locator("dialog")).to_be_hidden()
-    visit(tab, index, "#plots-0")
+    tab.evaluate("location.hash = '#plots-0'")
     expect(tab.locator("#plots-0")).to_be_in_viewport()
 
 
@@ -383,6 +383,7 @@ def test_the_panes_fit_the_screen(tab, index, width, panes):
 
 
 @pytest.mark.chromium
+@pytest.mark.skipif(IN_FIREFOX, reason="Playwright cannot set its colour scheme")
 def test_dark_theme(tab, index):
     tab.emulate_media(color_scheme="dark")
     visit(tab, index)
