@@ -67,6 +67,17 @@ def test_gold_that_a_person_wrote_is_not_lost(root, child):
     assert not (root / "ferry.md.2.bak").exists()
 
 
+def test_gold_that_a_corpus_leaves_out_is_not_lost_either(root, child):
+    (root / "ferry.md").write_bytes("Café".encode("cp1252"))
+    (root / "ferry.gold.json").write_text('{"date": "01/02/2024"}')
+    folder = Folder(root, child)
+    assert folder.open("ferry")["date"] == "01/02/2024"
+    (root / "ferry.gold.json").write_text("title: Ferry")
+    save(folder)
+    assert (root / "ferry.md.1.bak").read_text("cp1252") == "Café"
+    assert (root / "ferry.gold.json.1.bak").read_text() == "title: Ferry"
+
+
 def test_a_refused_save_changes_nothing(root, child):
     folder = Folder(root, child)
     stale = folder.open("ferry")["revision"]

@@ -15,7 +15,7 @@ import msgspec
 from pithbench.errors import InputError
 from pithbench.labelling.commit import commit, holding
 from pithbench.labelling.matching import Selection
-from pithbench.labelling.sheet import Saved, Sheet
+from pithbench.labelling.sheet import Rewrite, Saved, Sheet
 from pithbench.runs.files import Json
 from pithbench.runs.processes import Confined, OverLimit
 from pithbench_corpora import Gold, UnreadablePage
@@ -76,14 +76,15 @@ class Folder:
         with holding(self.root):
             revision = _revision(files)
             gold, saved = _read(files)
-            view = self._parsing(files, saved, Sheet.view)
-            return view | {
+            # What a corpus refuses, such as the date 01/02/2024, is shown so that it can be mended.
+            typed = {key.lower(): value for key, value in (_old_metadata(files) or {}).items()}
+            return self._parsing(files, saved, Sheet.view) | {
                 "id": page_id,
                 "url": files.page.url,
                 "revision": revision,
                 "status": _status(files),
                 "noArticle": (gold.markdown if gold.text is None else gold.text) == "",
-                **{name: getattr(gold, name) or "" for name in _METADATA},
+                **{name: getattr(gold, name) or str(typed.get(name) or "") for name in _METADATA},
             }
 
     def save(self, page_id: str, label: Label) -> Json:
@@ -92,24 +93,9 @@ class Folder:
         with holding(self.root):
             if label.revision != _revision(files):
                 raise Conflict(_revision(files))
-            rewrite = partial(Sheet.rewrite, selection=label.selection)
-            new = self._parsing(files, _read(files)[1], rewrite)
-            old = _old_metadata(files)
-            others = {k: v for k, v in (old or {}).items() if k.lower().strip() not in _METADATA}
-            document = json.dumps(metadata | others | _noted(label.selection), ensure_ascii=False)
-            texts = {files.text: new.text, files.markdown: new.markdown, files.metadata: document}
-            changes: dict[Path, bytes | None] = {
-                path: (text and f"{text}\n").encode(errors="replace")
-                for path, text in texts.items()
-                if text is not None
-            }
-            for path, lost in (
-                (files.markdown, new.replaces_own_markdown),
-                (files.metadata, old is None),
-            ):
-                if lost:
-                    changes[_backup(path)] = path.read_bytes()
-            commit(self.root, changes | {files.draft: None})
+            _, saved = _read(files)
+            new = self._parsing(files, saved, partial(Sheet.rewrite, selection=label.selection))
+            commit(self.root, _changes(files, saved, new, metadata | _noted(label.selection)))
             return {"revision": _revision(files), "status": _status(files)}
 
     def _files(self, page_id: str) -> PageFiles:
@@ -129,6 +115,27 @@ class Folder:
 
 def _on_sheet(work: Callable[[Sheet], Result], files: PageFiles, saved: Saved) -> Result:
     return work(Sheet(files, saved))
+
+
+def _changes(
+    files: PageFiles, saved: Saved, new: Rewrite, metadata: Json
+) -> dict[Path, bytes | None]:
+    """A file that cannot be read, or holds a person's own Markdown, is kept under another name."""
+    old = _old_metadata(files)
+    others = {key: value for key, value in (old or {}).items() if key.lower() not in _METADATA}
+    document = json.dumps(others | metadata, ensure_ascii=False)
+    texts = {files.text: new.text, files.markdown: new.markdown, files.metadata: document}
+    at_risk = {
+        files.markdown: new.replaces_own_markdown or saved.markdown is None,
+        files.metadata: old is None,
+    }
+    backups = {_backup(p): p.read_bytes() for p, risk in at_risk.items() if risk and p.is_file()}
+    written = {
+        path: (text and f"{text}\n").encode(errors="replace")
+        for path, text in texts.items()
+        if text is not None
+    }
+    return {**backups, **written, files.draft: None}
 
 
 def _status(files: PageFiles) -> str:

@@ -57,7 +57,7 @@ class Sheet:
         unchanged = selection == self._selection and self._text is not None
         if unchanged and saved.markdown is not None:
             return Rewrite(self._text if saved.text is None else None, None)
-        if unchanged and tokens(new.text) == tokens(self._text or ""):
+        if unchanged and sorted(tokens(new.text)) == sorted(tokens(self._text or "")):
             return Rewrite(self._text if saved.text is None else None, new.markdown)
         return Rewrite(new.text, new.markdown, self._has_own_markdown())
 

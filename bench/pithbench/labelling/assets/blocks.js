@@ -35,7 +35,8 @@ function extraNodes(after, extras) {
 function blockNodes(block, extras) {
   const { pieces, disputed } = state.sheet.blocks[block];
   const badge = disputed && `${Math.round(100 * disputed)}% keep it`;
-  const own = pieces.length && blockNode(block, pieces.map(pieceNode), disputed ? "disputed" : "", badge);
+  const className = disputed ? "disputed" : "";
+  const own = pieces.length && blockNode(block, pieces.map(pieceNode), className, badge);
   return [own, ...extraNodes(block, extras)].filter(Boolean);
 }
 
@@ -50,7 +51,8 @@ function boxNode(box, extras, containers) {
   if (shown.order.length === start && box.tag !== "td" && box.tag !== "th") return null;
   const numbers = { colSpan: box.colspan ?? 1, rowSpan: box.rowspan ?? 1, start: box.start ?? 1 };
   const node = fill(element(box.tag, numbers), children);
-  const frame = box.tag === "table" ? element("div", {}, element("div", { className: "scroll" }, node)) : node;
+  const frame =
+    box.tag === "table" ? element("div", {}, element("div", { className: "scroll" }, node)) : node;
   const inner = containers.at(-1)?.blocks;
   if (blocks.length > 1 && !(inner?.[0] === blocks[0] && inner.length === blocks.length)) {
     const railed = box.tag === "table" || !IN_TABLE.has(box.tag);
@@ -63,7 +65,8 @@ function build() {
   const { sheet, label } = state;
   Object.assign(shown, { sheet, order: [], nodes: new Map(), boxes: new Map() });
   if (!sheet) return fill(byId("blocks"), []);
-  const numbered = label.extras.map(([after, text], at) => ({ after, text, block: sheet.blocks.length + at }));
+  const size = sheet.blocks.length;
+  const numbered = label.extras.map(([after, text], at) => ({ after, text, block: size + at }));
   const [extras, containers] = [Map.groupBy(numbered, ({ after }) => after), []];
   const nodes = [...extraNodes(-1, extras), boxNode(sheet.root, extras, containers)];
   for (const block of shown.order) shown.boxes.set(block, []);

@@ -78,8 +78,9 @@ export async function save(revision = state.revision) {
     if (state.sheet === sheet) update({ pages, saved: label, revision: answer.revision, busy: false });
     return state.sheet === sheet;
   } catch (error) {
-    const problem = `${sheet.id} is not saved. ${error.message[0].toUpperCase()}${error.message.slice(1)}.`;
-    update({ problem, ...(state.sheet === sheet && { conflict: error.revision ?? null, busy: false }) });
+    const cause = error.message[0].toUpperCase() + error.message.slice(1);
+    update({ problem: `${sheet.id} is not saved. ${cause}.` });
+    if (state.sheet === sheet) update({ conflict: error.revision ?? null, busy: false });
     return false;
   }
 }

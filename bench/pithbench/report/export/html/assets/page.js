@@ -33,7 +33,9 @@ function showHeader({ corpus, page, pages }) {
   }
 }
 
-function showChoice({ corpus, page, metric, scores }, [a, b]) {
+/** A choice that is made here leaves the list sorted by the same column. */
+function showChoice({ corpus, page, metric, scores, sort }, [a, b]) {
+  const choose = (side, key) => change({ ...choosing(side, key, a, b), sort: sort.key });
   const options = corpus.extractors.map(({ key, label }) => [key, label]);
   for (const [side, extractor] of Object.entries({ a, b })) {
     const pane = byId(`pane-${side}`);
@@ -43,10 +45,10 @@ function showChoice({ corpus, page, metric, scores }, [a, b]) {
     const facts = [extractor.statuses[page], score !== null && `${metric.name} ${decimals(score)}`];
     pane.querySelector(".score").textContent = facts.filter(Boolean).join(" · ");
     offer(pane.querySelector("select"), options, extractor.key);
-    pane.querySelector("select").onchange = ({ target }) => change(choosing(side, target.value, a, b));
+    pane.querySelector("select").onchange = ({ target }) => choose(side, target.value);
   }
   byId("swap").hidden = !b;
-  byId("swap").onclick = () => change({ a: b.key, b: a.key });
+  byId("swap").onclick = () => choose("a", b.key);
   byId("gold-against").textContent = `against ${a.label}`;
 }
 

@@ -37,8 +37,8 @@ function columnsOf({ corpus, metric, a, b, scores, disagreement }) {
     figure("page", (page) => ids[page], 1),
     ...[a, b].filter(Boolean).map(ofExtractor),
     metric && b && figure("difference", gap, 1, { name: "A − B", text: signed }),
-    metric && !b && figure("mean", average, 1),
     extractors.length > 1 && figure("disagreement", disagreement, -1),
+    metric && figure("mean", average, 1),
     anyFailed && figure("failed", failures, -1, { text: String }),
     ...extractors.filter((each) => each !== a && each !== b).map(ofExtractor),
   ].filter(Boolean);
