@@ -83,8 +83,9 @@ def _render(report: Findings, corpora: list[Section], gathered: list[Gathered], 
             "corpora": list(map(listing, corpora, gathered)),
         },
     }
-    filters = {"cell": cell_text, "meaning": meaning, "page_finder": _page_finder}
-    return render_page(__name__, "report", context, filters)
+    return render_page(
+        __name__, "report", context, cell=cell_text, meaning=meaning, page_finder=_page_finder
+    )
 
 
 def _pictures(report: Findings, section: Section) -> list[_Picture]:

@@ -24,7 +24,7 @@ def render_page(
     package: str,
     name: str,
     context: Mapping[str, object],
-    filters: Mapping[str, Callable[..., object]] | None = None,
+    **filters: Callable[..., object],
 ) -> str:
     """Render NAME.html, with NAME.css and the modules, from the folder `assets` of `package`."""
     common, own = files(_COMMON) / "common", files(package) / "assets"
@@ -42,7 +42,7 @@ def render_page(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(filters or {}, printable=escape.terminal, csp_hash=_csp_hash)
+    environment.filters.update(filters, printable=escape.terminal, csp_hash=_csp_hash)
     return environment.get_template(f"{name}.html").render(
         context,
         import_map=json.dumps({"imports": modules}, sort_keys=True),
