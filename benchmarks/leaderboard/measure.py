@@ -1,4 +1,4 @@
-"""The runs behind results/. A stored run is reused unless its pages or extractors changed."""
+"""The runs behind results/. Stored outputs are reused unless their page or extractor changed."""
 
 import shutil
 from collections.abc import Callable, Sequence
@@ -10,38 +10,22 @@ import pithbench
 from pithbench.cli.progress import progress_bar
 from pithbench.errors import DifferentRun
 
-OURS = ["readability", "readability-plus"]
-ORIGINAL = "readability-js"
-PEERS = [
-    "trafilatura",
-    "readability-lxml",
-    "resiliparse",
-    "justext",
-    "goose3",
-    "newspaper4k",
-    "boilerpy3",
-    "defuddle",
-    "all-text",
-]
-EVERYONE = [*OURS, ORIGINAL, *PEERS]
-
-SMALL_CORPORA = ["fixtures", "reported", "aeb"]
-LARGE_CORPORA = ["wcxb", "trafilatura-eval", "daniel"]
-REAL_CORPORA = ["aeb", *LARGE_CORPORA]
-
-
 Result = TypeVar("Result")
 
 
 def afresh(out: Path, start: Callable[..., Result], *arguments: Any, **options: Any) -> Result:
-    """Continue what `out` holds, or start over if that is now out of date."""
+    """Continue what `out` holds. If that is out of date, a new run takes what is still true."""
+    outdated = out.parent / "outdated" / out.name
     with progress_bar() as observer:
         attempt = partial(start, *arguments, out=out, observer=observer, **options)
         try:
-            return attempt()
+            result = attempt(reuse=sorted(outdated.glob("*")))
         except DifferentRun:
-            shutil.rmtree(out)
-            return attempt()
+            outdated.mkdir(parents=True, exist_ok=True)
+            out.rename(outdated / str(len(list(outdated.iterdir()))))
+            result = attempt(reuse=sorted(outdated.glob("*")))
+    shutil.rmtree(outdated, ignore_errors=True)
+    return result
 
 
 def measure(
@@ -50,12 +34,6 @@ def measure(
     return afresh(out, pithbench.run, corpora, specs, **options)
 
 
-def corpus_runs(folder: Path, corpus: str) -> list[pithbench.Run]:
-    """On a large corpus the port runs apart, so that a change to it reruns nothing else."""
-    if corpus in SMALL_CORPORA:
-        return [measure(folder / corpus, [corpus], EVERYONE, extras=["metadata"])]
-    return [
-        measure(folder / f"{corpus}-port", [corpus], OURS, repeat=1, extras=["metadata"]),
-        measure(folder / f"{corpus}-js", [corpus], [ORIGINAL], repeat=1, extras=["metadata"]),
-        measure(folder / f"{corpus}-peers", [corpus], PEERS, repeat=1),
-    ]
+def without_page_text(run: pithbench.Run) -> pithbench.Run:
+    """An error message may quote its page, so what we publish is made from baselines."""
+    return pithbench.save_baseline(run, run.path.parent / "baselines" / run.path.name, replace=True)

@@ -1,123 +1,115 @@
-"""One page for each corpus, and the leaderboard that sums them up."""
+"""results/README.md and the README's table, which sum up the contests."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-import pithbench
 from benchmarks.leaderboard import pages
-from benchmarks.leaderboard.measure import (
-    EVERYONE,
-    LARGE_CORPORA,
+from benchmarks.leaderboard.contest import (
+    HEADLINE,
+    LEARNED,
+    METADATA,
     ORIGINAL,
-    REAL_CORPORA,
-    SMALL_CORPORA,
-    corpus_runs,
+    PORT,
+    REAL,
+    SAMPLES,
+    STRUCTURED,
 )
-from pithbench.report.compute.model import Row, Section
-from pithbench.report.views.names import DEVELOPED_MARK
-from pithbench.report.views.provenance import command_table
-from pithbench.report.views.quality import TIED_MARK
-from pithbench.tables import cells
+from benchmarks.leaderboard.corpora import stored_report
+from pithbench.report.compute.model import STRUCTURE, Row, Section
+from pithbench.report.views import answer, figures, names
+from pithbench.report.views.resampling import extent
 from pithbench.tables.render import render
-from pithbench.tables.table import Cell, Table
+from pithbench.tables.table import Cell, Table, cell_text
 
-SLICED_BY = {"fixtures": "dressing", "wcxb": "type", "daniel": "language"}
-PORT = "readability"
 README_TABLE = re.compile(r"(?s)(?<=<!-- leaderboard -->\n).*(?=<!-- /leaderboard -->)")
-
-INTRODUCTION = """\
-`python -m benchmarks.leaderboard` rebuilds this folder. Each corpus's page has all metrics, plots,
-versions, options, signatures, credits, and the commands that reproduce it. Every extractor runs on
-[its own defaults](../docs/extractors.md); the small corpora have three repeats, the large ones one.
-On the large corpora the extractors run in three separate groups, and their CPU times move with the
-machine's load: take speed from `aeb`, where all run side by side. Much of `daniel` and
-`trafilatura-eval` is not in English, and goose3 and newspaper4k are not told a page's language.
-
-| Page | Holds |
-|---|---|
-| [aeb](aeb.md), [wcxb](wcxb.md), [trafilatura-eval](trafilatura-eval.md), [daniel](daniel.md) \
-| Real pages; `wcxb` by page type, `daniel` by language |
-| [fixtures](fixtures.md), [reported](reported.md) | Generated pages, and pages from bug reports |
-| [probes](probes.md) | Which shapes of page trip which extractor |
-| [history](history.md) | trafilatura from release to release |
-| [ablation](ablation.md) | What each repair of `readability-plus` adds |
-| [port-scaling](port-scaling.md) | The port on very large and deep pages |
-| [block-labels](block-labels.md), [cost](cost.md) | Checks of the suite itself |
-"""
+INTRODUCTION = Path(__file__).with_name("introduction.md")
+HEADLINE_COLUMNS = ["word-f1", STRUCTURE, "block-leak", "cpu-ms"]
+KINDS = [f"{kind}-recall" for kind in ("code", "table", "heading", "list", "link", "formula")]
 
 
 def publish(runs: Path) -> None:
-    sections = {}
-    for corpus in (*SMALL_CORPORA, *LARGE_CORPORA):
-        baselines = [pages.without_page_text(run) for run in corpus_runs(runs, corpus)]
-        report = pithbench.summarize(*baselines, by=SLICED_BY.get(corpus))
-        plots = report.write("svg", pages.plot_folder(corpus))
-        pages.write_page(
-            corpus, corpus, report.render("markdown"), "## Plots", pages.pictures(plots)
-        )
-        sections[corpus] = report.sections[0]
-    real = {corpus: sections[corpus] for corpus in REAL_CORPORA}
-    tables = [_leaderboard(real, intervals=True), _speed(real["aeb"]), _likeness(real)]
-    machine = command_table(report).notes[0]
-    pages.write_page("README", "Results", INTRODUCTION, machine, render(tables, "markdown"))
+    contests = (HEADLINE, STRUCTURED, *REAL, *SAMPLES)
+    found = {contest.name: stored_report(contest, runs).sections[0] for contest in contests}
+    headline, structured = found[HEADLINE.name], found[STRUCTURED.name]
+    text = {contest.name: found[contest.name] for contest in (*REAL, *SAMPLES)}
+    tables = [
+        replace(answer.table(headline), title="The answer"),
+        _table("Markdown on the kept-aside pages", headline, HEADLINE_COLUMNS, intervals=True),
+        _table("Structure kept on those pages", headline, [*KINDS[:-1], figures.ORIGIN]),
+        _table("Structure kept on structured", structured, [STRUCTURE, *KINDS], STRUCTURE),
+        _table("Tokens a kept-aside page, by GPT-2", headline, ["tokens", "boilerplate-tokens"]),
+        _across(text),
+        *(_table(f"Metadata on {n}", found[n], METADATA) for n in ("wcxb", "trafilatura-eval")),
+        _likeness(text),
+    ]
+    pages.write_page("README", "Results", INTRODUCTION.read_text(), render(tables, "markdown"))
 
     readme = pages.CHECKOUT / "README.md"
-    short = render([_leaderboard(real, intervals=False)], "markdown").partition("\n\n")[2]
+    short = render([_table("", headline, HEADLINE_COLUMNS)], "markdown").partition("\n\n")[2]
     readme.write_text(README_TABLE.sub(lambda _: short, readme.read_text("utf-8")), "utf-8")
 
 
-def _row(section: Section, spec: str) -> Row:
-    return next(row for row in section.rows if row.spec == spec)
+def _name(row: Row) -> str:
+    """The folder of pith's folds is no part of its name."""
+    return LEARNED if row.name == LEARNED else row.spec
 
 
-def _leaderboard(sections: Mapping[str, Section], intervals: bool) -> Table:
-    aeb = sections["aeb"]
-    rows: list[list[Cell]] = []
-    for row in aeb.rows:
-        scores = [_score(section, row.spec, intervals) for section in sections.values()]
-        leak = row.figures["block-leak"]
-        cost = cells.milliseconds(row.cpu.mean if row.cpu else None)
-        shown_leak = cells.measure(leak) if intervals else leak.value
-        failed = sum(_row(section, row.spec).failed for section in sections.values())
-        rows.append([f"{row.spec} {row.handshake.version}", *scores, failed, shown_leak, cost])
-    headings = [f"{name} {section.headline}" for name, section in sections.items()]
-    pages_in_all = sum(len(section.pages) for section in sections.values())
-    note = (
-        f"{TIED_MARK} The best, or not told from it (paired test, Holm-corrected). "
-        f"{DEVELOPED_MARK} Developed on this corpus: expect less on other pages. "
-        f"A failed page, of {pages_in_all:,} in all, is scored as empty."
-    )
-    columns = ["extractor", *headings, "failed", "aeb block-leak", "aeb cpu-ms"]
-    return Table("Leaderboard", columns, rows, [note])
+def _cell(section: Section, row: Row, column: str, intervals: bool) -> Cell:
+    shown = figures.cell(row, column, counts=False)
+    if column not in row.figures:
+        return shown
+    ranking = section.rankings.get(column)
+    value, space, interval = cell_text(shown).partition(" ")
+    tied = names.TIED_MARK * bool(ranking and row.label in ranking.tied)
+    return value + tied + (space + interval) * intervals
 
 
-def _score(section: Section, spec: str, intervals: bool) -> str:
-    row = _row(section, spec)
-    figure = row.figures[section.headline or ""]
-    marks = TIED_MARK * row.tied_with_best + DEVELOPED_MARK * row.developed_here
-    value, space, interval = str(cells.measure(figure)).partition(" ")
-    return value + marks + (space + interval) * intervals
-
-
-def _speed(aeb: Section) -> Table:
-    times = {spec: cpu.mean for spec in EVERYONE if (cpu := _row(aeb, spec).cpu)}
-    rows: list[list[Cell]] = [
-        [spec, cells.milliseconds(ms), f"{ms / times[PORT]:.2f}"]
-        for spec, ms in sorted(times.items(), key=lambda item: item[1])
+def _table(
+    title: str,
+    section: Section,
+    columns: Sequence[str],
+    order: str | None = None,
+    intervals: bool = False,
+) -> Table:
+    rows = [row for row in section.rows if columns[0] in row.figures]
+    if order:
+        rows.sort(key=lambda row: -row.figures[order].value)
+    lines = [
+        [_name(row) + names.marks(row), *(_cell(section, row, c, intervals) for c in columns)]
+        for row in rows
     ]
-    note = "Mean CPU time from HTML string to result, side by side in one run with three repeats."
-    return Table("Speed on aeb", ["extractor", "cpu-ms", f"times {PORT}"], rows, [note])
+    notes = [names.TIED_NOTE] if section.rankings.keys() & set(columns) else []
+    notes += [*names.developed_note(rows), f"On {extent(section.sample)}."]
+    return Table(title, ["extractor", *columns], lines, [" ".join(notes)])
+
+
+def _across(sections: Mapping[str, Section]) -> Table:
+    by_name = [{_name(row): row for row in section.rows} for section in sections.values()]
+    lines: list[list[Cell]] = []
+    for name in by_name[0]:
+        own = [(s, rows.get(name)) for s, rows in zip(sections.values(), by_name, strict=True)]
+        scores = [
+            row and f"{_cell(s, row, s.headline or '', False)}{names.marks(row)}" for s, row in own
+        ]
+        lines.append([name, *scores, sum(row.failed for _, row in own if row)])
+    headings = [f"{name} {section.headline}" for name, section in sections.items()]
+    rows = [row for section in sections.values() for row in section.rows]
+    notes = [names.TIED_NOTE, *names.developed_note(rows), "A failed page is scored as empty."]
+    return Table("Plain text", ["extractor", *headings, "failed"], lines, [" ".join(notes)])
 
 
 def _likeness(sections: Mapping[str, Section]) -> Table:
-    counts = {}
+    rows: list[list[Cell]] = []
     for name, section in sections.items():
-        pair = next(a for a in section.agreement if {a.first, a.second} == {PORT, ORIGINAL})
-        finished = len(section.pages) - _row(section, ORIGINAL).failed
-        same = pair.same_text_title_author or 0
-        counts[name] = [len(section.pages), finished, pair.same_text, same]
-    counts["all"] = [sum(column) for column in zip(*counts.values(), strict=True)]
-    rows: list[list[Cell]] = [[name, *n, f"{n[3] / n[1]:.2%}"] for name, n in counts.items()]
-    columns = ["corpus", "pages", f"{ORIGINAL} finished", "same text", "and title, byline", "share"]
-    return Table("The port against Readability.js", columns, rows, ["Text: whitespace aside."])
+        for pair in section.agreement:
+            if {pair.first, pair.second} == {PORT, ORIGINAL}:
+                size = len(section.pages)
+                rows.append([name, size, pair.pages, pair.same_text, pair.same_text_title_author])
+    columns = ["corpus", "pages", "both finished", "same text", "and title, byline"]
+    note = (
+        f"Text: whitespace aside. On aeb, {ORIGINAL} scores under the port only because jsdom "
+        "throws on the style sheet of one page, f5c90a6d."
+    )
+    return Table("The port against Readability.js", columns, rows, [note])

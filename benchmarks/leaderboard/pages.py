@@ -1,5 +1,6 @@
 """Writing pages of results/, and the parts that are one page each."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -7,17 +8,25 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import pithbench
-from benchmarks.leaderboard.measure import EVERYONE, ORIGINAL, OURS, SMALL_CORPORA, afresh, measure
-from pithbench.probes import run_probes
-from pithbench.probes.catalog import PROBES
+from benchmarks.leaderboard.contest import PLUS, PORT
+from benchmarks.leaderboard.measure import measure, without_page_text
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 RESULTS = CHECKOUT / "results"
 PLOTS = RESULTS / "plots"
 
 TRAFILATURA_RELEASES = ["1.0.0", "1.4.1", "1.6.4", "1.8.1", "1.12.2", "2.0.0", "2.1.0", "2.4.0"]
-# Each rewrite is a whole pass over the corpus, so the two slowest extractors are left out.
-ROBUSTNESS_EXTRACTORS = [spec for spec in EVERYONE if spec not in (ORIGINAL, "defuddle")]
+# Pages that scripts of benchmarks/ print: their titles, and the scripts with their arguments.
+SCRIPTS = {
+    "block-labels": ("How good the derived block labels are", ["block_labels"]),
+    "structure-labels": ("How fair Markdown's judge is", ["markup_cost", "structure_labels"]),
+    "speed": ("The speed of our extractors", ["port_speed --pages 500", "pith_speed --every 3"]),
+    "cost": ("What a run costs", ["run_cost", "scoring_cost --limit 500", "explorer"]),
+    "cluster": ("What a run on a cluster costs", ["cluster_scale"]),
+    "port-scaling": ("How the port's cost grows", ["port_scaling"]),
+    "port-harm": ("Where the repairs do harm", ["port_harm"]),
+    "pith-learning": ("What pith learns from a few pages", ["pith_learning"]),
+}
 
 
 def write_page(name: str, title: str, *parts: str) -> None:
@@ -35,14 +44,10 @@ def plot_folder(name: str) -> Path:
     return PLOTS / name
 
 
-def without_page_text(run: pithbench.Run) -> pithbench.Run:
-    """An error message may quote its page, so what we publish is made from baselines."""
-    return pithbench.save_baseline(run, run.path.parent / "baselines" / run.path.name, replace=True)
-
-
 def history(runs: Path) -> None:
     specs = [f"trafilatura@{release},include_comments=false" for release in TRAFILATURA_RELEASES]
-    report = pithbench.summarize(without_page_text(measure(runs / "history", ["aeb"], specs)))
+    run = measure(runs / "history", ["aeb"], specs, repeat=1)
+    report = pithbench.summarize(without_page_text(run))
     plots = report.write("svg", plot_folder("history"))
     for path in plots:
         if "history" not in path.stem:
@@ -51,51 +56,16 @@ def history(runs: Path) -> None:
     write_page("history", "trafilatura's releases on aeb", shown, report.render("markdown"))
 
 
-def probes(runs: Path) -> None:
-    generated = [name for name in PROBES if name != "robustness"]
-    requests = {
-        "generated": (generated, [*EVERYONE, "trafilatura@2.1.0"], []),
-        "predictor": (["predictor"], OURS, ["aeb", "wcxb"]),
-        "robustness": (["robustness"], ROBUSTNESS_EXTRACTORS, ["aeb"]),
-    }
-    done = {
-        name: afresh(runs / f"probes-{name}", run_probes, names, specs, corpora=corpora)
-        for name, (names, specs, corpora) in requests.items()
-    }
-    write_page(
-        "probes",
-        "Probes",
-        "[docs/probes.md](../docs/probes.md) describes each probe.",
-        "## Generated pages",
-        done["generated"].render("markdown"),
-        "## Sweeps",
-        pictures(done["generated"].save_plots(plot_folder("probes"))),
-        "## The predictor on real pages",
-        done["predictor"].render("markdown"),
-        "## Rewritten real pages",
-        done["robustness"].render("markdown"),
-    )
-
-
-def block_labels(runs: Path) -> None:
-    _from_script("block-labels", "How good the derived block labels are", "block_labels.py")
-
-
-def cost(runs: Path) -> None:
-    _from_script("cost", "What a run costs", "run_cost.py")
-
-
-def port_scaling(runs: Path) -> None:
-    _from_script("port-scaling", "How the port's cost grows", "port_scaling.py")
-
-
 def baseline(runs: Path) -> None:
     """What `.ci/run` gates the port against."""
-    run = measure(runs / "gate", SMALL_CORPORA, OURS, repeat=2)
+    run = measure(runs / "gate", ["fixtures", "reported", "aeb"], [PORT, PLUS], repeat=2)
     pithbench.save_baseline(run, RESULTS / "baselines" / "port", replace=True)
 
 
-def _from_script(name: str, title: str, script: str) -> None:
-    command = [sys.executable, f"benchmarks/{script}"]
-    printed = subprocess.check_output(command, cwd=CHECKOUT, encoding="utf-8")
-    write_page(name, title, f"From `python benchmarks/{script}`.", printed)
+def from_script(name: str, runs: Path) -> None:
+    title, scripts = SCRIPTS[name]
+    parts = []
+    for call in (f"-m benchmarks.{script}" for script in scripts):
+        printed = subprocess.check_output([sys.executable, *call.split()], encoding="utf-8")
+        parts += [f"From `python {call}`.", re.sub(r"\A# .*", "", printed)]
+    write_page(name, title, *parts)
