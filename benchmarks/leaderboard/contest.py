@@ -27,7 +27,7 @@ AS_THEIR_AUTHORS_BENCHMARK = [
 OTHERS = [*RIVALS, *AS_THEIR_AUTHORS_BENCHMARK, *WHOLE_PAGE]
 
 # Together they take several times as long as all the rest, so on a large corpus they get a sample.
-SLOW = (ORIGINAL, "defuddle", "newspaper4k", "goose3", "crawl4ai", "markitdown")
+SLOW = (ORIGINAL, "defuddle", "newspaper4k", "goose3", "crawl4ai", "markitdown", "html2text")
 
 METADATA = ["title-accuracy", "author-accuracy", "date-accuracy"]
 TOKENIZER = "openai-community/gpt2"

@@ -91,7 +91,8 @@ def _across(sections: Mapping[str, Section]) -> Table:
     for name in by_name[0]:
         own = [(s, rows.get(name)) for s, rows in zip(sections.values(), by_name, strict=True)]
         scores = [
-            row and f"{_cell(s, row, s.headline or '', False)}{names.marks(row)}" for s, row in own
+            f"{_cell(s, row, s.headline or '', False)}{names.marks(row)}" if row else None
+            for s, row in own
         ]
         lines.append([name, *scores, sum(row.failed for _, row in own if row)])
     headings = [f"{name} {section.headline}" for name, section in sections.items()]

@@ -61,7 +61,7 @@ def search(
     settings: dict[str, Any],
 ) -> Search:
     """Each SPEC is a run of its own, so a wider grid measures only its new points."""
-    specs = {start: {}} | points
+    specs: dict[str, Json] = {start: {}, **points}
     for spec in specs:  # A wrong option shows now, and not after the points before it have run.
         Worker(prepare(spec, observer.notify, settings["output"])).close()
     folder = out or _cached_folder(corpus, settings)
@@ -72,12 +72,12 @@ def search(
         observer.notify(f"{number} of {len(specs)}: {spec}")
         place = folder / f"{slug(spec, set())}-{sha256(spec)[:8]}"
         try:
-            finished = measure(spec, out=place)
+            finished = measure(extractors=spec, out=place)
         except DifferentRun:
             if out:
                 raise
             shutil.rmtree(place)
-            finished = measure(spec, out=place)
+            finished = measure(extractors=spec, out=place)
         pages, columns[spec] = _results(finished)
         if spec == start:
             judge = _metric(columns[spec], metric)
