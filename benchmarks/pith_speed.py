@@ -1,6 +1,6 @@
 """pith's CPU time beside trafilatura's on wcxb, page by page in their ordinary workers.
 
-python -m benchmarks.pith_speed [--every N] > results/pith-speed.md
+python -m benchmarks.pith_speed [--every N]
 """
 
 import argparse
