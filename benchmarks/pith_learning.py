@@ -1,6 +1,6 @@
 """What pith gains from 10, 30 and 100 pages of a kind that its base model never saw.
 
-python -m benchmarks.pith_learning [--small] [--jobs N] > results/pith-learning.md
+python -m benchmarks.pith_learning [--small] [--jobs N]
 """
 
 import argparse
@@ -84,7 +84,6 @@ def main() -> None:
         "The base is the shipped model, which scores lowest on this language.",
         jobs,
     )
-    print("# Learning curves of pith\n\n`python -m benchmarks.pith_learning` writes this page.\n")
     print(render([forums, language], "markdown"), end="")
 
 

@@ -54,7 +54,6 @@ def main() -> None:
             f"The shipped model has {SHIPPED.stat().st_size / 1e6:.2f} MB.",
         ],
     )
-    print("# Speed of pith\n\n`python -m benchmarks.pith_speed` writes this page.\n")
     print(render([table], "markdown"), end="")
 
 
