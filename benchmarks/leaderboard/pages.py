@@ -19,7 +19,10 @@ TRAFILATURA_RELEASES = ["1.0.0", "1.4.1", "1.6.4", "1.8.1", "1.12.2", "2.0.0", "
 # Pages that scripts of benchmarks/ print: their titles, and the scripts with their arguments.
 SCRIPTS = {
     "block-labels": ("How good the derived block labels are", ["block_labels"]),
-    "structure-labels": ("How fair Markdown's judge is", ["markup_cost", "structure_labels"]),
+    "structure-labels": (
+        "How fair Markdown's judge is",
+        ["markup_cost --limit 600", "structure_labels --limit 375"],
+    ),
     "speed": ("The speed of our extractors", ["port_speed --pages 500", "pith_speed --every 3"]),
     "cost": ("What a run costs", ["run_cost", "scoring_cost --limit 500", "explorer"]),
     "cluster": ("What a run on a cluster costs", ["cluster_scale"]),

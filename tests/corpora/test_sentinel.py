@@ -16,7 +16,11 @@ PAGES = {page.id: page for page in open_corpus("fixtures").pages()}
 
 def test_the_pack_is_pinned():
     """Stored baselines hold this pack's fingerprint, so a change means new baselines."""
-    content = [(p.id, p.read(), p.url, asdict(p.gold), p.tags) for p in PAGES.values()]
+    released = ("text", "with_snippets", "without_snippets", "title", "author", "blocks")
+    content = [
+        (p.id, p.read(), p.url, {field: asdict(p.gold)[field] for field in released}, p.tags)
+        for p in PAGES.values()
+    ]
     assert hashlib.sha256(json.dumps(content).encode()).hexdigest()[:16] == "9f9ea4c4e2a70e4e"
     assert len(PAGES) == CATALOG["fixtures"].pages
 

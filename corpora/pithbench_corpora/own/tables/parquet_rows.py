@@ -28,6 +28,8 @@ def rows(path: files.Readable, columns: Columns, start: int = 0) -> Rows:
         raise CorpusError(
             f"{path} is Parquet, which needs the extra `parquet`; install pithbench[parquet]"
         ) from error
+    # Named now, as a paused reader may be closed at exit, when the modules are gone.
+    errors = (*files.READ_ERRORS, pyarrow.ArrowException, UnicodeError)
     try:
         with _open(path) as source:
             table = ParquetFile(source, buffer_size=_BUFFER_BYTES, pre_buffer=False)
@@ -43,7 +45,7 @@ def rows(path: files.Readable, columns: Columns, start: int = 0) -> Rows:
                     for number, cells in enumerate(_group(table, group, wanted, skip), skip + 1):
                         yield RawRow("row", first + number, cells)
                 first += size
-    except (*files.READ_ERRORS, pyarrow.ArrowException, UnicodeError) as error:
+    except errors as error:
         raise CorpusError(files.cannot_read(path, error)) from error
 
 
