@@ -26,7 +26,7 @@ AS_THEIR_AUTHORS_BENCHMARK = [
 ]
 OTHERS = [*RIVALS, *AS_THEIR_AUTHORS_BENCHMARK, *WHOLE_PAGE]
 
-# Together they take several times as long as all the rest, so on a large corpus they get a sample.
+# Together they take several times as long as all the rest, so they skip the large corpora.
 SLOW = (ORIGINAL, "defuddle", "newspaper4k", "goose3", "crawl4ai", "markitdown", "html2text")
 
 METADATA = ["title-accuracy", "author-accuracy", "date-accuracy"]
@@ -57,13 +57,10 @@ REAL = [
     Contest("trafilatura-eval", "trafilatura-eval", _WITH_METADATA, None, SLOW),
     Contest("daniel", "daniel", _TEXT, "language", SLOW),
 ]
-SAMPLES = [
-    Contest(f"{whole.name}-sample", whole.corpus, whole.options | {"limit": 200}, by, plots=False)
-    for whole, by in zip(REAL[2:], (None, "language"), strict=True)
-]
+SAMPLE = Contest("daniel-sample", "daniel", _TEXT | {"limit": 200}, "language", plots=False)
 OWN_PAGES = [
     Contest("fixtures", "fixtures", {"repeat": 3}, "dressing"),
     Contest("reported", "reported", {"repeat": 3}, plots=False),
     Contest("reported-2", "reported-2", {"repeat": 1, "output": "markdown"}, plots=False),
 ]
-CONTESTS = [HEADLINE, STRUCTURED, *OWN_PAGES, *REAL, *SAMPLES]
+CONTESTS = [HEADLINE, STRUCTURED, *OWN_PAGES, *REAL, SAMPLE]

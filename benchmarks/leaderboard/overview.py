@@ -13,7 +13,7 @@ from benchmarks.leaderboard.contest import (
     ORIGINAL,
     PORT,
     REAL,
-    SAMPLES,
+    SAMPLE,
     STRUCTURED,
 )
 from benchmarks.leaderboard.corpora import stored_report
@@ -30,10 +30,10 @@ KINDS = [f"{kind}-recall" for kind in ("code", "table", "heading", "list", "link
 
 
 def publish(runs: Path) -> None:
-    contests = (HEADLINE, STRUCTURED, *REAL, *SAMPLES)
+    contests = (HEADLINE, STRUCTURED, *REAL, SAMPLE)
     found = {contest.name: stored_report(contest, runs).sections[0] for contest in contests}
     headline, structured = found[HEADLINE.name], found[STRUCTURED.name]
-    text = {contest.name: found[contest.name] for contest in (*REAL, *SAMPLES)}
+    text = {contest.name: found[contest.name] for contest in (*REAL, SAMPLE)}
     tables = [
         replace(answer.table(headline), title="The answer"),
         _table("Markdown on the kept-aside pages", headline, HEADLINE_COLUMNS, intervals=True),
