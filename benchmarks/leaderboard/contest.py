@@ -43,13 +43,20 @@ class Contest:
     sliced_by: str | None = None
     left_out: tuple[str, ...] = ()
     plots: bool = True
+    title: str = ""
 
 
 _TEXT = {"repeat": 1, "extras": ["metadata"]}
 _MARKDOWN = {"repeat": 1, "output": "markdown", "metrics": ["tokens"], "tokenizer": TOKENIZER}
 _WITH_METADATA = _TEXT | {"metrics": METADATA}
 
-HEADLINE = Contest("markdown", "wcxb", _MARKDOWN | {"where": {"split": "kept-aside"}}, "type")
+HEADLINE = Contest(
+    "markdown",
+    "wcxb",
+    _MARKDOWN | {"where": {"split": "kept-aside"}},
+    "type",
+    title="Markdown on the kept-aside pages of wcxb",
+)
 STRUCTURED = Contest("structured", "structured", _MARKDOWN | {"metrics": ["tokens", "table-teds"]})
 REAL = [
     Contest("aeb", "aeb", _TEXT),
@@ -57,7 +64,14 @@ REAL = [
     Contest("trafilatura-eval", "trafilatura-eval", _WITH_METADATA, None, SLOW),
     Contest("daniel", "daniel", _TEXT, "language", SLOW),
 ]
-SAMPLE = Contest("daniel-sample", "daniel", _TEXT | {"limit": 200}, "language", plots=False)
+SAMPLE = Contest(
+    "daniel-sample",
+    "daniel",
+    _TEXT | {"limit": 200},
+    "language",
+    plots=False,
+    title="The first 200 pages of daniel",
+)
 OWN_PAGES = [
     Contest("fixtures", "fixtures", {"repeat": 3}, "dressing"),
     Contest("reported", "reported", {"repeat": 3}, plots=False),

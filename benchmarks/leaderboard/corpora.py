@@ -11,9 +11,12 @@ from benchmarks.leaderboard import pages
 from benchmarks.leaderboard.contest import LEARNED, OTHERS, PLUS, PORT, Contest
 from benchmarks.leaderboard.measure import measure, without_page_text
 from pithbench.report.summary import Report
+from pithbench.report.views.outline import report_tables
+from pithbench.tables.render import render
 from pithbench_adapters import Worker, prepare
 
 TRAINED_ON = ("wcxb", "aeb")
+SLICE_TABLES = ("quality", "structure")
 
 
 def publish(contest: Contest, runs: Path) -> None:
@@ -21,10 +24,15 @@ def publish(contest: Contest, runs: Path) -> None:
     specs = [spec for spec in (PORT, PLUS, learned, *OTHERS) if spec not in contest.left_out]
     without_page_text(measure(runs / contest.name, [contest.corpus], specs, **contest.options))
     report = stored_report(contest, runs, by=contest.sliced_by)
-    parts = [report.render("markdown")]
+    tables = [
+        table
+        for table in report_tables(report)
+        if table.key in SLICE_TABLES or table.scope not in {s.title for s in report.sections[1:]}
+    ]
+    parts = [render(tables, "markdown")]
     if contest.plots:
         parts += ["## Plots", pages.pictures(report.write("svg", pages.plot_folder(contest.name)))]
-    pages.write_page(contest.name, report.sections[0].title, *parts)
+    pages.write_page(contest.name, contest.title or contest.corpus, *parts)
 
 
 def stored_report(contest: Contest, runs: Path, **options: Any) -> Report:

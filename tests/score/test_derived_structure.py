@@ -73,6 +73,11 @@ def labelled(markup, text):
             "",
             [("formula", "h^2", "")],
         ),
+        (
+            "<p>Take $h \\in\nH$ as given.",
+            "Take $h \\in H$ as given.",
+            [("formula", "h \\in H", "")],
+        ),
         ("<p><math alttext='h^2'><mi>h</mi><mn>2</mn></math>", "", [("formula", "h^2", "")]),
     ],
 )

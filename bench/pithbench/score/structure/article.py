@@ -96,7 +96,7 @@ class Article(Scope):
         for node in body.css("*"):
             own = node.text(deep=False)
             if ("\\" in own or "$" in own) and self.covers(node):
-                yield own
+                yield collapsed(own)  # A line end in the source may fall inside a formula.
 
     @cached_property
     def _dense_gold(self) -> str:
