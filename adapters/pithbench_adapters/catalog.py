@@ -13,6 +13,8 @@ ENTRY_POINT_GROUP = "pithbench.adapters"
 DEFAULT_SPECS = ("readability", "readability-plus", "trafilatura", "readability-lxml", "all-text")
 
 OWN_PACKAGE = "pithbench"
+# The port's Markdown writer, which it has without the repairs too.
+MARKDOWN_DEVELOPED_ON = ("structured", "reported-2")
 # wcxb-test was never seen, but over a quarter of its pages are also in wcxb.
 REPAIRS_DEVELOPED_ON = (
     "aeb",

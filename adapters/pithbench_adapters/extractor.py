@@ -8,7 +8,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from pithbench_adapters.catalog import REPAIRS_DEVELOPED_ON, REPAIRS_UNSEEN, find_adapter
+from pithbench_adapters.catalog import (
+    MARKDOWN_DEVELOPED_ON,
+    REPAIRS_DEVELOPED_ON,
+    REPAIRS_UNSEEN,
+    find_adapter,
+)
 from pithbench_adapters.environments import Environment, current_environment, environment_for
 from pithbench_adapters.errors import AdapterError
 from pithbench_adapters.installers.tools import Pins
@@ -65,6 +70,8 @@ def prepare(
     packages = environment.packages
     parsers = (f"{name} {packages[name]}" for name in adapter.parsers if name in packages)
     repaired = adapter.driver == "port" and options.get("repairs")
+    writes_ours = adapter.driver == "port" and output == "markdown"
+    developed_on = MARKDOWN_DEVELOPED_ON if writes_ours else adapter.developed_on
     return Extractor(
         spec,
         adapter.name,
@@ -73,7 +80,7 @@ def prepare(
         target=adapter.target,
         parser=next(parsers, adapter.parsers[0]),
         options=options,
-        developed_on=REPAIRS_DEVELOPED_ON if repaired else adapter.developed_on,
+        developed_on=REPAIRS_DEVELOPED_ON if repaired else developed_on,
         output=output,
         unseen=dict(REPAIRS_UNSEEN) if repaired else {},
     )

@@ -14,7 +14,7 @@ from pithbench.tables.table import Cell, Table
 from pithbench_readability import REPAIRS
 
 CORPORA = ("fixtures", "reported", "reported-2", "aeb", "wcxb", "trafilatura-eval", "daniel")
-PAGES = 250
+PAGES = 150
 # These change no text, which is all that these tables score.
 UNSEEN = ("predictor", "lazy-images", "title", "byline", "date")
 WITHOUT = {"all repairs": "readability"} | {

@@ -74,6 +74,8 @@ def _table(
     intervals: bool = False,
 ) -> Table:
     rows = [row for row in section.rows if columns[0] in row.figures]
+    if columns[0] in METADATA:
+        rows = [row for row in rows if "metadata" in row.handshake.extras]
     if order:
         rows.sort(key=lambda row: -row.figures[order].value)
     lines = [

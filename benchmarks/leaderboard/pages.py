@@ -21,7 +21,7 @@ SCRIPTS = {
     "block-labels": ("How good the derived block labels are", ["block_labels"]),
     "structure-labels": (
         "How fair Markdown's judge is",
-        ["markup_cost --limit 600", "structure_labels --limit 375"],
+        ["markup_cost --limit 300", "structure_labels --limit 375"],
     ),
     "speed": ("The speed of our extractors", ["port_speed --pages 500", "pith_speed --every 3"]),
     "cost": ("What a run costs", ["run_cost", "scoring_cost --limit 500", "explorer"]),

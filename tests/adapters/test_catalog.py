@@ -177,3 +177,9 @@ def test_a_missing_node_is_named(monkeypatch, tmp_path):
 )
 def test_the_shared_converter(html, text):
     assert html_to_text(html) == text
+
+
+@pytest.mark.parametrize("name", ["readability", "readability-plus", "pith"])
+def test_our_markdown_takes_no_verdict_on_the_pages_that_it_was_written_for(name):
+    with Worker(prepare(name, output="markdown")) as worker:
+        assert {"structured", "reported-2"} <= set(worker.handshake.developed_on)

@@ -10,8 +10,9 @@ from pithbench_pith.model_file import SHIPPED
 from ..driver import Driver, Output, Page, PageFailure, Setup, SetupError, from_output
 from ..options import check_options
 
-# The features and settings were chosen on these, whatever a model was then trained on.
-_DESIGNED_ON = ("wcxb", "aeb")
+# Whatever a model was trained on: the features and settings were chosen on the first two, and the
+# repairs and the Markdown writer that pith builds on were made to pass the others.
+_DESIGNED_ON = ("wcxb", "aeb", "fixtures", "reported", "reported-2", "structured")
 _NOT_DESIGNED_ON = {"wcxb": "split=kept-aside"}
 
 
