@@ -25,7 +25,6 @@ SCRIPTS = {
     ),
     "speed": ("The speed of our extractors", ["port_speed --pages 500", "pith_speed --every 3"]),
     "cost": ("What a run costs", ["run_cost", "scoring_cost --limit 500", "explorer"]),
-    "cluster": ("What a run on a cluster costs", ["cluster_scale"]),
     "port-scaling": ("How the port's cost grows", ["port_scaling"]),
     "port-harm": ("Where the repairs do harm", ["port_harm"]),
     "pith-learning": ("What pith learns from a few pages", ["pith_learning"]),
