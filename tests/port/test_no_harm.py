@@ -1,5 +1,7 @@
 """Harmless changes to an article never cost it text that it had before."""
 
+from itertools import combinations
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -84,3 +86,19 @@ def test_a_harmless_change_costs_no_text(article, url):
     html, lines = article
     text = text_of(html, url=url, repairs="all")
     assert [line for line in lines if line not in text] == []
+
+
+def test_any_stretch_of_a_short_item_may_have_a_name():
+    item, prose = "Wind up 8.", f"<p>{SENTENCE * 4}</p>"
+    for start, end in combinations(range(len(item) + 1), 2):
+        for name in ("share-price", "local-menu", "x_sidebar_step"):
+            marked = f'{item[:start]}<span class="{name}">{item[start:end]}</span>{item[end:]}'
+            html = page(f"<article>{prose}<ol><li>Fetch it.<li>{marked}</ol>{prose}</article>")
+            assert item in text_of(html, repairs="all"), marked
+
+
+def test_most_of_a_lone_paragraph_may_have_a_name():
+    prose = f"<p>{SENTENCE * 4}</p>"
+    lone = f'<p><span class="ad-price">{SENTENCE}Then</span> go.</p>'
+    html = page(f"<article>{prose}<section><h2>Gates</h2>{lone}</section>{prose}</article>")
+    assert "Then go." in text_of(html, repairs="all")

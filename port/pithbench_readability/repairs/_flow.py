@@ -75,6 +75,8 @@ def _place_in_line(element: Element) -> str | None:
         if after or not names_furniture(element.names) or not link_density(element):
             return "it is part of a sentence"
         return None
+    if before and after and not text_length(element) and element.text():
+        return "it is the space between two words"
     block = heading_around(element) or next(
         (one for one in islice(element.ancestors(), NEAR) if one.tag in BREAKING_TAGS), None
     )
@@ -83,6 +85,8 @@ def _place_in_line(element: Element) -> str | None:
     is_paragraph = block.source is not None and block.source.tag == "p" and reads_as_text(element)
     if names_furniture(element.names) and not (before or after or is_paragraph):
         return None
+    if is_paragraph and (before or after) and not names_furniture(element.names):
+        return "it is most of a paragraph"
     return "it is part of a line of the text" if _is_line_of_text(block) else None
 
 
