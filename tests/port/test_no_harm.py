@@ -2,6 +2,7 @@
 
 from itertools import combinations
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -97,8 +98,9 @@ def test_any_stretch_of_a_short_item_may_have_a_name():
             assert item in text_of(html, repairs="all"), marked
 
 
-def test_most_of_a_lone_paragraph_may_have_a_name():
+@pytest.mark.parametrize("end", ["Then</span> go.", "Then go.</span>"])
+def test_most_or_all_of_a_lone_paragraph_may_have_a_name(end):
     prose = f"<p>{SENTENCE * 4}</p>"
-    lone = f'<p><span class="ad-price">{SENTENCE}Then</span> go.</p>'
+    lone = f'<p><span class="ad-price">{SENTENCE}{end}</p>'
     html = page(f"<article>{prose}<section><h2>Gates</h2>{lone}</section>{prose}</article>")
     assert "Then go." in text_of(html, repairs="all")

@@ -85,7 +85,7 @@ def _place_in_line(element: Element) -> str | None:
     is_paragraph = block.source is not None and block.source.tag == "p" and reads_as_text(element)
     if names_furniture(element.names) and not (before or after or is_paragraph):
         return None
-    if is_paragraph and (before or after) and not names_furniture(element.names):
+    if is_paragraph and not names_furniture(element.names):
         return "it is most of a paragraph"
     return "it is part of a line of the text" if _is_line_of_text(block) else None
 

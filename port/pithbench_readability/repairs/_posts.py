@@ -8,7 +8,7 @@ from itertools import dropwhile, islice
 
 from ..dom.tree import BREAKING_TAGS, Element, holders
 from ..dom.visibility import hiding_attribute
-from ._prose import FEW_WORDS, NEAR, PARAGRAPH, plain_length, prose_length
+from ._prose import FAR, FEW_WORDS, NEAR, PARAGRAPH, plain_length, prose_length
 from ._words import dialog_word, word_finder
 
 # Each block is charged this many characters, so that names, dates and counts weigh against.
@@ -18,6 +18,7 @@ _MIN_POSTS = 2
 
 _post_word = word_finder("post[a-z]*|message[a-z]*|comm[a-z]*|answer|reply|body|content|text|prose")
 _no_post_word = word_finder("signature|related|similar|breadcrumbs?")
+_remarks_word = word_finder("comments")
 _NO_POST_TAGS = frozenset({"aside", "nav", "footer", "head", "select"})
 _SIGNATURE = "time, [class*=author], [class*=user], [class*=poster], [class*=avatar], [class*=date]"
 _DIGITS = re.compile(r"\d+")
@@ -44,10 +45,13 @@ def find_posts(body: Element) -> Thread | None:
     best = max(groups, key=merit, default=None)
     if best is None or merit(best) <= 0:
         return None
-    first = groups[best][0]
+    # Remarks under the posts may be named like them.
+    posts = [post for post in groups[best] if not _is_remark(post)]
+    posts = posts if len(posts) >= _MIN_POSTS else groups[best]
+    first = posts[0]
     around = set(first.ancestors())
     after_headline = dropwhile(lambda one: one.tag != "h1", elements[: elements.index(first)])
-    return Thread(groups[best], {one: worth[one] for one in after_headline if one not in around})
+    return Thread(posts, {one: worth[one] for one in after_headline if one not in around})
 
 
 def opening_post(thread: Thread) -> list[Element]:
@@ -69,6 +73,10 @@ def reads_as_thread(thread: Thread) -> bool:
         return False
     has_frames = len({one.parent for one in thread.posts}) > 1
     return has_frames or (not is_told and all(map(_is_signed, thread.posts)))
+
+
+def _is_remark(post: Element) -> bool:
+    return any(_remarks_word(one.names) for one in islice(post.ancestors(), FAR))
 
 
 def _is_in_story(element: Element) -> bool:

@@ -15,6 +15,7 @@ from ._prose import MOST, NEAR, STORY
 from ._words import word_finder
 
 _caption_word = word_finder("[a-z]*caption[a-z]*")
+_picture_word = word_finder("image|img|photo|picture|figure")
 _gallery_word = word_finder("[a-z]*gallery[a-z]*|slideshow|slider?|carousel")
 
 _NAME = r"(?!(?:The|An?|Der|Die|Das) \w+ [a-z])[A-ZÀ-Þ]"
@@ -41,10 +42,18 @@ def _reject(element: Element, attempt: Attempt) -> Verdict | None:
     return _judge(element, attempt)
 
 
-def _remove_figcaptions(attempt: Attempt) -> None:
+def _remove_unnamed(attempt: Attempt) -> None:
     for element in surviving(attempt):
-        if element.tag == "figcaption" and (verdict := _judge(element, attempt)):
+        if _is_caption(element) and (verdict := _judge(element, attempt)):
             attempt.discard(element, verdict)
+
+
+def _is_caption(element: Element) -> bool:
+    """Whether it is a <figcaption>, or the only text of a box that is named as a picture."""
+    box = element.parent
+    if element.tag != "p" or box is None or box.source is None or not _picture_word(box.classes):
+        return element.tag == "figcaption"
+    return text_length(box) == text_length(element) and box.source.css_first("img") is not None
 
 
 def _judge(caption: Element, attempt: Attempt) -> Verdict | None:
@@ -74,4 +83,4 @@ def _is_gallery(element: Element) -> bool:
     return element.tag != "figure" or len(list(islice(pictures, 2))) > 1
 
 
-HOOKS = Hooks(reject=(Rejection("caption", _reject),), trim=(_remove_figcaptions,))
+HOOKS = Hooks(reject=(Rejection("caption", _reject),), trim=(_remove_unnamed,))

@@ -10,10 +10,12 @@ from ..extract.names import furniture_word, name_weight
 from ..extract.verdict import Verdict
 from ._evidence import holds_headline, once_per_attempt, paragraphs
 from ._prose import MOST, PARAGRAPH, STORY
-from ._words import word_finder
+from ._words import names_furniture, word_finder
 
 # These mean what they say, however much text they hold.
-_telling_word = word_finder("comments?|comment(?:list|s[a-z]+)|replies|disqus|related|footer|gdpr")
+_telling_word = word_finder(
+    "comments?|comment(?:list|s[a-z]+)|replies|disqus|related|footer|gdpr|dsgvo"
+)
 _COMMON = Verdict("common-names", "kept in spite of its class or id, which wraps most of the prose")
 
 
@@ -51,7 +53,12 @@ def _suspect_names_above(node: LexborNode, known: dict[int, frozenset[str]]) -> 
 
 
 def _is_common(element: Element, attempt: Attempt) -> bool:
-    return not _common_names(attempt).isdisjoint(element.names.split())
+    names = element.names.split()
+    if _common_names(attempt).isdisjoint(names):
+        return False
+    # A sidebar can outweigh a short story. Only "widget" is also what page builders call content.
+    is_furniture = any(names_furniture(name) and "widget" not in name for name in names)
+    return not is_furniture or holds_headline(element, attempt)
 
 
 def _spare(element: Element, verdict: Verdict, attempt: Attempt) -> Verdict | None:

@@ -7,7 +7,7 @@ from ..extract.verdict import Verdict
 from ._evidence import find_all, holds_landmark, holds_share, tagged
 from ._flow import text_beside
 from ._prose import FEW_WORDS, MAX_PROSE_LINK_DENSITY, PARAGRAPH, plain_length, prose_length
-from ._words import word_finder
+from ._words import names_furniture, word_finder
 from .content_names import sign_of_content
 from .structure import is_footnotes
 
@@ -20,15 +20,16 @@ _BOXES = (
     "|comments|respond|newsletter|subscribe|signup|sign up|share|sharing"
     "|advert|advertisement|ads?|promo"
     "|author (?:bio|box|info)|about author|bio|(?:post|entry|article) (?:meta|footer)"
-    "|copyright|disclaimer|nav|navigation|navbar|breadcrumbs?|toc|tags"
+    "|copyright|disclaimer|nav|navigation|navbar|(?:bread)?crumbs?|toc|tags"
 )
 _LABELS = "date|dateline|timestamp|published|updated|byline|credits?"
 _UNSEEN = "sr only|visually ?hidden|screen reader"
+_frame_word = word_finder("footer|sidebar")
 _box_word, _label_word, _unseen_word = map(word_finder, (_BOXES, _LABELS, _UNSEEN))
 _CUE = (
     f"{_LABELS}|related|recommend|popular|trending|more|comments|respond|newsletter|subscribe|sign"
-    "|shar|advert|^ad|[^eo]ads?$|promo|author|bio|meta|footer|copyright|disclaimer|nav|breadcrumb"
-    "|toc|tags|^sr|visually|reader|contentinfo"
+    "|shar|advert|^ad|[^eo]ads?$|promo|author|bio|meta|footer|copyright|disclaimer|nav|crumb"
+    "|sidebar|toc|tags|^sr|visually|reader|contentinfo"
 )
 _NEVER_BOXES = HEADING_TAGS | {"a", "td", "th", "tr", "dt", "dd"}
 
@@ -58,7 +59,10 @@ def _reject(element: Element, attempt: Attempt) -> Verdict | None:
         return _LANDMARK if _is_landmark(element, attempt) else None
     names = element.names
     word = _box_word(names) or _label_word(names) or _unseen_word(names)
-    if not word or not attempt.strictness.strip_unlikely or holds_landmark(element, attempt):
+    if not attempt.strictness.strip_unlikely:
+        # A retry doubts the names, but not one that says furniture and nothing else.
+        word = (word or _frame_word(names)) if names_furniture(names) else None
+    if not word or holds_landmark(element, attempt):
         return None
     if text_length(element) > (PARAGRAPH + FEW_WORDS if _label_word(word) else _MAX_LENGTH):
         return None

@@ -1,12 +1,14 @@
-"""Headings, steps and paragraphs inside the article are removed for holding a link."""
+"""Headings, steps and paragraphs inside the article are removed for holding links or pictures."""
 
 from itertools import islice
 
-from ..dom.measure import text_length
+from ..dom.measure import link_density, text_length
 from ..dom.tree import HEADING_TAGS, Element
 from ..extract.attempt import Attempt, Hooks
 from ..extract.verdict import Verdict
 from ._prose import (
+    BRIEF,
+    FAR,
     FEW_WORDS,
     MOST,
     NEAR,
@@ -22,8 +24,12 @@ from ._words import word_finder
 
 _step_word = word_finder("steps?|instructions?|directions?")
 
+_ILLUSTRATED = Verdict("linked-prose", "kept in spite of its pictures: it is mostly paragraphs")
+
 
 def _spare(element: Element, verdict: Verdict, attempt: Attempt) -> Verdict | None:
+    if verdict.rule == "many-images":
+        return _ILLUSTRATED if prose_length(element) >= max(BRIEF, MOST * element.length) else None
     if verdict.rule in ("link-density", "short-link") and (reason := _sign_of_content(element)):
         return Verdict("linked-prose", "kept in spite of its links: {why}", why=reason)
     return None
@@ -47,7 +53,7 @@ def _sign_of_content(element: Element) -> str | None:
 
 
 def _is_subheading(wrapper: Element, heading: Element) -> bool:
-    if wrapper.length - heading.length > FEW_WORDS:
+    if wrapper.length - heading.length > FEW_WORDS or heading.is_within("a", FAR):
         return False
     return not heading.link_length or any(map(reads_as_text, neighbours(wrapper)[1]))
 
@@ -77,11 +83,9 @@ def _is_afterword(element: Element) -> bool:
         before, after = neighbours(one)
         if before or after:
             has_twin = any((other.tag, other.classes) == (one.tag, one.classes) for other in before)
+            stands_out = not has_twin or link_density(element) >= MOST / 2
             return (
-                bool(before)
-                and bool(one.classes)
-                and not has_twin
-                and not any(map(reads_as_text, after))
+                bool(before and one.classes) and stands_out and not any(map(reads_as_text, after))
             )
     return False
 

@@ -4,6 +4,7 @@ from ..dom.measure import text_length
 from ..dom.tree import Element
 from ..extract.attempt import Attempt, Hooks, Kind, Selection
 from ..extract.verdict import Verdict
+from ..metadata.claims import one_line
 from ._evidence import find_all, main_regions
 from ._prose import BRIEF, LABEL, STORY, plain_length, prose_length
 
@@ -45,9 +46,13 @@ def _select(selection: Selection, attempt: Attempt) -> Selection:
         or _is_one_section_of_many(selection, prose, region, attempt)
     ):
         return selection
-    if sum(map(text_length, selection)) < STORY and _may_hide_a_story(region, attempt):
+    size = sum(map(text_length, selection))
+    if size < STORY and _may_hide_a_story(region, attempt):
         return selection
     attempt.kind = Kind.OVERVIEW
+    # The rest of a whole body is mostly furniture.
+    if region is attempt.body and size >= STORY:
+        return selection
     return dict.fromkeys(region.elements() if region is attempt.body else [region], _REGION)
 
 
@@ -57,8 +62,9 @@ def _may_hide_a_story(region: Element, attempt: Attempt) -> bool:
         return attempt.strictness.weigh_names and prose_length(region) >= STORY - BRIEF
     if region.source is None or not attempt.strictness.strip_unlikely:
         return False
-    lengths = (len(paragraph.text(strip=True)) for paragraph in region.source.css("p"))
-    return sum(length for length in lengths if length > BRIEF) > 2 * (prose_length(region) + STORY)
+    links = "".join(link.text() for link in region.source.css("a, select"))
+    before_pruning = len(one_line(region.source.text())) - len(one_line(links))
+    return before_pruning > 2 * region.length
 
 
 def _main_region(attempt: Attempt) -> Element:
@@ -72,8 +78,7 @@ def _lacks_prose(selection: Selection, prose: int, region: Element, attempt: Att
     if prose >= min(_MAX_PROSE_SHARE * region.length, _LONG_STORY):
         return False
     if region is not attempt.body:
-        is_story = prose >= 2 * STORY and _is_in_article(attempt)
-        return not is_story and not attempt.page.metadata.published_time
+        return not _is_story(prose, attempt) and not attempt.page.metadata.published_time
     # A whole body holds much furniture, so it takes stronger signs.
     if sum(map(text_length, selection)) >= _NEARLY_ALL * region.length:
         return prose < STORY + BRIEF and attempt.strictness.weigh_names
@@ -85,17 +90,20 @@ def _is_one_section_of_many(
 ) -> bool:
     if region is attempt.body:
         return False
-    is_story = prose >= 2 * STORY and (
-        _is_in_article(attempt) or attempt.page.metadata.published_time
-    )
-    share = _SMALL_SHARE if is_story or prose >= _LONG_STORY else _LARGE_SHARE
+    share = _SMALL_SHARE if _is_story(prose, attempt) or prose >= _LONG_STORY else _LARGE_SHARE
     if sum(map(plain_length, selection)) >= share * plain_length(region):
         return False
     return _count_sections(region) - sum(map(_count_sections, selection)) > 1
 
 
-def _is_in_article(attempt: Attempt) -> bool:
-    return any(one.tag == "article" for one in (attempt.winner, *attempt.winner.ancestors()))
+def _is_story(prose: int, attempt: Attempt) -> bool:
+    """Whether there is enough prose, and it is dated or marked as an article."""
+    page, winner = attempt.page, attempt.winner
+    return prose >= 2 * STORY and bool(
+        page.metadata.published_time
+        or page.claims.meta("date", "dc:date", "dcterms:date")
+        or any(one.tag == "article" for one in (winner, *winner.ancestors()))
+    )
 
 
 def _count_sections(element: Element) -> int:

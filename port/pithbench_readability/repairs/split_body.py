@@ -9,14 +9,15 @@ from ..dom.tree import HEADING_TAGS, Element
 from ..extract.attempt import Attempt, Hooks, Selection
 from ..extract.verdict import Verdict
 from ._evidence import STORY_TAGS, holds_headline
-from ._prose import NEAR, ends_as_sentence, prose_length
-from ._words import is_named_after_heading
+from ._prose import MOST, NEAR, ends_as_sentence, prose_length
+from ._words import is_named_after_heading, word_finder
 
 _MIN_PROSE_SHARE = 0.6
 _MAX_LINK_DENSITY = 0.25
 _EXHIBIT_TAGS = frozenset({"table", "tbody", "tr", "figure", "ol", "ul", "dl", "blockquote"})
 _TEXT_BLOCK_TAGS = HEADING_TAGS | {"ul", "ol", "dl", "pre", "table", "blockquote"}
 _WRAPPER_TAGS = frozenset({"div", "p", "section", "figure"})
+_reviews_word = word_finder("reviews")
 
 _LEAD = Verdict("split-body", "text between the headline and the winner")
 _AFTER_EXHIBIT = Verdict("split-body", "prose after the table, list or figure that won")
@@ -67,11 +68,30 @@ def _other_parts(inner: Element, outer: Element, has_start: bool, attempt: Attem
             is_below_headline = outer.tag == "article" and not holds_headline(one, attempt)
             if _is_prose(one, attempt) or (is_below_headline and _is_text_block(one, attempt)):
                 parts[one] = _LEAD
+            elif lead := _lead_in_header(one, attempt):
+                parts[one.adopt([lead])] = _LEAD
         elif has_start and _is_data_table(one, attempt) and one.index > inner.index:
             parts[one] = _TABLE
         elif is_exhibit and one.index > inner.index and _is_prose(one, attempt):
             parts[one] = _AFTER_EXHIBIT
-    return parts
+    return {one: verdict for one, verdict in parts.items() if not _is_by_others(one)}
+
+
+def _lead_in_header(element: Element, attempt: Attempt) -> Element | None:
+    """The one paragraph that stands with the headline, among bylines and pictures."""
+    if element.source is None or element.source.css_first("header h1") is None:
+        return None
+    leads = [one for one in element.descendants() if one.tag == "p" and prose_length(one)]
+    return leads[0] if len(leads) == 1 and attempt.weight(element) >= 0 else None
+
+
+def _is_by_others(part: Element) -> bool:
+    """Whether it is mostly readers' reviews, or holds the cut-off beginnings of other stories."""
+    inside = [part, *part.descendants()]
+    if any(_reviews_word(one.names) and one.length > MOST * part.length for one in inside):
+        return True
+    ends = (one.text().rstrip(" \n\t]") for one in inside if one.tag in ("p", "a"))
+    return sum(end.endswith(("..", "…")) for end in ends) > 1
 
 
 def _keeping_tag(element: Element) -> Element:
