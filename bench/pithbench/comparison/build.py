@@ -1,6 +1,6 @@
 """Compare two sides, page by page."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -97,6 +97,6 @@ def _worst_page(pair: Pair, broken: Sequence[Violation]) -> str | None:
     return next(chain(losses, pair.new_failures, leaks, changed), None)
 
 
-def _page_id(typed: str, records: Sequence[Json]) -> str | None:
+def _page_id(typed: str, records: Iterable[Json]) -> str | None:
     ids: list[str] = [record["id"] for record in records if record["id"].startswith(typed)]
     return typed if typed in ids else ids[0] if len(ids) == 1 else None

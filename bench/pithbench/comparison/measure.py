@@ -1,6 +1,6 @@
 """Set one extractor's results against another's, metric by metric and page by page."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from functools import partial
 
@@ -86,11 +86,11 @@ def _page_metric(base: Column, changes: Collection[str], wanted: str | None) -> 
             f"the pages of {base.corpus.name} cannot be judged by {wanted}; "
             f"use one of {', '.join(scores) or 'them with gold'}"
         )
-    headline = headline_metric(base, np.ones(len(base.status), dtype=bool))
+    headline = headline_metric(base, np.ones(len(base.failed), dtype=bool))
     return next((n for n in (wanted, base.corpus.published_metric, headline) if n in scores), None)
 
 
-def _new_blocks(base: Column, new: Column, pages: Sequence[Json], key: str) -> list[BlockChange]:
+def _new_blocks(base: Column, new: Column, pages: Iterable[Json], key: str) -> list[BlockChange]:
     exact = {page["id"] for page in pages if page.get("sentinel")}
     known = {s["id"]: s[key] for s in base.run.scores(base.corpus, base.extractor) if key in s}
     found = []

@@ -5,6 +5,7 @@ import numpy as np
 from pithbench.probes.robustness import QUALITY_METRICS
 from pithbench.report.views.names import developed_note, label_of
 from pithbench.runs.columns import Column, Mask, load_column
+from pithbench.runs.index import PageIndex
 from pithbench.runs.manifest import CorpusRecord
 from pithbench.runs.store import Run
 from pithbench.tables.cells import plural
@@ -18,7 +19,7 @@ def tables(run: Run) -> list[Table]:
 
 
 def _table(run: Run, corpus: CorpusRecord) -> Table:
-    pages = list(run.pages(corpus))
+    pages = PageIndex(run.pages(corpus))
     rows: list[list[Cell]] = []
     columns = [load_column(run, corpus, extractor, pages) for extractor in run.manifest.extractors]
     for column in columns:

@@ -10,6 +10,7 @@ from pithbench.markup.document import parse_page
 from pithbench.probes import promo, rewrites
 from pithbench.report.views.names import developed_note, label_of
 from pithbench.runs.columns import Column, load_column
+from pithbench.runs.index import PageIndex
 from pithbench.runs.manifest import CorpusRecord
 from pithbench.runs.processes import OverLimit, ordered_map
 from pithbench.runs.store import Run
@@ -76,7 +77,7 @@ def tables(run: Run) -> list[Table]:
 
 
 def _table(run: Run, original: CorpusRecord, *rewritten: CorpusRecord) -> Table:
-    pages = list(run.pages(original))
+    pages = PageIndex(run.pages(original))
     rows: list[list[Cell]] = []
     bases = [load_column(run, original, extractor, pages) for extractor in run.manifest.extractors]
     for base in bases:

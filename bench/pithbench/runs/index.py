@@ -56,6 +56,11 @@ class PageIndex:
         ).fetchone()
         return found
 
+    def position(self, page_id: str) -> int:
+        if (found := self.find(page_id)) is None:
+            raise KeyError(page_id)
+        return found[0]
+
     def checksum(self) -> str:
         """That of a file of its lines."""
         return checksum(line.rstrip().encode() for line in self.lines())

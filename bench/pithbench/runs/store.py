@@ -2,7 +2,6 @@
 
 import json
 import shlex
-import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -60,7 +59,7 @@ class Run:
     def pages(self, corpus: CorpusRecord) -> Iterator[Json]:
         """`id`, `sha256`, `gold` (a digest) and `tags`; `site` (a digest) where it is known;
         `sentinel` for a generated page with exact labels; `problem` for an unreadable one."""
-        return map(_compact, self._per_page(self.pages_file(corpus), corpus))
+        return self._per_page(self.pages_file(corpus), corpus)
 
     def scores(self, corpus: CorpusRecord, extractor: ExtractorRecord) -> Iterator[Json]:
         """`id`, `status`, `digests` (one per repeat), `text_digest`, `counts` by family and,
@@ -192,14 +191,6 @@ class Run:
     def _per_page(self, path: Path, corpus: CorpusRecord) -> Iterator[Json]:
         self._require_sound(path, corpus)
         return map(json.loads, content_lines(path))
-
-
-def _compact(record: Json) -> Json:
-    """Reports hold every page's record, so the records share the strings that they repeat."""
-    if "site" in record:
-        record["site"] = sys.intern(record["site"])
-    record["tags"] = {sys.intern(tag): value for tag, value in record["tags"].items()}
-    return {sys.intern(key): value for key, value in record.items()}
 
 
 def open_run(path: str | Path) -> Run:

@@ -13,6 +13,7 @@ from pithbench.figure import Change, Figure
 from pithbench.report.compute.rows import HEADLINES
 from pithbench.runs.columns import Column, Mask, load_column
 from pithbench.runs.files import Json, fingerprint, sha256
+from pithbench.runs.index import PageIndex
 from pithbench.runs.observer import Observer
 from pithbench.runs.runner import run
 from pithbench.runs.selection import slug
@@ -101,9 +102,9 @@ def _cached_folder(corpus: str | Path, settings: dict[str, Any]) -> Path:
     return cache_dir() / "tuning" / f"{slug(path.name, set())}-{fingerprint(request)[:8]}"
 
 
-def _results(finished: Run) -> tuple[list[Json], Column]:
+def _results(finished: Run) -> tuple[PageIndex, Column]:
     (corpus,), (extractor,) = finished.manifest.corpora, finished.manifest.extractors
-    pages = list(finished.pages(corpus))
+    pages = PageIndex(finished.pages(corpus))
     return pages, load_column(finished, corpus, extractor, pages)
 
 

@@ -1,13 +1,13 @@
 """Which pages choose a setting, and which then judge it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from pithbench.errors import InputError
 from pithbench.runs.columns import Mask, Strings
-from pithbench.runs.files import Json, sha256
+from pithbench.runs.files import sha256
+from pithbench.runs.index import PageIndex
 
 HELD_OUT_SHARE = 1 / 3
 
@@ -22,7 +22,7 @@ class Split:
     held_out: Mask
 
 
-def split_pages(pages: Sequence[Json], judged: Mask) -> Split:
+def split_pages(pages: PageIndex, judged: Mask) -> Split:
     """The same pages always split alike, whatever the grid and the order."""
     by_site = len({page.get("site") for page, ok in zip(pages, judged, strict=True) if ok}) > 1
     units = np.array([(by_site and page.get("site")) or f"page {page['id']}" for page in pages])

@@ -1,30 +1,39 @@
 """How far extractors agree with each other. This needs no gold, and is not accuracy."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 import numpy as np
 
 from pithbench.report.compute.model import FLOOR, Agreement, Row
 from pithbench.runs.columns import Column, Floats, Mask
-from pithbench.runs.files import Json
+from pithbench.runs.index import PageIndex
+from pithbench.runs.shelf import Entry, Key, Shelf
 
-Overlaps = dict[frozenset[str], Floats]
 
-
-def load_overlaps(columns: dict[str, Column], pages: Sequence[Json]) -> Overlaps:
+class Overlaps:
     """Per-page word overlap by pair of labels. It exists for extractors of the same run."""
-    positions = {page["id"]: position for position, page in enumerate(pages)}
-    overlaps: Overlaps = {}
+
+    def __init__(self, columns: dict[str, Column], pages: PageIndex) -> None:
+        self._shelf = Shelf(len(pages), _entries(columns, pages))
+
+    def of(self, first: str, second: str) -> Floats | None:
+        key = _key(first, second)
+        return self._shelf.read(*key) if key in self._shelf else None
+
+
+def _key(*labels: str) -> Key:
+    return tuple(sorted(labels))
+
+
+def _entries(columns: dict[str, Column], pages: PageIndex) -> Iterator[Entry]:
     for path in dict.fromkeys(column.run.path for column in columns.values()):
         labels = [label for label, column in columns.items() if column.run.path == path]
-        pairs = list(combinations(labels, 2))
-        table = np.full((len(pages), len(pairs)), np.nan)
+        keys = [_key(*pair) for pair in combinations(labels, 2)]
         first = columns[labels[0]]
         for record in first.run.overlaps(first.corpus):
-            table[positions[record["id"]]] = record["overlap"]
-        overlaps |= {frozenset(pair): table[:, at] for at, pair in enumerate(pairs)}
-    return overlaps
+            values = (np.nan if value is None else value for value in record["overlap"])
+            yield pages.position(record["id"]), dict(zip(keys, values, strict=True))
 
 
 def pairwise(rows: Sequence[Row], overlaps: Overlaps, chosen: Mask) -> list[Agreement]:
@@ -37,7 +46,7 @@ def disagreement(rows: Sequence[Row], overlaps: Overlaps, chosen: Mask) -> Float
     # The floor differs from everyone by design, so it counts only if it is needed for a pair.
     contenders = [row for row in rows if row.name != FLOOR]
     for first, second in combinations(contenders if len(contenders) > 1 else rows, 2):
-        overlap = overlaps.get(frozenset((first.label, second.label)))
+        overlap = overlaps.of(first.label, second.label)
         if overlap is not None:
             totals += np.nan_to_num(overlap)
             counts += ~np.isnan(overlap)
@@ -50,7 +59,7 @@ def _agreement(first: Row, second: Row, overlaps: Overlaps, chosen: Mask) -> Agr
     finished = chosen & ~a.failed & ~b.failed
     same_text = finished & (a.text_digest == b.text_digest)
     same_metadata = same_text & (a.metadata_digest == b.metadata_digest)
-    overlap = overlaps.get(frozenset((first.label, second.label)))
+    overlap = overlaps.of(first.label, second.label)
     return Agreement(
         first.label,
         second.label,

@@ -23,7 +23,7 @@ class Drafts:
 
 
 def count_drafts(
-    records: Iterable[CorpusRecord], pages: Sequence[Json], shown: Iterable[Json]
+    records: Iterable[CorpusRecord], pages: Iterable[Json], shown: Iterable[Json]
 ) -> Drafts:
     """The drafts among the `shown` part of a corpus's `pages`."""
     drafted_by = list(dict.fromkeys(spec for record in records for spec in record.drafted_by))

@@ -1,14 +1,18 @@
 """What a report holds. Tables, exports, plots and the explorer are all views of this."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
 
 from pithbench import stats
 from pithbench.figure import Figure
 from pithbench.report.compute.drafts import Drafts
 from pithbench.runs.columns import Column, Floats
 from pithbench.runs.files import Json
+from pithbench.runs.index import PageIndex
 from pithbench.runs.manifest import CorpusRecord
 from pithbench.runs.store import Run
 from pithbench.tags import conditions
@@ -163,10 +167,27 @@ class Agreement:
 
 
 @dataclass(frozen=True)
+class ChosenPages:
+    """The records of the pages at some positions, read when they are asked for."""
+
+    index: PageIndex
+    positions: NDArray[np.intp]
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    def __getitem__(self, at: int) -> Json:
+        return self.index[int(self.positions[at])]
+
+    def __iter__(self) -> Iterator[Json]:
+        is_all = len(self) == len(self.index)
+        return iter(self.index) if is_all else map(self.__getitem__, range(len(self)))
+
+
+@dataclass(frozen=True)
 class Section:
     """One corpus, or one slice of it. `pages` are the run's page records (id, tags).
 
-    `positions` says where those pages stand in the arrays of a row's `column`.
     `disagreement` is, per page, one minus the mean word overlap of the extractors' outputs.
     `history` lists, oldest first, the rows of each extractor that has several versions.
     `rankings` is keyed by metric: the headline, and `structure-f1` where that is scored.
@@ -176,8 +197,7 @@ class Section:
     corpus: CorpusRecord
     slice: tuple[str, str] | None
     where: Mapping[str, list[str]]
-    pages: Sequence[Json]
-    positions: Sequence[int]
+    pages: ChosenPages
     gold_pages: int
     headline: str | None
     signatures: Mapping[str, str]
@@ -190,6 +210,11 @@ class Section:
     disagreement: Floats
     verdict: Mapping[str, str]
     history: Sequence[Sequence[Row]]
+
+    @property
+    def positions(self) -> NDArray[np.intp]:
+        """Where the pages stand in the arrays of a row's `column`."""
+        return self.pages.positions
 
     @property
     def tests(self) -> Sequence[PairedTest]:

@@ -106,5 +106,5 @@ def _figure(name: str, column: Column, mask: Mask, scope: Scope) -> Figure | Non
 
 
 def _totals(by_place: Mapping[str, Floats], chosen: Mask) -> dict[str, int]:
-    totals = {place: int(counts[chosen].sum()) for place, counts in by_place.items()}
+    totals = {place: int(np.nansum(counts[chosen])) for place, counts in by_place.items()}
     return {place: total for place, total in sorted(totals.items()) if total}

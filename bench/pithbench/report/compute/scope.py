@@ -7,7 +7,7 @@ import numpy as np
 
 from pithbench.report.compute.model import Resampling, Sample
 from pithbench.runs.columns import Mask, Numbers, Strings, page_kinds, page_sites
-from pithbench.runs.files import Json
+from pithbench.runs.index import PageIndex
 from pithbench.runs.store import Run
 
 
@@ -15,7 +15,7 @@ from pithbench.runs.store import Run
 class Scope:
     """Each array has an entry for each of the corpus's `pages`; `chosen` marks those covered."""
 
-    pages: Sequence[Json]
+    pages: PageIndex
     kinds: Strings
     sites: Numbers | None
     by_site: bool
@@ -33,7 +33,7 @@ class Scope:
         return Sample(pages, sites, len(groups) if by_site else pages, by_site)
 
 
-def whole(pages: Sequence[Json], by_site: bool = True) -> Scope:
+def whole(pages: PageIndex, by_site: bool = True) -> Scope:
     return Scope(pages, page_kinds(pages), page_sites(pages), by_site, np.ones(len(pages), bool))
 
 

@@ -1,7 +1,7 @@
 """Gather one or more runs into a report."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,7 +11,7 @@ from pithbench.errors import InputError
 from pithbench.report.compute import agreement, ranking
 from pithbench.report.compute.commands import reproducing
 from pithbench.report.compute.drafts import count_drafts
-from pithbench.report.compute.model import STRUCTURE, Findings, Row, Section
+from pithbench.report.compute.model import STRUCTURE, ChosenPages, Findings, Row, Section
 from pithbench.report.compute.rows import build_row, headline_metric, metric_of
 from pithbench.report.compute.scope import Scope, resampling, whole
 from pithbench.runs.columns import Column, Mask, load_column, shared_pages
@@ -84,7 +84,7 @@ def _sections(
             for extractor in run.manifest.extractors
         ]
     )
-    results = _Results(columns, agreement.load_overlaps(columns, pages), where)
+    results = _Results(columns, agreement.Overlaps(columns, pages), where)
     scope = whole(pages, by_site)
     yield _section(results, replace(scope, chosen=chosen), None)
     if by:
@@ -92,7 +92,7 @@ def _sections(
             yield _section(results, replace(scope, chosen=mask), (by, value))
 
 
-def _slices(pages: Sequence[Json], chosen: Mask, by: str) -> dict[str, Mask]:
+def _slices(pages: Iterable[Json], chosen: Mask, by: str) -> dict[str, Mask]:
     values = [tags.tag_value(page["tags"], by) or UNTAGGED for page in pages]
     folded = np.array([value.casefold() for value in values])
     spellings = dict(zip(reversed(folded.tolist()), reversed(values), strict=True))
@@ -126,8 +126,7 @@ def _labelled(columns: list[Column]) -> dict[str, Column]:
 def _section(results: _Results, scope: Scope, slice_: tuple[str, str] | None) -> Section:
     columns, chosen = results.columns, scope.chosen
     first = next(iter(columns.values()))
-    positions = np.flatnonzero(chosen).tolist()
-    pages = [scope.pages[position] for position in positions]
+    pages = ChosenPages(scope.pages, np.flatnonzero(chosen))
     drafts = count_drafts((column.corpus for column in columns.values()), scope.pages, pages)
     rows = [build_row(label, column, scope, drafts) for label, column in columns.items()]
     headline = headline_metric(first, chosen)
@@ -145,7 +144,6 @@ def _section(results: _Results, scope: Scope, slice_: tuple[str, str] | None) ->
         slice=slice_,
         where=results.where,
         pages=pages,
-        positions=positions,
         gold_pages=sample.pages if headline else 0,
         headline=headline,
         signatures=_signatures(rows, [f"corpus:{first.corpus.fingerprint}", *conditions]),

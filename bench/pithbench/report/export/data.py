@@ -75,7 +75,7 @@ def _section(section: Section) -> Json:
         "agreement": [asdict(pair) for pair in section.agreement],
         "disputed": [
             {"page": page, "disagreement": value}
-            for page, value in most_disputed(section)[:DISPUTED_PAGES]
+            for page, value in most_disputed(section, DISPUTED_PAGES)
         ],
     }
 

@@ -36,6 +36,7 @@ def _page_rows(
     section: Section, row: Row, metrics: list[str], tags: list[str]
 ) -> Iterator[list[Cell]]:
     column = row.column
+    status, words = column.status, column.words
     cpu_ms, wall_ms = map(column.cost, CLOCKS)
     scores = [column.page_scores(name, undefined=np.nan) for name in metrics]
     for page, at, dispute in zip(
@@ -46,8 +47,8 @@ def _page_rows(
             row.label,
             row.handshake.version,
             page["id"],
-            str(column.status[at]),
-            int(column.words[at]),
+            str(status[at]),
+            int(words[at]),
             int(column.stable[at]) if column.repeats > 1 else None,
             *(defined(values[at]) for values in (cpu_ms, *scores)),
             defined(dispute),

@@ -19,7 +19,7 @@ def tables(section: Section, full: bool) -> Iterator[Table]:
         yield _pairs(section, None if full else CLOSEST_PAIRS_IN_BRIEF)
     if section.gold_pages < len(section.pages):
         yield _output(section)
-        if disputed := most_disputed(section)[:DISPUTED_PAGES]:
+        if disputed := most_disputed(section, DISPUTED_PAGES):
             note = "Disagreement: one minus the mean word overlap between extractors' outputs."
             title = f"{section.title}: most disputed pages"
             ids = [page for page, _ in disputed]
@@ -28,11 +28,11 @@ def tables(section: Section, full: bool) -> Iterator[Table]:
             )
 
 
-def most_disputed(section: Section) -> list[tuple[str, float]]:
+def most_disputed(section: Section, most: int | None = None) -> list[tuple[str, float]]:
     order = np.argsort(-section.disagreement, kind="stable")
     return [
         (section.pages[at]["id"], float(section.disagreement[at]))
-        for at in order
+        for at in order[:most]
         if section.disagreement[at] > 0
     ]
 

@@ -87,7 +87,7 @@ def _without_gold(section: Section) -> Iterator[str]:
     overlaps = [p.word_overlap for p in pairs or section.agreement if p.word_overlap is not None]
     if overlaps:
         yield f"On average, two extractors share {np.mean(overlaps):.1%} of their words."
-    if disputed := most_disputed(section):
+    if disputed := most_disputed(section, 1):
         yield f"They differ most on page {disputed[0][0]}."
 
 

@@ -58,13 +58,12 @@ def history_tables(section: Section) -> Iterator[Table]:
 def _troubles(section: Section, row: Row) -> dict[str, list[str]]:
     """The ids of the pages, by what went wrong on them."""
     column, found = row.column, dict[str, list[str]]()
-    failed = column.failed
+    failed, status = column.failed, column.status
     troubled = failed | column.metadata_failed | ~column.stable
-    for page, at in zip(section.pages, section.positions, strict=True):
-        if troubled[at]:
-            kinds = [str(column.status[at])] * bool(failed[at]) + [VARIES] * (not column.stable[at])
-            for kind in kinds + [METADATA_ERROR] * bool(column.metadata_failed[at]):
-                found.setdefault(kind, []).append(page["id"])
+    for at in section.positions[troubled[section.positions]].tolist():
+        kinds = [str(status[at])] * bool(failed[at]) + [VARIES] * (not column.stable[at])
+        for kind in kinds + [METADATA_ERROR] * bool(column.metadata_failed[at]):
+            found.setdefault(kind, []).append(section.pages.index[at]["id"])
     return found
 
 

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from pithbench.report.compute.agreement import load_overlaps
+from pithbench.report.compute.agreement import Overlaps
 from pithbench.report.compute.model import FLOOR, STRUCTURE, Row, Section
 from pithbench.report.export.html.details import Gathered
 from pithbench.report.views.meanings import meaning
@@ -55,15 +55,11 @@ def _overlaps(section: Section, gathered: Gathered) -> list[tuple[tuple[int, int
     in_order_of_runs = sorted(
         section.rows, key=lambda row: row.column.run.manifest.extractors.index(row.column.extractor)
     )
-    first = section.rows[0].column
-    everything = list(first.run.pages(first.corpus))
-    stored = load_overlaps({row.label: row.column for row in in_order_of_runs}, everything)
-    position = {page["id"]: at for at, page in enumerate(everything)}
-    chosen = [position[page["id"]] for page in section.pages]
+    stored = Overlaps({row.label: row.column for row in in_order_of_runs}, section.pages.index)
     return [
-        ((a, b), stored[pair][chosen])
+        ((a, b), overlap[section.positions])
         for (a, one), (b, other) in combinations(enumerate(section.rows), 2)
-        if (pair := frozenset((one.label, other.label))) in stored
+        if (overlap := stored.of(one.label, other.label)) is not None
     ] + list(gathered.overlaps.items())
 
 

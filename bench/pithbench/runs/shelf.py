@@ -1,0 +1,90 @@
+"""Named arrays with an entry for each page. They are on disk, so that memory stays flat."""
+
+import sqlite3
+import weakref
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Key = tuple[str, ...]
+Entry = tuple[int, Mapping[Key, Any]]
+
+_PAGES_AT_ONCE = 1024
+_CACHE_KB = 256
+
+
+class Shelf:
+    """`entries` give each page's position and values: a text, a number or a row of numbers.
+
+    A key's first item names its group. Where a page lacks a key, its array has "" or NaN.
+    """
+
+    def __init__(self, size: int, entries: Iterable[Entry]) -> None:
+        self._size = size
+        self._parts: defaultdict[Key, list[tuple[int, np.dtype[Any], tuple[int, ...]]]]
+        self._parts = defaultdict(list)
+        # With no name, SQLite opens a file only when its cache is full, and deletes it.
+        self._database = sqlite3.connect("", check_same_thread=False)
+        weakref.finalize(self, self._database.close)
+        self._database.execute(f"PRAGMA cache_size = -{_CACHE_KB}")
+        self._database.execute("CREATE TABLE parts (positions BLOB, data BLOB)")
+        rest = iter(entries)
+        try:
+            while batch := list(islice(rest, _PAGES_AT_ONCE)):
+                self._store(batch)
+        except sqlite3.OperationalError as error:
+            raise OSError(f"the pages' figures cannot be written to TMPDIR ({error})") from None
+
+    def _store(self, batch: list[Entry]) -> None:
+        by_key: defaultdict[Key, dict[int, Any]] = defaultdict(dict)
+        for position, values in batch:
+            for key, value in values.items():
+                by_key[key][position] = value
+        for key, found in by_key.items():
+            data = np.array(list(found.values()))
+            blobs = np.fromiter(found, np.intp).tobytes(), data.tobytes()
+            row = self._database.execute("INSERT INTO parts VALUES (?, ?)", blobs).lastrowid
+            self._parts[key].append((row or 0, data.dtype, data.shape))
+
+    def __contains__(self, key: Key) -> bool:
+        return key in self._parts
+
+    def read(self, *key: str) -> NDArray[Any]:
+        """A new array each time, so take it once before a loop over pages."""
+        if key not in self:
+            raise KeyError(key[-1])
+        parts = self._parts[key]
+        kind, shape = np.result_type(*{kind for _, kind, _ in parts}), parts[0][2]
+        is_text = kind.kind in "SU"
+        array = np.zeros(self._size, kind) if is_text else np.full((self._size, *shape[1:]), np.nan)
+        for row, kind, shape in parts:
+            query = "SELECT positions, data FROM parts WHERE rowid = ?"
+            positions, data = self._database.execute(query, (row,)).fetchone()
+            array[np.frombuffer(positions, np.intp)] = np.frombuffer(data, kind).reshape(shape)
+        return array
+
+    def group(self, name: str, order: Iterable[str] | None = None) -> "Group":
+        """The arrays under `name`, by the second item of their keys."""
+        names = [key[1] for key in self._parts if key[0] == name]
+        return Group(self, name, names if order is None else [n for n in order if n in names])
+
+
+class Group(Mapping[str, NDArray[np.float64]]):
+    def __init__(self, shelf: Shelf, name: str, keys: list[str]) -> None:
+        self._shelf, self._name, self._keys = shelf, name, keys
+
+    def __getitem__(self, key: str) -> NDArray[np.float64]:
+        return self._shelf.read(self._name, key)
+
+    def __contains__(self, key: object) -> bool:
+        return key in self._keys
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._keys)
+
+    def __len__(self) -> int:
+        return len(self._keys)

@@ -1,0 +1,45 @@
+"""A report's per-page figures come back from disk as they went in, and stay out of memory."""
+
+import tracemalloc
+
+import numpy as np
+import pytest
+
+from pithbench.runs.shelf import Shelf
+
+
+def test_values_come_back_by_position_whatever_their_order():
+    size = 3000
+    order = np.random.default_rng(0).permutation(size).tolist()
+    last = order[-1]
+    shelf = Shelf(
+        size + 1,
+        (
+            (
+                at,
+                {("status",): "timeout" if at == order[-1] else "ok", ("terms", "f1"): (at / 2, 1)},
+            )
+            for at in order
+        ),
+    )
+    terms, status = shelf.group("terms")["f1"], shelf.read("status")
+    assert terms[:size].tolist() == [[at / 2, 1] for at in range(size)]
+    assert np.isnan(terms[size]).all()
+    assert (status[order[0]], status[last], status[size]) == ("ok", "timeout", "")
+
+
+def test_a_group_has_only_the_names_stored_in_the_order_asked_for():
+    shelf = Shelf(1, [(0, {("terms", "b"): 1, ("terms", "a"): 2, ("costs", "c"): 3})])
+    group = shelf.group("terms", order="abc")
+    assert (list(group), "c" in group) == (["a", "b"], False)
+    with pytest.raises(KeyError):
+        group["c"]
+
+
+def test_stored_figures_take_next_to_no_memory():
+    size = 20_000
+    tracemalloc.start()
+    shelf = Shelf(size, ((at, {("terms", "f1"): (at, 1, 2, 3)}) for at in range(size)))
+    held, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert held < shelf.read("terms", "f1").nbytes / 2
