@@ -11,21 +11,13 @@ from pithbench.runs.shelf import Shelf
 def test_values_come_back_by_position_whatever_their_order():
     size = 3000
     order = np.random.default_rng(0).permutation(size).tolist()
-    last = order[-1]
-    shelf = Shelf(
-        size + 1,
-        (
-            (
-                at,
-                {("status",): "timeout" if at == order[-1] else "ok", ("terms", "f1"): (at / 2, 1)},
-            )
-            for at in order
-        ),
-    )
+    statuses = dict.fromkeys(order, "ok") | {order[-1]: "timeout"}
+    entries = ((at, {("status",): statuses[at], ("terms", "f1"): (at / 2, 1)}) for at in order)
+    shelf = Shelf(size + 1, entries)
     terms, status = shelf.group("terms")["f1"], shelf.read("status")
     assert terms[:size].tolist() == [[at / 2, 1] for at in range(size)]
     assert np.isnan(terms[size]).all()
-    assert (status[order[0]], status[last], status[size]) == ("ok", "timeout", "")
+    assert (status[order[0]], status[order[-1]], status[size]) == ("ok", "timeout", "")
 
 
 def test_a_group_has_only_the_names_stored_in_the_order_asked_for():

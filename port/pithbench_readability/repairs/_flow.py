@@ -15,7 +15,7 @@ from ._prose import (
     prose_length,
     reads_as_text,
 )
-from ._words import heading_around, intruder_word, leading_heading, names_furniture, word_finder
+from ._words import intruder_word, leading_heading, names_furniture, word_finder
 
 _header_word = word_finder("header")
 _TEXT_TAGS = frozenset({"p", "blockquote", "dl", "ul", "ol", "table", "figure", "pre"})
@@ -77,7 +77,7 @@ def _place_in_line(element: Element) -> str | None:
         return None
     if before and after and not text_length(element) and element.text():
         return "it is the space between two words"
-    block = heading_around(element) or next(
+    block = next(
         (one for one in islice(element.ancestors(), NEAR) if one.tag in BREAKING_TAGS), None
     )
     if block is None or len(block.children) > FAR or not plain_length(element):
@@ -104,8 +104,6 @@ def _is_item(item: Element) -> bool:
     if item.parent is None or not plain_length(item):
         return False
     if names_furniture(item.names) and not (item.parent.tag == "ol" or ends_as_sentence(item)):
-        return False
-    if names_furniture(item.names) and any(one.tag == "div" for one in item.elements()):
         return False
     return any(map(is_among_paragraphs, islice(item.ancestors(), NEAR)))
 

@@ -17,9 +17,7 @@ _UNNAMED_DISCOUNT = 0.7
 _MIN_POSTS = 2
 
 _post_word = word_finder("post[a-z]*|message[a-z]*|comm[a-z]*|answer|reply|body|content|text|prose")
-_no_post_word = word_finder("signature|related|similar|breadcrumbs?")
 _remarks_word = word_finder("comments")
-_NO_POST_TAGS = frozenset({"aside", "nav", "footer", "head", "select"})
 _SIGNATURE = "time, [class*=author], [class*=user], [class*=poster], [class*=avatar], [class*=date]"
 _DIGITS = re.compile(r"\d+")
 
@@ -89,7 +87,7 @@ def _is_signed(post: Element) -> bool:
 
 
 def _eligible(body: Element) -> list[Element]:
-    """The elements with text, in document order, less what is hidden or furniture."""
+    """The elements with text, in document order, less what is hidden or a dialog."""
     headlines = {one for one in body.descendants() if one.tag == "h1"}
     headlines |= holders(headlines).keys()
     found = []
@@ -98,10 +96,8 @@ def _eligible(body: Element) -> list[Element]:
         element = pending.pop()
         if (
             (plain_length(element) or element in headlines)
-            and element.tag not in _NO_POST_TAGS
-            and element.classes != "hidden"
             and not hiding_attribute(element.attrs, element.classes)
-            and not (_no_post_word(element.names) or dialog_word(element.names))
+            and not dialog_word(element.names)
         ):
             found.append(element)
             pending += element.elements()[::-1]

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 
-from ..dom.measure import link_density, text_length
+from ..dom.measure import text_length
 from ..dom.tree import HEADING_TAGS, Element
 from ..extract.names import CACHE_SIZE
-from ._prose import BRIEF, FAR, plain_length
+from ._prose import BRIEF
 
 _MIN_WORD_LENGTH = 3
 
@@ -87,22 +87,11 @@ def leading_heading(element: Element) -> Element | None:
     return first if first.tag in HEADING_TAGS else None
 
 
-def heading_around(element: Element) -> Element | None:
-    """The heading whose words the element holds, as a wiki's <span> does."""
-    parent = element.parent
-    if parent is None or parent.tag not in HEADING_TAGS or link_density(element):
-        return None
-    # Each removal from a heading would have it measured again.
-    if len(parent.children) > FAR:
-        return None
-    return parent if element.length >= plain_length(parent) - len("[edit]") else None
-
-
 def is_named_after_heading(element: Element) -> bool:
     """Whether its id was made from the words of its heading, and so says nothing of its role."""
     identifier = _NOT_LETTERS.sub("", element.attrs.get("id") or "").lower()
-    heading = (leading_heading(element) or heading_around(element)) if identifier else None
+    heading = leading_heading(element) if identifier else None
     if heading is None or text_length(heading) > BRIEF:
         return False
     words = _NOT_LETTERS.sub("", heading.text()).lower()
-    return bool(words) and (words in identifier or words.startswith(identifier))
+    return bool(words) and words in identifier

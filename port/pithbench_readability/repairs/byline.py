@@ -109,18 +109,13 @@ def _is_elsewhere(node: LexborNode) -> bool:
 
 
 def _names_in(node: LexborNode) -> list[str]:
-    if node.tag == "meta":
-        return [node.attrs.get("content") or ""]
     if len(node.text().strip()) > 2 * BRIEF:
         return []
     for selector in ("[itemprop=name], a[rel~=author], a[href*=author], .fn", "[class*=name]"):
         if names := [text for one in node.css(selector) if (text := one.text().strip())]:
             return names if "name]" not in selector[-6:] else names[:1]
     lines = [one_line(line) for line in node.text(separator="\n").split("\n")]
-    lines = [line for line in lines if line and not _LEADING_BY.fullmatch(line)]
-    if len(lines) > 2 and _AND.fullmatch(f" {lines[1]} "):
-        return [line for line in lines[: 2 * NEAR] if not _AND.fullmatch(f" {line} ")]
-    return lines[:1]
+    return [line for line in lines if line and not _LEADING_BY.fullmatch(line)][:1]
 
 
 def _names(texts: Iterable[str]) -> list[str]:

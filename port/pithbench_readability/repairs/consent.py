@@ -20,7 +20,7 @@ _WHOLE_PAGE_SHARE = 0.9
 
 _CONTAINER_TAGS = frozenset({"div", "section", "aside", "form", "p"})
 _CONTROLS = (
-    "dialog, button, [role=button], input:is([type=submit], [type=button]), "
+    "dialog, button, [role=button], "
     "a:is([href='#'], :not([href], [name], [id]), [href^=javascript], [class*=accept])"
 )
 _ACCEPT = re.compile(
@@ -45,7 +45,7 @@ def _remove_unnamed(attempt: Attempt) -> None:
 
 
 def _accepts(node: LexborNode) -> re.Match[str] | None:
-    label = (node.attrs.get("value") or "") if node.tag == "input" else node.text().strip()
+    label = node.text().strip()
     return _ACCEPT.match(label) if len(label) <= LABEL else None
 
 

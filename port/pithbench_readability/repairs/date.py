@@ -63,24 +63,19 @@ def _is_timestamp(text: str) -> bool:
 
 def _mentions(claims: Claims, article: Element) -> Iterator[str]:
     """Each text that may hold the date, the most trusted first."""
-    yield from (one for one in claims.stated("datePublished") if isinstance(one, str))
     yield from claims.meta(*_PUBLISHED_KEYS)
+    yield from (one for one in claims.stated("datePublished") if isinstance(one, str))
     yield _in_address(claims)
     near = [node for node in claims.near_headline if node.tag == "time"]
     yield from (text for node in near if not _is_change(node) for text in _readings(node))
     lines = [text for node in claims.near_headline if (text := node.text_content)]
     lines = [line for line in lines if len(line.strip()) < BRIEF - FEW_WORDS]
     yield from sorted(lines, key=lambda line: _CHANGED.match(line.strip()) is not None)
-    yield from (text for node in near for text in _readings(node))
-    for key in ("dateCreated", "uploadDate", "dateModified"):
-        yield from (one for one in claims.stated(key) if isinstance(one, str))
     yield from _own_readings(claims.tagged("time"))
     yield from _own_readings(claims.document.css(_MARKED))
     yield from claims.meta(*_CHANGED_KEYS)
-    # A press release begins or ends with its date, and a wiki says when it was last edited.
-    text = article.text().strip()
-    yield f" {text[:BRIEF]}"
-    yield f" {text[-LABEL:]}"
+    # A press release begins with its date, and a wiki says when it was last edited.
+    yield f" {article.text().strip()[:BRIEF]}"
     text = body_of(claims.document).text()
     yield from (text[at : at + LABEL] for word in _DATELINE_WORDS if (at := text.find(word)) >= 0)
 

@@ -66,7 +66,7 @@ def _reject(element: Element, attempt: Attempt) -> Verdict | None:
         return None
     if text_length(element) > (PARAGRAPH + FEW_WORDS if _label_word(word) else _MAX_LENGTH):
         return None
-    if not _unseen_word(word) and _may_be_content(element, word, attempt):
+    if _may_be_content(element, word, attempt):
         return None
     return Verdict("furniture", "its class or id has the word {word!r}", word=word)
 

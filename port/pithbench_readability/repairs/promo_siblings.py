@@ -27,13 +27,13 @@ def _is_promo(sibling: Element, verdict: Verdict, attempt: Attempt) -> bool:
     winner = attempt.winner
     if (sibling.tag, sibling.classes) == (winner.tag, winner.classes):
         return False
-    is_marked = (winner.only_child() or winner).tag == "article" or winner.tag in STORY_TAGS
+    is_marked = winner.tag in STORY_TAGS
     follows = sibling.index > winner.index
     if verdict.rule == "sibling-score":
         return is_marked and follows
     if is_marked or holds_headline(winner, attempt):
         has_own_role = bool(sibling.classes) and not _lead_word(sibling.classes)
-        return follows or has_own_role or sibling.link_length > 0
+        return follows or has_own_role
     # With no headline in the winner, a plain paragraph beside it may be more of the story.
     stands_out = sibling.link_length > 0 or bool(sibling.classes)
     return follows and stands_out and not sibling.is_within("article", 1)

@@ -12,12 +12,12 @@ def _measure(selection: Selection, attempt: Attempt) -> Selection:
 
 
 def _settle(attempt: Attempt) -> bool:
-    """Prose in an <article>, or next to the headline, is the story however short."""
+    """Prose next to the headline is the story however short."""
     # What cleaning made short is no short story.
     if attempt.length < MOST * attempt.memo[_measure]:
         return False
     near = (one for one in (attempt.winner, attempt.winner_parent) if one is not attempt.body)
-    is_marked = any(one.tag == "article" or holds_headline(one, attempt) for one in near)
+    is_marked = any(holds_headline(one, attempt) for one in near)
     return (
         is_marked and attempt.strictness.strip_unlikely and prose_length(attempt.article) >= BRIEF
     )

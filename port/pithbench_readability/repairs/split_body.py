@@ -28,7 +28,7 @@ _BETWEEN = Verdict("split-body", "a block of text between two parts of the body"
 
 
 def _select(selection: Selection, attempt: Attempt) -> Selection:
-    if not attempt.is_story or _is_whole_story(attempt.winner, attempt):
+    if not attempt.is_story:
         return selection
     way = list(_way_up(attempt))
     has_start = bool(way) and _encloses_story(way[-1][1], attempt)
@@ -101,10 +101,6 @@ def _keeping_tag(element: Element) -> Element:
     wrapper = Element("section")
     element.replace_by(wrapper)
     return wrapper.adopt([element])
-
-
-def _is_whole_story(element: Element, attempt: Attempt) -> bool:
-    return element.tag in STORY_TAGS and holds_headline(element, attempt)
 
 
 def _encloses_story(element: Element, attempt: Attempt) -> bool:

@@ -17,7 +17,6 @@ _THREAD_ADDRESS = re.compile(
     r"//(forums?|community|discuss\w*|boards?)\.|/(forums?|threads?|t|questions|discussions?)/"
     r"|show(thread|topic)|viewtopic|/topic/\d"
 )
-_thread_word = word_finder("forums?|thread|viewtopic|discussion")
 _signature_word = word_finder("signature[a-z]*|comments")
 
 _POST = Verdict("thread", "a post of a thread")
@@ -32,15 +31,10 @@ def _is_declared(claims: Claims) -> bool:
     return any(map(_THREAD_MARK.search, types + claims.meta("generator")))
 
 
-def _hints_at_thread(attempt: Attempt) -> bool:
-    address = attempt.page.claims.address
-    return bool(_THREAD_ADDRESS.search(address) or _thread_word(attempt.body.names))
-
-
 def _keep_only_posts(attempt: Attempt) -> None:
     """Move each post into a plain wrapper, out of those named "comment" or "reply"."""
     is_declared = _is_declared(attempt.page.claims)
-    if not (is_declared or _hints_at_thread(attempt)):
+    if not (is_declared or _THREAD_ADDRESS.search(attempt.page.claims.address)):
         return
     thread = find_posts(attempt.body)
     if thread is None or not (is_declared or reads_as_thread(thread)):

@@ -3,15 +3,13 @@
 from ...dom.measure import link_density
 from ...dom.tree import HEADING_TAGS, Element
 from .._prose import FAR, MAX_PROSE_LINK_DENSITY, is_code_listing, neighbours, reads_as_text
-from .._words import heading_around, is_named_after_heading, names_furniture, word_finder
+from .._words import is_named_after_heading, names_furniture, word_finder
 
-_highlighter_word = word_finder("(?:hljs|token|cm|ace) +comment")
 _readers_word = word_finder("comments|replies")
 
 
 def marks_content(element: Element) -> str | None:
-    in_code = element.is_within("pre", FAR) or element.is_within("code", FAR)
-    if in_code or _highlighter_word(element.classes):
+    if element.is_within("pre", FAR) or element.is_within("code", FAR):
         return "it is part of a code listing"
     if names_furniture(element.classes):
         return None
@@ -27,9 +25,8 @@ def marks_content(element: Element) -> str | None:
 def _is_titled_section(element: Element) -> bool:
     if not is_named_after_heading(element):
         return False
-    heading = heading_around(element) or element
-    if heading.tag in HEADING_TAGS:
-        return any(map(reads_as_text, neighbours(heading)[1]))
+    if element.tag in HEADING_TAGS:
+        return any(map(reads_as_text, neighbours(element)[1]))
     # Readers' comments have a matching heading too, but the section is not one of a series.
     if _readers_word(element.names):
         before, after = neighbours(element)
