@@ -1,4 +1,4 @@
-"""Compile the port's hottest modules with mypyc when a wheel is built, if a C compiler is at hand.
+"""Compile most of the port with mypyc when a wheel is built, if a C compiler is at hand.
 
 The wheel always holds the sources, and gives the same results without the compiled modules.
 Set PITHBENCH_COMPILE to 0 never to compile, or to 1 to fail where compiling does.
@@ -16,21 +16,25 @@ from typing import Any
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 PACKAGE = "pithbench_readability"
+PROJECT = Path(__file__).parent
 # mypyc evaluates a stored generator expression at once, so use none that must stop early in these.
-MODULES = (
-    "dom/jstext", "dom/measure", "dom/serialize", "dom/source", "dom/tree", "dom/urls",
-    "extract/attempt", "extract/clean", "extract/clutter", "extract/finish", "extract/images",
-    "extract/paragraphs", "extract/prune", "extract/score", "extract/verdict", "markdown/lines",
-    "markdown/outline", "markdown/text", "repairs/_evidence", "repairs/_flow", "repairs/_posts",
-    "repairs/_prose", "repairs/block_spacing",
-)  # fmt: skip
+# Mark their constants `Final`, which spares a look-up each time.
+FOLDERS = ("dom", "extract", "markdown", "repairs")
+# These rest on lazy generators or subclass `str`, or are seldom run.
+INTERPRETED = ("__init__", "byline", "date", "limits", "markup", "predictor", "title", "trace")
+MODULES = [
+    path.relative_to(PROJECT).as_posix()
+    for folder in FOLDERS
+    for path in sorted((PROJECT / PACKAGE / folder).rglob("*.py"))
+    if path.stem not in INTERPRETED
+]
 SETUP = f"""
 from mypyc.build import mypycify
 from setuptools import setup
 
 arguments = ["--ignore-missing-imports", "--follow-imports=silent"]
-arguments += {[f"{PACKAGE}/{module}.py" for module in MODULES]}
-extensions = mypycify(arguments, opt_level="2", debug_level="0", group_name="{PACKAGE}._compiled")
+arguments += {MODULES}
+extensions = mypycify(arguments, opt_level="1", debug_level="0", group_name="{PACKAGE}._compiled")
 setup(name="{PACKAGE}", packages=[], ext_modules=extensions)
 """
 
@@ -42,7 +46,7 @@ class CompileHook(BuildHookInterface):
         if version == "editable" or wish == "0":
             return
         work = Path(self.folder.name)
-        shutil.copytree(Path(__file__).parent / PACKAGE, work / PACKAGE)
+        shutil.copytree(PROJECT / PACKAGE, work / PACKAGE)
         (work / "setup.py").write_text(SETUP, encoding="utf-8")
         command = [sys.executable, "setup.py", "build_ext", "--inplace"]
         result = subprocess.run(command, cwd=work, capture_output=True, text=True, errors="replace")

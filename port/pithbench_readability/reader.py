@@ -107,7 +107,7 @@ def parse_with(
         chosen = replace(last, article=Element("div").adopt([content]))
         chosen.elements = chosen.article.descendants()
         content.attrs.update(PAGE_ATTRIBUTES)
-        finish(chosen, find_base(first_base(document), url))
+        finish(chosen, find_base(first_base(last), url))
         article = make_article(chosen, last)
         chosen.article.dismantle()
     _dismantle(attempts)
@@ -127,7 +127,7 @@ def search(
     attempts = _try(document, url, options, traced=traced)
     best = best_attempt(attempts)
     if best is not None:
-        finish(best, find_base(base_element(document, attempts[-1]), url))
+        finish(best, find_base(base_element(attempts[-1]), url))
     return attempts, best
 
 

@@ -6,8 +6,12 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from ada_url import join_url
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from pithbench_readability import LimitError, OptionError, is_probably_readerable, parse
+from pithbench_readability.dom.urls import find_base
 from tests.port.pages import STORY, page, prose, story_with, text_of
 
 LINKED = '<p>Read on in <a href="/more">the archive</a>, which holds many more tales of the lock '
@@ -205,3 +209,20 @@ def test_importing_the_port_loads_nothing_of_the_suite():
     others = {"pithbench", "pithbench_adapters", "pithbench_corpora", "lxml", "trafilatura"}
     assert "pithbench_readability" in loaded
     assert others.isdisjoint(loaded)
+
+
+@settings(max_examples=2000, derandomize=True, deadline=None, database=None)
+@given(
+    st.sampled_from(["https://u:p@example.org:81/a/b?q#f", "http://example.org", "file:///a/b"]),
+    st.sampled_from(
+        ["", "/", "https://a.org/", "http://1.2/", "https://A.org/", "https://xn--a.de/"]
+    ),
+    st.lists(st.sampled_from([*"/.?#%:@'^|\\ aé", "%2e", "%2E", "..", "%41"]), max_size=6),
+)
+def test_the_short_way_to_an_absolute_address_agrees_with_the_standard(url, start, pieces):
+    reference = start + "".join(pieces)
+    try:
+        expected = reference if reference.startswith("#") else join_url(url, reference)
+    except ValueError:
+        expected = reference
+    assert find_base(None, url).resolve(reference) == expected

@@ -1,17 +1,18 @@
 """Strings as JavaScript sees them. Every threshold of Readability was set in these terms."""
 
 import re
+from typing import Final
 
 # Unlike str.isspace, this holds the byte-order mark and lacks U+001C to U+001F and U+0085.
-WHITESPACE = (
+WHITESPACE: Final = (
     " \n\t\r\f\v\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a"
     "\u2028\u2029\u202f\u205f\u3000\ufeff"
 )
-SPACE = f"[{WHITESPACE}]"
-NON_SPACE = f"[^{WHITESPACE}]"
+SPACE: Final = f"[{WHITESPACE}]"
+NON_SPACE: Final = f"[^{WHITESPACE}]"
 
-_SPACES = re.compile(f"{SPACE}+")
-_LONG_SPACES = re.compile(f"{SPACE}{SPACE}+")
+_SPACES: Final = re.compile(f"{SPACE}+")
+_LONG_SPACES: Final = re.compile(f"{SPACE}{SPACE}+")
 
 
 def trim(text: str) -> str:

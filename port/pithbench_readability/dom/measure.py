@@ -1,13 +1,14 @@
 """Text length, commas and link length, computed bottom-up and kept until the element changes."""
 
 import re
+from typing import Final
 
 from .jstext import WHITESPACE, length, normalize
 from .tree import UNMEASURED, Element
 
-FRAGMENT_LINK_WEIGHT = 0.3
+FRAGMENT_LINK_WEIGHT: Final = 0.3
 
-_OTHER_COMMAS = re.compile("[\u060c\ufe50\ufe10\ufe11\u2e41\u2e34\u2e32\uff0c]")
+_OTHER_COMMAS: Final = re.compile("[\u060c\ufe50\ufe10\ufe11\u2e41\u2e34\u2e32\uff0c]")
 
 
 def text_length(element: Element) -> int:

@@ -1,15 +1,16 @@
 """Write a tree as HTML and as text, as a browser's `innerHTML` and `textContent` do."""
 
 from html import escape
+from typing import Final
 
 from .markup import Markup
 from .tree import Element
 
-_VOID_TAGS = frozenset({
+_VOID_TAGS: Final = frozenset({
     "area", "base", "basefont", "bgsound", "br", "col", "embed", "frame", "hr", "img", "input",
     "keygen", "link", "meta", "param", "source", "track", "wbr",
 })  # fmt: skip
-_RAW_TEXT_TAGS = frozenset({"xmp", "iframe", "noembed", "noframes", "plaintext"})
+_RAW_TEXT_TAGS: Final = frozenset({"xmp", "iframe", "noembed", "noframes", "plaintext"})
 
 
 def serialize(root: Element, keeps_classes: bool) -> tuple[str, str, str]:

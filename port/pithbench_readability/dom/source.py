@@ -1,7 +1,7 @@
 """Parse HTML with lexbor, and ask questions of lexbor's nodes."""
 
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import Final, TypeAlias
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 from w3lib.encoding import html_to_unicode
@@ -10,13 +10,13 @@ from ..errors import OptionError
 from .limits import parse_trusted, parse_within_limits
 
 # Readability lists MATH too, but a parsed <math> never has that name in upper case.
-PHRASING_TAGS = frozenset({
+PHRASING_TAGS: Final = frozenset({
     "abbr", "audio", "b", "bdo", "br", "button", "cite", "code", "data", "datalist", "dfn", "em",
     "embed", "i", "img", "input", "kbd", "label", "mark", "meter", "noscript", "object", "output",
     "progress", "q", "ruby", "samp", "script", "select", "small", "span", "strong", "sub", "sup",
     "textarea", "time", "var", "wbr", "-text",
 })  # fmt: skip
-TRANSPARENT_TAGS = frozenset({"a", "del", "ins"})
+TRANSPARENT_TAGS: Final = frozenset({"a", "del", "ins"})
 
 InlineTests: TypeAlias = tuple[Callable[[LexborNode], bool], ...]
 

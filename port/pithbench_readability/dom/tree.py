@@ -7,35 +7,43 @@ which is faster than `isinstance`.
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable, Iterator
-from typing import TypeAlias, final
+from typing import Final, TypeAlias, final
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from .jstext import WHITESPACE
 from .markup import Markup
 
-HEADING_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+HEADING_TAGS: Final = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 # A browser starts a new line or cell at each end of these.
-BREAKING_TAGS = HEADING_TAGS | {
+BREAKING_TAGS: Final = HEADING_TAGS | {
     "address", "article", "aside", "blockquote", "br", "caption", "center", "dd", "details",
     "dialog", "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "header",
     "hgroup", "hr", "legend", "li", "main", "menu", "nav", "ol", "option", "p", "pre", "section",
     "summary", "table", "tbody", "td", "tfoot", "th", "thead", "tr", "ul",
 }  # fmt: skip
-UNMEASURED = -1
+UNMEASURED: Final = -1
 
 # The elements of SVG and MathML whose children are HTML again.
-_HTML_HOSTS = frozenset({"foreignObject", "desc", "title", "mi", "mo", "mn", "ms", "mtext"})
-_SPECIAL_TAGS = frozenset({"svg", "math", "template"})
+_HTML_HOSTS: Final = frozenset({"foreignObject", "desc", "title", "mi", "mo", "mn", "ms", "mtext"})
+_SPECIAL_TAGS: Final = frozenset({"svg", "math", "template"})
+# One string for each common tag spares decoding and hashing it for each element.
+_MAKER: Final = LexborHTMLParser("text")
+_COMMON_TAGS: Final = {
+    _MAKER.create_node(tag).tag_id: sys.intern(tag)
+    for tag in (*BREAKING_TAGS, "a", "b", "button", "code", "em", "i", "img", "span", "strong")
+}
+_TEXT_ID: Final = next(_MAKER.css("body")[0].iter(include_text=True)).tag_id
 
 
 @final
 class Element:
     __slots__ = (
         "attrs", "blank", "children", "classes", "commas", "foreign", "fragment_link_length",
-        "index", "length", "link_length", "names", "other_commas", "parent", "source",
-        "space_after", "space_before", "tag", "unread",
+        "held_break", "index", "length", "link_length", "names", "other_commas", "parent",
+        "source", "space_after", "space_before", "tag", "unread",
     )  # fmt: skip
 
     # Set by `measure`, and valid while `length` is not UNMEASURED.
@@ -66,6 +74,7 @@ class Element:
         self.foreign = ""  # "svg" or "math" inside those
         self.length = UNMEASURED
         self.blank: bool | None = None
+        self.held_break = False  # whether a <br> or <hr> has been read below it
 
     def read(self) -> list[Node]:
         """The children, copied from lexbor at the first call."""
@@ -76,13 +85,16 @@ class Element:
         self.unread = None
         foreign = self.foreign if self.foreign and self.tag not in _HTML_HOSTS else ""
         while node is not None:
-            if (text := node.text_content) is not None:
-                children.append(text)
-            elif node.is_element_node:
-                tag = node.tag or ""
+            tag_id = node.tag_id
+            if tag_id == _TEXT_ID:
+                children.append(node.text_content or "")
+            elif (tag := _COMMON_TAGS.get(tag_id)) is not None or node.is_element_node:
+                tag = tag or node.tag or ""
                 child = Element(tag, node, self, len(children))
                 if foreign or tag in _SPECIAL_TAGS:
                     _adjust_special(child, node, foreign)
+                if tag in ("br", "hr"):
+                    self._note_break()
                 children.append(child)
             else:
                 children.append(_comment(node))
@@ -182,6 +194,12 @@ class Element:
             if type(node) is Element:
                 node.parent = None
                 pending += node.children
+
+    def _note_break(self) -> None:
+        element: Element | None = self
+        while element is not None and not element.held_break:
+            element.held_break = True
+            element = element.parent
 
     def _forget_measures(self) -> None:
         element: Element | None = self

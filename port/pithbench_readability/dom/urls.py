@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Final
 
 from ada_url import check_url, join_url, normalize_url
 from selectolax.lexbor import LexborNode
@@ -11,11 +12,16 @@ from .jstext import NON_SPACE, SPACE
 from .markup import Markup
 from .tree import Element
 
-_NO_URL = "about:blank"
-_CONTROLS = re.compile("[\0- ]")
-_MEDIA_TAGS = frozenset({"img", "picture", "figure", "video", "audio", "source"})
+_NO_URL: Final = "about:blank"
+_CONTROLS: Final = re.compile("[\0- ]")
+_MEDIA_TAGS: Final = frozenset({"img", "picture", "figure", "video", "audio", "source"})
+# Most addresses are absolute or start at the root, and have nothing that a parser would change.
+_PLAIN: Final = re.compile(
+    r"(?:https?://(?:[a-z0-9-]++\.)++[a-z]++|(?!//))/(?:[\w/.,;:=&+@!*()$?#~-]++|%(?!2[eE]))*+",
+    re.ASCII,
+)
 # The last branch skips a word that is no candidate at once, not a character at a time.
-_SOURCE_SET_ITEM = re.compile(
+_SOURCE_SET_ITEM: Final = re.compile(
     rf"({NON_SPACE}+)((?:{SPACE}+[0-9.]+[xw])?{SPACE}*(?:,|\Z))|{NON_SPACE}+"
 )
 
@@ -24,20 +30,26 @@ _SOURCE_SET_ITEM = re.compile(
 class Base:
     url: str
     is_the_page: bool
+    # "https://host", or empty for other schemes.
+    origin: str
 
     def resolve(self, reference: str) -> str:
         if self.is_the_page and reference.startswith("#"):
             return reference
+        if _PLAIN.fullmatch(reference) and "/." not in reference and "xn--" not in reference:
+            if not reference.startswith("/"):
+                return reference
+            if self.origin:
+                return self.origin + reference
         return _join(self.url, reference) or reference
 
 
 def find_base(element: LexborNode | None, url: str | None) -> Base:
     """A `url` that is not absolute gives nothing to resolve against, as does none."""
     page = normalize_url(url) if url and check_url(url) else _NO_URL
-    if element is None:
-        return Base(page, is_the_page=True)
-    base = _join(page, element.attrs.get("href") or "") or page
-    return Base(base, is_the_page=base == page)
+    base = page if element is None else _join(page, element.attrs.get("href") or "") or page
+    root = _join(base, "/") if base.startswith(("http:", "https:")) else None
+    return Base(base, base == page, (root or "/")[:-1])
 
 
 def resolve_urls(elements: Iterable[Element], base: Base) -> None:

@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from typing import Final
 
 from .jstext import trim
 
-_CSS_TOKEN = re.compile(r"""/\*.*?(?:\*/|\Z)|"[^"]*"?|'[^']*'?|[^;"'()\[\]{}/]+|.""", re.DOTALL)
-_CLOSER = {"(": ")", "[": "]", "{": "}"}
+_CSS_TOKEN: Final = re.compile(
+    r"""/\*.*?(?:\*/|\Z)|"[^"]*"?|'[^']*'?|[^;"'()\[\]{}/]+|.""", re.DOTALL
+)
+_CLOSER: Final = {"(": ")", "[": "]", "{": "}"}
 
 # An invalid value does not override an earlier one, so the valid ones must be known.
-_ANY_PROPERTY = r"inherit|initial|unset|revert|revert-layer|.*var\(.*"
-_VALID = {
+_ANY_PROPERTY: Final = r"inherit|initial|unset|revert|revert-layer|.*var\(.*"
+_VALID: Final = {
     "visibility": re.compile(f"visible|hidden|collapse|{_ANY_PROPERTY}"),
     "display": re.compile(
         r"none|contents|(?:(?:block|inline|run-in|flow|flow-root|list-item|flex|grid|table|ruby)"

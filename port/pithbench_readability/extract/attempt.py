@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, fields
 from enum import Enum, auto
-from typing import Any, TypeAlias
+from typing import Any, Final, TypeAlias
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -18,7 +18,7 @@ from .names import name_weight
 from .trace import Trace
 from .verdict import EMPTY, Prediction, Verdict
 
-WHOLE_BODY = Verdict("whole-body", "no part of the body stood out, so all of it is taken")
+WHOLE_BODY: Final = Verdict("whole-body", "no part of the body stood out, so all of it is taken")
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Final
 
 from ..dom.jstext import length, trim
 from ..dom.markup import Markup
@@ -15,15 +16,15 @@ from .names import suggests_sharing
 from .tables import data_tables
 from .verdict import EMPTY, Verdict
 
-_MAX_SHARE_LENGTH = 499
+_MAX_SHARE_LENGTH: Final = 499
 
-_PRESENTATION = frozenset({
+_PRESENTATION: Final = frozenset({
     "align", "background", "bgcolor", "border", "cellpadding", "cellspacing", "frame", "hspace",
     "rules", "style", "valign", "vspace",
 })  # fmt: skip
-_PRESENTATION_AND_SIZE = _PRESENTATION | {"width", "height"}
-_SIZED_TAGS = frozenset({"table", "th", "td", "hr", "pre"})
-_MEDIA_TAGS = frozenset({"img", "picture", "figure"})
+_PRESENTATION_AND_SIZE: Final = _PRESENTATION | {"width", "height"}
+_SIZED_TAGS: Final = frozenset({"table", "th", "td", "hr", "pre"})
+_MEDIA_TAGS: Final = frozenset({"img", "picture", "figure"})
 
 
 def clean(attempt: Attempt) -> None:
@@ -59,7 +60,7 @@ def clean(attempt: Attempt) -> None:
 
 
 def _present(elements: Iterable[Element]) -> Iterable[Element]:
-    return (element for element in elements if element.parent is not None)
+    return filter(lambda element: element.parent is not None, elements)
 
 
 def _strip_presentation(elements: Sequence[Element]) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import Final
 
 from ..dom.jstext import normalize
 from ..dom.measure import link_density, text_length
@@ -12,22 +13,22 @@ from .names import NAME_WEIGHT
 from .paragraphs import BLOCK_TAGS
 from .verdict import Verdict
 
-EMBED_TAGS = frozenset({"object", "embed", "iframe"})
+EMBED_TAGS: Final = frozenset({"object", "embed", "iframe"})
 
-_PROSE_COMMAS = 10
-_LIST_SHARE = 0.9
-_HEADING_SHARE = 0.9
-_MIN_PARAGRAPHS_PER_IMAGE = 0.5
-_FREE_LIST_ITEMS = 100
-_PARAGRAPHS_PER_INPUT = 3
-_SHORT_LENGTH = 25
-_MIN_LENGTH_WITH_EMBED = 75
-_MAX_LINK_DENSITY = 0.2
-_MAX_LINK_DENSITY_IF_WELL_NAMED = 0.5
+_PROSE_COMMAS: Final = 10
+_LIST_SHARE: Final = 0.9
+_HEADING_SHARE: Final = 0.9
+_MIN_PARAGRAPHS_PER_IMAGE: Final = 0.5
+_FREE_LIST_ITEMS: Final = 100
+_PARAGRAPHS_PER_INPUT: Final = 3
+_SHORT_LENGTH: Final = 25
+_MIN_LENGTH_WITH_EMBED: Final = 75
+_MAX_LINK_DENSITY: Final = 0.2
+_MAX_LINK_DENSITY_IF_WELL_NAMED: Final = 0.5
 
-_TEXT_TAGS = BLOCK_TAGS | {"span", "li", "td"}
-_COUNTED_TAGS = _TEXT_TAGS | HEADING_TAGS | EMBED_TAGS | {"input"}
-_FILLER = re.compile(
+_TEXT_TAGS: Final = BLOCK_TAGS | {"span", "li", "td"}
+_COUNTED_TAGS: Final = _TEXT_TAGS | HEADING_TAGS | EMBED_TAGS | {"input"}
+_FILLER: Final = re.compile(
     r"ad(vertising|vertisement)?|pub(licité)?|werb(ung)?|广告|Реклама|Anuncio"
     r"|(loading|正在加载|Загрузка|chargement|cargando)(…|\.\.\.)?",
     re.IGNORECASE,

@@ -1,6 +1,8 @@
 """Last phase, for the chosen attempt only: absolute URLs, fewer wrappers, no classes."""
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from typing import Final
+
+from selectolax.lexbor import LexborNode
 
 from ..dom.jstext import split
 from ..dom.measure import text_length
@@ -10,7 +12,7 @@ from ..dom.urls import Base, resolve_urls
 from .attempt import Attempt
 from .verdict import EMPTY
 
-_WRAPPER_TAGS = ("div", "section")
+_WRAPPER_TAGS: Final = ("div", "section")
 
 
 def finish(attempt: Attempt, base: Base) -> None:
@@ -25,13 +27,13 @@ def finish(attempt: Attempt, base: Base) -> None:
         _strip_classes(elements, {"page", *options.classes_to_preserve})
 
 
-def first_base(document: LexborHTMLParser) -> LexborNode | None:
-    return next((base for base in document.tags("base") if "href" in base.attrs), None)
+def first_base(attempt: Attempt) -> LexborNode | None:
+    return next((base for base in attempt.page.claims.tagged("base") if "href" in base.attrs), None)
 
 
-def base_element(document: LexborHTMLParser, last: Attempt) -> LexborNode | None:
+def base_element(last: Attempt) -> LexborNode | None:
     """Readability asks for the base at the end, when it may have removed the element."""
-    base = first_base(document)
+    base = first_base(last)
     if base is None or last.page.pruned_root == "html":
         return None
     if not has_ancestor(base, "body") or not last.is_accepted:

@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import Final
 
 from ..dom.jstext import SPACE, split, trim
 from ..dom.tree import Element, holders
 
 # Base64 this short is under 100 bytes: a placeholder.
-_MIN_REAL_BASE64 = 133
+_MIN_REAL_BASE64: Final = 133
 
-_EXTENSION = r"\.(?:jpg|jpeg|png|webp)"
-_ANY_CASE_EXTENSION = re.compile(_EXTENSION, re.IGNORECASE | re.ASCII)
-_SOURCE = re.compile(_EXTENSION)
-_SOURCE_SET = re.compile(f"{_EXTENSION}{SPACE}+[0-9]")
-_BASE64_PREFIX = re.compile(r"data:\s*([^\s;,]+)\s*;\s*base64\s*,", re.IGNORECASE | re.ASCII)
+_EXTENSION: Final = r"\.(?:jpg|jpeg|png|webp)"
+_ANY_CASE_EXTENSION: Final = re.compile(_EXTENSION, re.IGNORECASE | re.ASCII)
+_SOURCE: Final = re.compile(_EXTENSION)
+_SOURCE_SET: Final = re.compile(f"{_EXTENSION}{SPACE}+[0-9]")
+_BASE64_PREFIX: Final = re.compile(r"data:\s*([^\s;,]+)\s*;\s*base64\s*,", re.IGNORECASE | re.ASCII)
 
 
 def mentions_image(value: str) -> bool:

@@ -1,53 +1,73 @@
 """What the words in a class or an id say about an element. The lists are Readability's."""
 
 import re
-from collections.abc import Callable
-from functools import lru_cache, reduce
-from operator import or_
+from functools import lru_cache
+from typing import Final
 
-NAME_WEIGHT = 25
+NAME_WEIGHT: Final = 25
 
-_FURNITURE = re.compile(
+_FURNITURE: Final = re.compile(
     "-ad-|ai2html|banner|breadcrumbs|combx|comment|community|cover-wrap|disqus|extra|footer|gdpr"
     "|header|legends|menu|related|remark|replies|rss|shoutbox|sidebar|skyscraper|social|sponsor"
     "|supplemental|ad-break|agegate|pagination|pager|popup|yom-remote"
 )
-_MAYBE_CONTENT = re.compile("and|article|body|column|content|main|shadow")
-_POSITIVE = re.compile("article|body|content|entry|main|page|pagination|post|text|blog|story")
-_NEGATIVE = re.compile(
+_MAYBE_CONTENT: Final = re.compile("and|article|body|column|content|main|shadow")
+_POSITIVE: Final = re.compile(
+    "article|body|content|entry|main|page|pagination|post|text|blog|story"
+)
+_NEGATIVE: Final = re.compile(
     "-ad-|hidden| hid |banner|combx|comment|com-|contact|footer|gdpr|masthead|media|meta|outbrain"
     "|promo|related|scroll|share|shoutbox|sidebar|skyscraper|sponsor|shopping|tags|widget"
 )
-_BYLINE = re.compile("byline|author|dateline|writtenby")
-_LETTERS = re.compile("[a-z]+")
-_SHARE = re.compile(r"(?<![a-z0-9])share(daddy)?(?![a-z0-9])")
+_BYLINE: Final = re.compile("byline|author|dateline|writtenby")
+_LETTERS: Final = re.compile("[a-z]+")
+_ONLY_LETTERS: Final = bytes(
+    code if code in b"abcdefghijklmnopqrstuvwxyz" else 32 for code in range(256)
+)
+_SHARE: Final = re.compile(r"(?<![a-z0-9])share(daddy)?(?![a-z0-9])")
 
 # A page repeats few class strings many times. The cached functions are pure.
-CACHE_SIZE = 8192
+CACHE_SIZE: Final = 16384
 
 
-@lru_cache(CACHE_SIZE)
-def _letter_runs(names: str) -> frozenset[str]:
-    return frozenset(_LETTERS.findall(names.lower()))
-
-
-@lru_cache
-def cue_finder(cues: tuple[str, ...]) -> Callable[[str], int]:
-    """Make a quick test of which patterns match in a run of letters of some names, a bit for each.
+class CueFinder:
+    """A quick test of which patterns match in a run of letters of some names, a bit for each.
 
     Lists of names seldom recur from page to page, but the runs of letters in them do.
     """
-    patterns = [re.compile(cue) for cue in cues]
 
-    @lru_cache(CACHE_SIZE)
-    def in_run(run: str) -> int:
-        return sum(1 << index for index, pattern in enumerate(patterns) if pattern.search(run))
+    def __init__(self, cues: tuple[str, ...]) -> None:
+        self._searches = [re.compile(cue.encode()).search for cue in cues]
+        self._in_run: dict[bytes, int] = {}
+        self._in_names: dict[str, int] = {}
 
-    @lru_cache(CACHE_SIZE)
-    def in_names(names: str) -> int:
-        return reduce(or_, map(in_run, _letter_runs(names)), 0)
+    def find(self, names: str) -> int:
+        bits = self._in_names.get(names, -1)
+        if bits < 0:
+            if len(self._in_names) > CACHE_SIZE:
+                self._in_names.clear()
+            bits = 0
+            for run in names.lower().encode("ascii", "replace").translate(_ONLY_LETTERS).split():
+                bits |= self._find_in_run(run)
+            self._in_names[names] = bits
+        return bits
 
-    return in_names
+    def _find_in_run(self, run: bytes) -> int:
+        bits = self._in_run.get(run, -1)
+        if bits < 0:
+            if len(self._in_run) > 4 * CACHE_SIZE:
+                self._in_run.clear()
+            bits = 0
+            for at, search in enumerate(self._searches):
+                if search(run) is not None:
+                    bits |= 1 << at
+            self._in_run[run] = bits
+        return bits
+
+
+@lru_cache
+def cue_finder(cues: tuple[str, ...]) -> CueFinder:
+    return CueFinder(cues)
 
 
 def _cue(*patterns: re.Pattern[str]) -> str:
@@ -57,13 +77,23 @@ def _cue(*patterns: re.Pattern[str]) -> str:
     return "|".join(run if entry.endswith(run) else f"{run}$" for entry, run in runs)
 
 
-NOTABLE_CUE = _cue(_FURNITURE, _BYLINE)
-_may_weigh = cue_finder((_cue(_POSITIVE, _NEGATIVE),))
+NOTABLE_CUE: Final = _cue(_FURNITURE, _BYLINE)
+_LISTS: Final = CueFinder(tuple(map(_cue, (_FURNITURE, _POSITIVE, _NEGATIVE))))
+_MAY_BE_FURNITURE: Final = 1
+_MAY_BE_POSITIVE: Final = 2
+_MAY_BE_NEGATIVE: Final = 4
+
+
+def may_count_against(names: str) -> bool:
+    """False for most names that are no furniture and have no negative weight."""
+    return _LISTS.find(names) & (_MAY_BE_FURNITURE | _MAY_BE_NEGATIVE) != 0
 
 
 @lru_cache(CACHE_SIZE)
 def furniture_word(names: str) -> str | None:
     """The word that marks these names as page furniture, unless another suggests content."""
+    if not _LISTS.find(names) & _MAY_BE_FURNITURE:
+        return None
     names = names.lower()
     match = _FURNITURE.search(names)
     return match[0] if match and not _MAYBE_CONTENT.search(names) else None
@@ -74,16 +104,19 @@ def suggests_byline(names: str) -> bool:
     return _BYLINE.search(names.lower()) is not None
 
 
-@lru_cache(CACHE_SIZE)
 def suggests_sharing(names: str) -> bool:
     names = names.lower()
     return "share" in names and _SHARE.search(names) is not None
 
 
-@lru_cache(CACHE_SIZE)
 def name_weight(name: str) -> int:
     """The points that one class or id attribute adds to a score."""
-    if not _may_weigh(name):
-        return 0
-    padded = f" {name.lower()} "
-    return NAME_WEIGHT * (bool(_POSITIVE.search(padded)) - bool(_NEGATIVE.search(padded)))
+    cues = _LISTS.find(name)
+    # Each positive entry is a plain run of letters, so its cue is proof.
+    weight = NAME_WEIGHT if cues & _MAY_BE_POSITIVE else 0
+    return weight - NAME_WEIGHT if cues & _MAY_BE_NEGATIVE and _is_negative(name) else weight
+
+
+@lru_cache(CACHE_SIZE)
+def _is_negative(name: str) -> bool:
+    return _NEGATIVE.search(f" {name.lower()} ") is not None

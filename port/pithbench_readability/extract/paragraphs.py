@@ -1,6 +1,7 @@
 """Make paragraphs of the text that pages put straight into a <div>."""
 
 from itertools import islice
+from typing import Final
 
 from ..dom.jstext import WHITESPACE
 from ..dom.markup import Markup
@@ -8,8 +9,8 @@ from ..dom.measure import link_density
 from ..dom.source import PHRASING_TAGS, TRANSPARENT_TAGS, InlineTests, is_phrasing
 from ..dom.tree import BREAKING_TAGS, Element, Node
 
-BLOCK_TAGS = frozenset({"blockquote", "dl", "div", "img", "ol", "p", "pre", "table", "ul"})
-_WRAPPER_MAX_LINK_DENSITY = 0.25
+BLOCK_TAGS: Final = frozenset({"blockquote", "dl", "div", "img", "ol", "p", "pre", "table", "ul"})
+_WRAPPER_MAX_LINK_DENSITY: Final = 0.25
 
 
 def shape_div(div: Element, also: InlineTests) -> Element:

@@ -1,12 +1,14 @@
 """Changes made once to lexbor's document, before any attempt to find the article."""
 
+from typing import Final
+
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ..dom.jstext import trim
 from ..dom.source import InlineTests, is_phrasing
 from .images import mentions_image
 
-_IMAGES_WITHOUT_SOURCE = "img:not([src], [srcset], [data-src], [data-srcset])"
+_IMAGES_WITHOUT_SOURCE: Final = "img:not([src], [srcset], [data-src], [data-srcset])"
 
 
 def reveal_noscript_images(document: LexborHTMLParser) -> None:

@@ -1,6 +1,7 @@
 """First phase of an attempt: drop what cannot be the article, and list the text to score."""
 
 from itertools import islice
+from typing import Final
 
 from ..dom.jstext import length, trim
 from ..dom.limits import MAX_DEPTH, too_deep
@@ -13,20 +14,20 @@ from .names import NOTABLE_CUE, cue_finder, furniture_word, suggests_byline
 from .paragraphs import shape_div
 from .verdict import EMPTY, Verdict
 
-MAX_BYLINE_LENGTH = 99
+MAX_BYLINE_LENGTH: Final = 99
 
-_SCORED_TAGS = frozenset({"section", "h2", "h3", "h4", "h5", "h6", "p", "td", "pre"})
-_REMOVED_IF_EMPTY = HEADING_TAGS | {"div", "section", "header"}
-_UNLIKELY_ROLES = frozenset(
+_SCORED_TAGS: Final = frozenset({"section", "h2", "h3", "h4", "h5", "h6", "p", "td", "pre"})
+_REMOVED_IF_EMPTY: Final = HEADING_TAGS | {"div", "section", "header"}
+_UNLIKELY_ROLES: Final = frozenset(
     {"menu", "menubar", "complementary", "navigation", "alert", "alertdialog", "dialog"}
 )
-_VISIBILITY_ATTRIBUTES = frozenset({"style", "hidden", "aria-hidden", "aria-modal"})
-_NOTABLE_ATTRIBUTES = _VISIBILITY_ATTRIBUTES | {"role", "rel", "itemprop"}
-_TITLE_TAGS = ("h1", "h2")
+_VISIBILITY_ATTRIBUTES: Final = frozenset({"style", "hidden", "aria-hidden", "aria-modal"})
+_NOTABLE_ATTRIBUTES: Final = _VISIBILITY_ATTRIBUTES | {"role", "rel", "itemprop"}
+_TITLE_TAGS: Final = ("h1", "h2")
 
-_MODAL = Verdict("modal", "a modal dialog")
-_BYLINE = Verdict("byline", "taken as the byline")
-_TITLE = Verdict("title", "a heading that repeats the title")
+_MODAL: Final = Verdict("modal", "a modal dialog")
+_BYLINE: Final = Verdict("byline", "taken as the byline")
+_TITLE: Final = Verdict("title", "a heading that repeats the title")
 
 
 def prune(attempt: Attempt) -> list[Element]:
@@ -37,7 +38,7 @@ def prune(attempt: Attempt) -> list[Element]:
     to_score = []
     title_seen = False
     hooks, strips_unlikely = attempt.page.hooks, attempt.strictness.strip_unlikely
-    find_cues = cue_finder((NOTABLE_CUE, *[rejection.cue for rejection in hooks.reject]))
+    finder = cue_finder((NOTABLE_CUE, *[rejection.cue for rejection in hooks.reject]))
     path = [iter(attempt.body.read())]
     while path:
         for element in path[-1]:
@@ -46,7 +47,7 @@ def prune(attempt: Attempt) -> list[Element]:
             tag, attrs, names = element.tag, element.attrs, element.names
             # Most elements have no name or attribute that any rule asks about.
             names = f"{names} {attrs['role']}" if "role" in attrs else names
-            cues = find_cues(names) if names else 0
+            cues = finder.find(names) if names else 0
             is_suspect = cues & 1 == 1 or not _NOTABLE_ATTRIBUTES.isdisjoint(attrs)
             verdict = _hidden_or_byline(element, attempt) if is_suspect else None
             if tag in _TITLE_TAGS and not verdict and not title_seen:
@@ -78,7 +79,7 @@ def _is_empty(element: Element) -> bool:
     if element.blank is False or not is_blank(element):
         return False
     children, source = len(element.elements()), element.source
-    if not children or source is None or source.css_first("br, hr") is None:
+    if not children or source is None or not element.held_break:
         return not children
     breaks = filter(lambda node: node.tag in ("br", "hr"), source.traverse())
     return children == len(list(islice(breaks, children + 1)))

@@ -3,32 +3,35 @@
 from collections import Counter
 from collections.abc import Iterable
 from itertools import takewhile
+from typing import Final
 
 from ..dom.measure import link_density, text_length
 from ..dom.tree import HEADING_TAGS, Element
 from .attempt import Attempt
 from .verdict import Verdict
 
-MIN_SCORED_LENGTH = 25
+MIN_SCORED_LENGTH: Final = 25
 
-_CHARACTERS_PER_POINT = 100
-_MAX_LENGTH_POINTS = 3
+_CHARACTERS_PER_POINT: Final = 100
+_MAX_LENGTH_POINTS: Final = 3
 # The share of a paragraph's points that goes to its parent, its grandparent, and so on.
-_DIVISORS = (1, 2, 6, 9, 12)
-_TAG_POINTS = {
+_DIVISORS: Final = (1, 2, 6, 9, 12)
+_TAG_POINTS: Final = {
     "div": 5,
     **dict.fromkeys(("pre", "td", "blockquote"), 3),
     **dict.fromkeys(("address", "ol", "ul", "dl", "dd", "dt", "li", "form"), -3),
     **dict.fromkeys((*HEADING_TAGS, "th"), -5),
 }
-_RIVAL_SHARE = 0.75
-_MIN_RIVALS = 3
-_ANCESTOR_FLOOR_DIVISOR = 3
+_RIVAL_SHARE: Final = 0.75
+_MIN_RIVALS: Final = 3
+_ANCESTOR_FLOOR_DIVISOR: Final = 3
 
-_BEST = Verdict("best", "the best candidate")
-_SHARED = Verdict("shared-ancestor", "holds the best candidate and three close rivals")
-_BETTER = Verdict("better-ancestor", "scores rise again on the way up from the best candidate")
-_WRAPPER = Verdict("only-child", "holds nothing but the element chosen first")
+_BEST: Final = Verdict("best", "the best candidate")
+_SHARED: Final = Verdict("shared-ancestor", "holds the best candidate and three close rivals")
+_BETTER: Final = Verdict(
+    "better-ancestor", "scores rise again on the way up from the best candidate"
+)
+_WRAPPER: Final = Verdict("only-child", "holds nothing but the element chosen first")
 
 
 def score_candidates(paragraphs: Iterable[Element], attempt: Attempt) -> None:

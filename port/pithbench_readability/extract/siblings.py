@@ -1,5 +1,7 @@
 """Third phase: move the winner, and the siblings that seem to belong with it, to the article."""
 
+from typing import Final
+
 from ..dom.jstext import normalize
 from ..dom.measure import link_density, text_length
 from ..dom.tree import Element
@@ -7,13 +9,13 @@ from ..options import Options
 from .attempt import WHOLE_BODY, Attempt, Selection
 from .verdict import Verdict
 
-_MIN_SCORE = 10
-_WINNER_SHARE = 0.2
-_TAGS_LEFT_AS_THEY_ARE = frozenset({"div", "article", "section", "p", "ol", "ul"})
+_MIN_SCORE: Final = 10
+_WINNER_SHARE: Final = 0.2
+_TAGS_LEFT_AS_THEY_ARE: Final = frozenset({"div", "article", "section", "p", "ol", "ul"})
 
-_WINNER = Verdict("winner", "inside the winner")
-_GATE_OFF = Verdict("siblings-off", "a sibling of the winner, and siblings are switched off")
-_MEASURES = "{length} characters, link density {density:.2f}"
+_WINNER: Final = Verdict("winner", "inside the winner")
+_GATE_OFF: Final = Verdict("siblings-off", "a sibling of the winner, and siblings are switched off")
+_MEASURES: Final = "{length} characters, link density {density:.2f}"
 
 
 def select_siblings(attempt: Attempt) -> Selection:

@@ -1,5 +1,7 @@
 """Try to find the article, with fewer clean-ups each time, until there is enough text."""
 
+from typing import Final
+
 from selectolax.lexbor import LexborNode
 
 from ..dom.measure import text_length
@@ -12,9 +14,9 @@ from .score import choose_winner, initial_score, score_candidates
 from .siblings import gather, select_siblings
 from .trace import Trace
 
-PAGE_ATTRIBUTES = {"id": "readability-page-1", "class": "page"}
+PAGE_ATTRIBUTES: Final = {"id": "readability-page-1", "class": "page"}
 
-_STRICTNESS = (
+_STRICTNESS: Final = (
     Strictness(),
     Strictness(strip_unlikely=False),
     Strictness(strip_unlikely=False, weigh_names=False),

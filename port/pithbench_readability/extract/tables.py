@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Sequence
+from typing import Final
 
 from ..dom.jstext import SPACE
 from ..dom.tree import Element, holders
 
-_DATA_TAGS = frozenset({"col", "colgroup", "tfoot", "thead", "th"})
-_MANY_ROWS = 10
-_MANY_COLUMNS = 5
-_MANY_CELLS = 11
+_DATA_TAGS: Final = frozenset({"col", "colgroup", "tfoot", "thead", "th"})
+_MANY_ROWS: Final = 10
+_MANY_COLUMNS: Final = 5
+_MANY_CELLS: Final = 11
 
-_LEADING_INTEGER = re.compile(f"{SPACE}*([+-]?[0-9]+)")
+_LEADING_INTEGER: Final = re.compile(f"{SPACE}*([+-]?[0-9]+)")
 
 
 def data_tables(elements: Sequence[Element]) -> list[Element]:
@@ -38,7 +39,7 @@ def _is_grid(table: Element) -> bool:
     for element in table.descendants():
         if element.tag == "tr":
             rows += _span(element, "rowspan")
-            columns, width = max(columns, width), 0
+            columns, width = max(columns, width), 0.0
         elif element.tag == "td":
             width += _span(element, "colspan")
     columns = max(columns, width)

@@ -1,6 +1,7 @@
 """Why an element was kept or removed, and why a page is thought readerable."""
 
 from dataclasses import dataclass
+from typing import Final
 
 
 class Verdict:
@@ -26,4 +27,4 @@ class Prediction:
     reason: str
 
 
-EMPTY = Verdict("empty", "holds no text")
+EMPTY: Final = Verdict("empty", "holds no text")

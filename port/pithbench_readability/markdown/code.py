@@ -1,6 +1,7 @@
 """Make each code listing a plain <pre>: its lines and its language, without gutter or buttons."""
 
 import re
+from typing import Final
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -8,14 +9,14 @@ from ..dom.source import has_ancestor, is_attached, nearest
 from .languages import KNOWN_LANGUAGES, labelled_language, language_of
 from .lines import is_control, is_numbering, read_lines
 
-_WRAPPER_LEVELS = 6
+_WRAPPER_LEVELS: Final = 6
 # A wrapper with more than this beside the code is part of the text, not of the listing.
-_MAX_TRIMMINGS = 4
-_MAX_LABEL_LENGTH = 60
+_MAX_TRIMMINGS: Final = 4
+_MAX_LABEL_LENGTH: Final = 60
 
 # Highlighters and editors that use no <pre>, or one for each line: the class of the whole widget,
 # and the element in it that holds the lines.
-_WIDGETS = {
+_WIDGETS: Final = {
     "syntaxhighlighter": "td.code",
     "crayon-syntax": ".crayon-pre",
     "urvanov-syntax-highlighter-syntax": ".urvanov-syntax-highlighter-pre",
@@ -29,8 +30,10 @@ _WIDGETS = {
     "codecolorer-container": "div.codecolorer",
     "w3-code": ".w3-code",
 }
-_ANY_WIDGET = f":is(div, table):is(.{', .'.join(_WIDGETS)})"
-_KEEPS_SPACES = re.compile(r"white-space:\s*pre(?:-wrap)?\s*(?:;|!|\Z)|whitespace-pre(?!-line)")
+_ANY_WIDGET: Final = f":is(div, table):is(.{', .'.join(_WIDGETS)})"
+_KEEPS_SPACES: Final = re.compile(
+    r"white-space:\s*pre(?:-wrap)?\s*(?:;|!|\Z)|whitespace-pre(?!-line)"
+)
 
 
 def tidy_code(document: LexborHTMLParser) -> None:

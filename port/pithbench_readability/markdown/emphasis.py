@@ -6,12 +6,15 @@ character beyond ASCII, it does so to be safe for much else in the document too.
 
 import re
 from functools import partial
+from typing import Final
 
-_ADJACENT = re.compile(r"</(b|i|s|code)><\1>")
+_ADJACENT: Final = re.compile(r"</(b|i|s|code)><\1>")
 # Markdown cannot open emphasis between a letter and punctuation, nor close it the other way round.
-_UNWRITABLE = re.compile(r"<([bis])>(?:(?<=\w...)([^\w\s<][^<]*)</\1>|([^<]*[^\w\s<>])</\1>(?=\w))")
+_UNWRITABLE: Final = re.compile(
+    r"<([bis])>(?:(?<=\w...)([^\w\s<][^<]*)</\1>|([^<]*[^\w\s<>])</\1>(?=\w))"
+)
 # In a page's own text, such a tag is sealed.
-_RAW = [
+_RAW: Final = [
     (re.compile(rf"<{tag}>([^<\s](?:[^<\n]|<(?!/?{tag}>))*+)</{tag}>"), mark)
     for tag, mark in (("em", "*"), ("s", "~~"), ("strong", "**"))
 ]

@@ -1,34 +1,36 @@
 """Leave one copy of each formula: its TeX between dollars, or else its MathML."""
 
 import re
+from typing import Final
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ..dom.source import is_attached, nearest
 
 # On a <span> whose text is TeX between dollars. Its value is "inline" or "display".
-TEX_ATTRIBUTE = "data-pithbench-tex"
+TEX_ATTRIBUTE: Final = "data-pithbench-tex"
 
 # What KaTeX, MathJax and MediaWiki put around all the copies of one formula.
-_FRAME_CLASSES = frozenset({
+_FRAME_CLASSES: Final = frozenset({
     "katex", "katex-display", "mwe-math-element", "MathJax", "MathJax_Display", "MathJax_SVG",
     "MathJax_SVG_Display", "MathJax_CHTML", "MathJax_MathML", "mjx-chtml", "MathJax_Preview",
 })  # fmt: skip
-_FRAME_LEVELS = 5
-_DISPLAY_CLASS = re.compile(r"(?<![a-z])(?:display|block|equation)", re.IGNORECASE)
-_TEX_ANNOTATION = "annotation[encoding*=tex i]"
-_TEX_ATTRIBUTES = ("data-latex", "data-tex", "data-math", "data-formula", "alttext")
-_MARKED = (
-    ".math, .arithmatex, .math-container, .math-tex, .katex-eq, .wp-katex-eq, .katex, "
-    "math-renderer, mjx-container, "
-    "img:is(.latex, .tex, [class*=ql-img], [class*=mwe-math], [src*='/latex.'])"
+_FRAME_LEVELS: Final = 5
+_DISPLAY_CLASS: Final = re.compile(r"(?<![a-z])(?:display|block|equation)", re.IGNORECASE)
+_TEX_ANNOTATION: Final = "annotation[encoding*=tex i]"
+_TEX_ATTRIBUTES: Final = ("data-latex", "data-tex", "data-math", "data-formula", "alttext")
+# Testing for "at" first is quicker than testing for each class.
+_MARKED: Final = (
+    "[class*=at]:is(.math, .arithmatex, .math-container, .math-tex, .katex-eq, .wp-katex-eq, "
+    ".katex), img:is(.latex, .tex, [class*=ql-img], [class*=mwe-math], [src*='/latex.'])"
 )
-_DELIMITED = re.compile(
+_MARKED_TAGS: Final = ("math-renderer", "mjx-container")
+_DELIMITED: Final = re.compile(
     r"\\\((?P<inline>.+)\\\)|\\\[(?P<display>.+)\\\]|\$\$(?P<double>.+)\$\$|\$(?P<single>.+)\$"
     r"|(?P<environment>\\begin\{.+\})",
     re.DOTALL,
 )
-_CDATA = re.compile(r"%\s?<!\[CDATA\[|%\s?\]\]>")
+_CDATA: Final = re.compile(r"%\s?<!\[CDATA\[|%\s?\]\]>")
 
 
 def tidy_formulas(document: LexborHTMLParser) -> None:
@@ -38,7 +40,7 @@ def tidy_formulas(document: LexborHTMLParser) -> None:
     for math in document.tags("math"):
         if is_attached(math):
             _replace_mathml(math)
-    for node in document.css(_MARKED):
+    for node in document.css(", ".join([_MARKED, *filter(document.tags, _MARKED_TAGS)])):
         if is_attached(node) and node.css_first(f"math, [{TEX_ATTRIBUTE}]") is None:
             _replace_marked(node)
 

@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Mapping
+from typing import Final
 
 from selectolax.lexbor import LexborHTMLParser
 
-_LAZY_ATTRIBUTE = re.compile(
+_LAZY_ATTRIBUTE: Final = re.compile(
     r"(?:data-)?(?!old-)(?:[a-z]+-)*(?:(?:lazy|orig|actual|real)?src(?:set)?|original(?:-set)?|lazy(?:load)?|echo)"
     r"|data-(?:url|image|img)(?:-?url)?"
 )
-_PLACEHOLDER_FILE = re.compile(
+_PLACEHOLDER_FILE: Final = re.compile(
     "blank|spacer|placeholder|pixel|transparent|loading|lazy|1x1|gr[ae]y"
 )
-_SURELY_LAZY = frozenset({"data-src", "data-original", "data-lazy-src", "data-actualsrc"})
-_CANDIDATE = re.compile(r"[\s,]*(\S*[^\s,])(?:\s+([0-9]+(?:\.[0-9]+)?)[wx])?")
+_SURELY_LAZY: Final = frozenset({"data-src", "data-original", "data-lazy-src", "data-actualsrc"})
+_CANDIDATE: Final = re.compile(r"[\s,]*(\S*[^\s,])(?:\s+([0-9]+(?:\.[0-9]+)?)[wx])?")
 
 
 def load_images(document: LexborHTMLParser) -> None:

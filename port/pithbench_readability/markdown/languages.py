@@ -1,27 +1,28 @@
 """The language of a code listing, as highlighters state it."""
 
 import re
+from typing import Final
 
 from selectolax.lexbor import LexborNode
 
 from ..dom.source import nearest
 
-_NAME = r"([A-Za-z][\w+#.-]{0,30})"
-_LANGUAGE_CLASS = re.compile(
+_NAME: Final = r"([A-Za-z][\w+#.-]{0,30})"
+_LANGUAGE_CLASS: Final = re.compile(
     r"(?:\A|\s)(?:(?:language|lang|highlight-source|highlight-text|highlight|mw-highlight-lang|src"
     rf"|enlighter-l|gatsby-code|prism-language)-|(?:brush|lang):\s*|sourceCode\s+(?:numberSource\s+)?){_NAME}"
 )
-_LANGUAGE_ATTRIBUTES = (
+_LANGUAGE_ATTRIBUTES: Final = (
     "data-language", "data-lang", "data-code-language", "data-code-lang", "data-enlighter-language",
     "data-tagsearch-lang", "language", "lang",
 )  # fmt: skip
 # Some highlighters give the language as a class with no prefix.
-KNOWN_LANGUAGES = frozenset(
+KNOWN_LANGUAGES: Final = frozenset(
     "bash c clojure console cpp csharp css dart diff dockerfile elixir erlang go haskell html ini "  # noqa: SIM905
     "java javascript js json julia kotlin latex lisp lua makefile markdown matlab perl php "
     "powershell py python r ruby rust scala sh shell sql swift toml ts typescript xml yaml".split()
 )
-_NO_LANGUAGE = frozenset({
+_NO_LANGUAGE: Final = frozenset({
     "none", "default", "nohighlight", "undefined", "auto", "generic", "fallback", "wrap", "wrapper",
     "container", "code", "block", "line", "lines", "sourcecode", "js-code", "notranslate",
 })  # fmt: skip

@@ -2,22 +2,25 @@
 
 import re
 from itertools import pairwise
+from typing import Final
 
 from selectolax.lexbor import LexborNode
 
-_LINE_TAGS = frozenset({"div", "p", "li", "tr", "pre"})
-_LINE_CLASS = re.compile(r"(?:(?<![a-z])line|codeLine(?:_\w+)?|codeline)(?:\s|\Z)")
-_GUTTER_CLASS = re.compile(
+_LINE_TAGS: Final = frozenset({"div", "p", "li", "tr", "pre"})
+_LINE_CLASS: Final = re.compile(r"(?:(?<![a-z])line|codeLine(?:_\w+)?|codeline)(?:\s|\Z)")
+_GUTTER_CLASS: Final = re.compile(
     r"line[-_]?n[ou]|gutter|numbering|ln-n|blob-num|select-none|\b(?:lnt?|gl|lno|nums?)\b",
     re.IGNORECASE,
 )
-_GUTTER_STYLE = re.compile("user-select: ?none|padding|margin-right")
-_CONTROL_CLASS = re.compile(r"copy(?!right)|clipboard|toolbar", re.IGNORECASE)
-_COPY_LABEL = re.compile(r"(?:copy|copied!?)(?: code| to clipboard)?|复制(?:代码)?", re.IGNORECASE)
-_MAX_CONTROL_LENGTH = 40
-_NUMBERS = re.compile(r"[\s0-9.:|]*")
-_UNSEEN_TAGS = frozenset({"script", "style", "svg", "textarea", "template", "-comment"})
-_LEADING_BLANK_LINES = re.compile(r"\A(?:[ \t]*\n)+")
+_GUTTER_STYLE: Final = re.compile("user-select: ?none|padding|margin-right")
+_CONTROL_CLASS: Final = re.compile(r"copy(?!right)|clipboard|toolbar", re.IGNORECASE)
+_COPY_LABEL: Final = re.compile(
+    r"(?:copy|copied!?)(?: code| to clipboard)?|复制(?:代码)?", re.IGNORECASE
+)
+_MAX_CONTROL_LENGTH: Final = 40
+_NUMBERS: Final = re.compile(r"[\s0-9.:|]*")
+_UNSEEN_TAGS: Final = frozenset({"script", "style", "svg", "textarea", "template", "-comment"})
+_LEADING_BLANK_LINES: Final = re.compile(r"\A(?:[ \t]*\n)+")
 
 
 def read_lines(listing: LexborNode) -> str:

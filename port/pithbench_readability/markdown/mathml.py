@@ -1,26 +1,28 @@
 """Lay out in one line a formula that the page gives only as MathML, so that ½ does not read 12."""
 
+from typing import Final
+
 from selectolax.lexbor import LexborNode
 
 from .text import prose, seal
 
 _BELOW, _ABOVE = (seal("<sub>"), seal("</sub>")), (seal("<sup>"), seal("</sup>"))
 # What stands around each child of an element.
-_SHAPES = {
+_SHAPES: Final = {
     **dict.fromkeys(("msup", "mover"), (("", ""), _ABOVE)),
     **dict.fromkeys(("msub", "munder"), (("", ""), _BELOW)),
     **dict.fromkeys(("msubsup", "munderover"), (("", ""), _BELOW, _ABOVE)),
     "mroot": (("√(", ")"), _ABOVE),
 }
 # What stands before, between and after any number of children.
-_ROWS = {
+_ROWS: Final = {
     "mfrac": ("", "/", ""),
     "msqrt": ("√(", "", ")"),
     "mtable": ("", "; ", ""),
     "mtr": ("", " ", ""),
     "mfenced": ("(", ",", ")"),
 }
-_SILENT_TAGS = frozenset({"annotation", "annotation-xml", "mphantom"})
+_SILENT_TAGS: Final = frozenset({"annotation", "annotation-xml", "mphantom"})
 
 
 def mathml_line(math: LexborNode) -> str:

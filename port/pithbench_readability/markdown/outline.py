@@ -5,7 +5,7 @@ a link in code. So only a few tags get through here, with attributes that are ch
 """
 
 from collections.abc import Callable, Iterator
-from typing import TypeAlias
+from typing import Final, TypeAlias
 
 from selectolax.lexbor import LexborNode
 
@@ -17,22 +17,22 @@ from .tables import read_grid
 from .text import prose, safe_tex, seal, target, verbatim
 
 # turbohtml gives up on lists and quotations that nest deeper.
-_MAX_NESTING = 8
+_MAX_NESTING: Final = 8
 
 # Where a node stands, as bits. Above them is the number of lists and quotations around it.
 _CELL, _LINE, _LINK, _BOLD, _ITALIC, _STRUCK, _SCRIPT, _LIST, _HEADING, _LEVEL = (
     1 << n for n in range(10)
 )
-_EMPHASIS = {
+_EMPHASIS: Final = {
     **dict.fromkeys(("b", "strong"), ("b", _BOLD)),
     **dict.fromkeys(("i", "em"), ("i", _ITALIC)),
     **dict.fromkeys(("s", "del", "strike"), ("s", _STRUCK)),
 }
-_UNSEEN_TAGS = (
+_UNSEEN_TAGS: Final = (
     "script", "style", "template", "noscript", "svg", "rt", "rp", "rtc", "select", "textarea",
     "title", "noembed", "noframes", "object", "canvas", "-comment",
 )  # fmt: skip
-_BLOCKS_IN_LINK = "h1, h2, h3, h4, h5, h6, p, ul, ol, table, pre, blockquote"
+_BLOCKS_IN_LINK: Final = "h1, h2, h3, h4, h5, h6, p, ul, ol, table, pre, blockquote"
 
 # Finished HTML, or a node and its place, whose children are still to be written.
 Part: TypeAlias = str | tuple[LexborNode, int]
@@ -54,6 +54,11 @@ def outline(body: LexborNode) -> str:
             else:
                 pending += _RULES.get(child.tag or "", _other)(child, place)[::-1]
     return "".join(written)
+
+
+def _has_markup(node: LexborNode) -> bool:
+    """Most links and code are bare text, which this tells sooner than a selector."""
+    return next(node.iter(), None) is not None
 
 
 def _other(node: LexborNode, place: int) -> Parts:
@@ -124,13 +129,14 @@ def _listing(node: LexborNode, place: int) -> Parts:
 
 
 def _code(node: LexborNode, place: int) -> Parts:
-    if node.tag != "pre" and node.css_first("pre") is not None:
+    has_markup = _has_markup(node)
+    if has_markup and node.tag != "pre" and node.css_first("pre") is not None:
         return _block(node, place)
     text = node.text().replace("\xa0", " ")
     if not text.strip():
         return (text,)
     code = f"<code>{verbatim(text)}</code>"
-    link = None if place & _LINK else node.css_first("a[href]")
+    link = None if place & _LINK or not has_markup else node.css_first("a[href]")
     if link is not None and link.text() == text and (address := target(link.attrs["href"])):
         return (f'<a href="{address}">{code}</a>',)
     return (code,)
@@ -145,7 +151,11 @@ def _link(node: LexborNode, place: int) -> Parts:
         address = None if place & _HEADING else address
     if address is None or not (node.text().strip() or node.css_first("img")):
         return ((node, place),)
-    if not place & _LINE and (block := node.css_first(_BLOCKS_IN_LINK)) is not None:
+    if (
+        _has_markup(node)
+        and not place & _LINE
+        and (block := node.css_first(_BLOCKS_IN_LINK)) is not None
+    ):
         # A card: the link moves in, to its first heading or paragraph.
         if block.tag in HEADING_TAGS or block.tag == "p":
             _wrap_children(block, node.attrs["href"] or "")

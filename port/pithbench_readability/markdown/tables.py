@@ -1,13 +1,14 @@
 """Fit a table to what pipes can express: one header row, and a cell in every column."""
 
 from dataclasses import dataclass
+from typing import Final
 
 from selectolax.lexbor import LexborNode
 
 # Spans and short rows are filled with empty cells, at most this many for each real one.
-_MAX_FILLERS_PER_CELL = 20
-_MAX_SPAN_DIGITS = 4
-_LAYOUT_SIGNS = "td table, td pre, td h1, td h2"
+_MAX_FILLERS_PER_CELL: Final = 20
+_MAX_SPAN_DIGITS: Final = 4
+_LAYOUT_SIGNS: Final = "td table, td pre, td h1, td h2"
 
 
 @dataclass(frozen=True)

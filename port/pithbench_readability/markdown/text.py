@@ -2,20 +2,21 @@
 
 import re
 from html import escape
+from typing import Final
 
 from ..dom.urls import scheme_of
 
 # Markdown that turbohtml must not touch passes through it in hexadecimal, between two signs that no
 # page needs. They are punctuation, as is that which they stand for, so emphasis is judged rightly.
-_SIGN = "\u2e0e"
-_SEALED = re.compile(f"{_SIGN}([0-9a-f]+){_SIGN}")
-_EMPHASIS_TAG = re.compile("<(?=/?(?:strong|em|s)>)")
-_UNSAFE_SCHEMES = frozenset({"javascript", "vbscript", "data"})
+_SIGN: Final = "\u2e0e"
+_SEALED: Final = re.compile(f"{_SIGN}([0-9a-f]+){_SIGN}")
+_EMPHASIS_TAG: Final = re.compile("<(?=/?(?:strong|em|s)>)")
+_UNSAFE_SCHEMES: Final = frozenset({"javascript", "vbscript", "data"})
 
-_TEX_COMMENT = re.compile(r"(?<!\\)%.*\n")
-_TEX_INNER_MATH = re.compile(r"(?<!\\)\$([^$]*)(?<!\\)\$")
-_TEX_DOLLAR = re.compile(r"\\.|\\\Z|\$")
-_TEX_MARKUP = re.compile(r"<(?=[A-Za-z/!?])|\](?=\()|`(?=`)")
+_TEX_COMMENT: Final = re.compile(r"(?<!\\)%.*\n")
+_TEX_INNER_MATH: Final = re.compile(r"(?<!\\)\$([^$]*)(?<!\\)\$")
+_TEX_DOLLAR: Final = re.compile(r"\\.|\\\Z|\$")
+_TEX_MARKUP: Final = re.compile(r"<(?=[A-Za-z/!?])|\](?=\()|`(?=`)")
 
 
 def seal(markdown: str) -> str:

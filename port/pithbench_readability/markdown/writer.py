@@ -1,6 +1,7 @@
 """Write HTML as Markdown."""
 
 import re
+from typing import Final
 
 from ..dom.limits import parse_trusted
 from ..dom.source import body_of
@@ -12,7 +13,7 @@ from .images import load_images
 from .outline import outline
 from .text import unseal
 
-_BLANK_LINE = re.compile(r"<br>(?:\s*<br>)+")
+_BLANK_LINE: Final = re.compile(r"<br>(?:\s*<br>)+")
 
 
 def to_markdown(html: str, base: Base | None = None, *, is_tidy: bool = False) -> str:

@@ -15,7 +15,7 @@ from .title import repeats, title_text
 _NODES_BEFORE_HEADLINE = 25
 _NODES_AFTER_HEADLINE = 150
 _MAX_HEADLINES = 10
-_LANDMARK_TAGS = ("h1", "h2", "nav", "footer", "meta", "time")
+_LANDMARK_TAGS = ("h1", "h2", "nav", "footer", "meta", "time", "base", "pre")
 _WORK_TYPES = ("Article", "Posting", "Report", "Recipe", "Review", "Question", "HowTo")
 _OTHER_WORKS = ("Comment", "Answer", "ImageObject", "ListItem", "Organization", "WebSite")
 

@@ -49,10 +49,10 @@ def _word_set(text: str) -> frozenset[str]:
 
 
 def title_text(document: LexborHTMLParser) -> str:
-    for node in document.tags("title"):
-        if not has_ancestor(node, "svg"):
-            return trim(_ASCII_SPACES.sub(" ", node.text(deep=False)))
-    return ""
+    node = document.css_first("title")
+    if node is not None and has_ancestor(node, "svg"):
+        node = next((one for one in document.tags("title") if not has_ancestor(one, "svg")), None)
+    return "" if node is None else trim(_ASCII_SPACES.sub(" ", node.text(deep=False)))
 
 
 def _shorten(full: str, document: LexborHTMLParser) -> str:

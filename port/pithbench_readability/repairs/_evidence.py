@@ -2,15 +2,16 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import TypeVar
+from typing import Final, TypeVar
 
 from selectolax.lexbor import LexborNode
 
+from ..dom.measure import text_length
 from ..dom.tree import Element
 from ..extract.attempt import Attempt
-from ._prose import PARAGRAPH, plain_length
+from ._prose import LABEL, PARAGRAPH, plain_length
 
-STORY_TAGS = ("article", "main")
+STORY_TAGS: Final = ("article", "main")
 
 _T = TypeVar("_T")
 
@@ -83,6 +84,14 @@ def paragraphs(attempt: Attempt) -> list[tuple[LexborNode, int]]:
     return [(node, length) for node, length in lengths if length >= PARAGRAPH]
 
 
+def is_code_listing(element: Element, attempt: Attempt) -> bool:
+    """Whether it wraps preformatted text, and at most a label for each listing besides."""
+    if element.source is None or not is_among(element, _listing_holders(attempt)):
+        return False
+    room = sum(len(listing.text()) + LABEL for listing in element.source.css("pre"))
+    return text_length(element) <= room
+
+
 def surviving(attempt: Attempt) -> list[Element]:
     """The article's elements, in document order."""
     return [element for element in attempt.elements if element.parent is not None]
@@ -118,3 +127,8 @@ def _headline_holders(attempt: Attempt) -> set[int]:
 @once_per_attempt
 def _main_holders(attempt: Attempt) -> set[int]:
     return lineage(main_regions(attempt) + attempt.source.css("[itemprop~=articleBody]"))
+
+
+@once_per_attempt
+def _listing_holders(attempt: Attempt) -> set[int]:
+    return lineage(tagged(attempt, "pre"))

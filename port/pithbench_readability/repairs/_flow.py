@@ -1,6 +1,7 @@
 """Whether an element is running text, by where it stands and how it reads, whatever its name."""
 
 from itertools import islice
+from typing import Final
 
 from ..dom.measure import link_density, text_length
 from ..dom.tree import BREAKING_TAGS, HEADING_TAGS, Element, Node
@@ -17,9 +18,9 @@ from ._prose import (
 )
 from ._words import intruder_word, leading_heading, names_furniture, word_finder
 
-_header_word = word_finder("header")
-_TEXT_TAGS = frozenset({"p", "blockquote", "dl", "ul", "ol", "table", "figure", "pre"})
-_PART_TAGS = frozenset({"li", "dt", "dd", "figcaption", "summary"})
+_header_word: Final = word_finder("header")
+_TEXT_TAGS: Final = frozenset({"p", "blockquote", "dl", "ul", "ol", "table", "figure", "pre"})
+_PART_TAGS: Final = frozenset({"li", "dt", "dd", "figcaption", "summary"})
 
 
 def place_in_text(element: Element) -> str | None:

@@ -1,6 +1,7 @@
 """Know a cookie or legal notice by its wording, where no name or button gives it away."""
 
 import re
+from typing import Final
 
 from ..dom.measure import text_length
 from ..dom.source import nearest
@@ -10,16 +11,16 @@ from ..extract.verdict import Verdict
 from ._evidence import find_all, headlines, holds_headline
 from ._prose import BRIEF, FAR, prose_length
 
-_MIN_TERMS = 3
+_MIN_TERMS: Final = 3
 
-_TERM = re.compile(
+_TERM: Final = re.compile(
     r"\b(cookie|consent|privacy|personal data|partners|third.part|your (?:device|browser)"
     r"|personali[sz]|advertis|liab(?:le|ility)|warrant(?:y|ies)|terms (?:of|and|&) |disclaim"
     r"|copyright|rights reserved|einwillig|datenschutz|haftung|données personnelles|privacidad)"
 )
 
-_NOTICE = Verdict("consent", "worded as a cookie or legal notice, apart from the story")
-_STORY = Verdict("consent", "the headline and its prose, which a notice had beaten")
+_NOTICE: Final = Verdict("consent", "worded as a cookie or legal notice, apart from the story")
+_STORY: Final = Verdict("consent", "the headline and its prose, which a notice had beaten")
 
 
 def prefer_the_story(selection: Selection, attempt: Attempt) -> Selection:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import dropwhile, islice
+from typing import Final
 
 from ..dom.tree import BREAKING_TAGS, Element, holders
 from ..dom.visibility import hiding_attribute
@@ -12,14 +13,18 @@ from ._prose import FAR, FEW_WORDS, NEAR, PARAGRAPH, plain_length, prose_length
 from ._words import dialog_word, word_finder
 
 # Each block is charged this many characters, so that names, dates and counts weigh against.
-_BLOCK_COST = FEW_WORDS
-_UNNAMED_DISCOUNT = 0.7
-_MIN_POSTS = 2
+_BLOCK_COST: Final = FEW_WORDS
+_UNNAMED_DISCOUNT: Final = 0.7
+_MIN_POSTS: Final = 2
 
-_post_word = word_finder("post[a-z]*|message[a-z]*|comm[a-z]*|answer|reply|body|content|text|prose")
-_remarks_word = word_finder("comments")
-_SIGNATURE = "time, [class*=author], [class*=user], [class*=poster], [class*=avatar], [class*=date]"
-_DIGITS = re.compile(r"\d+")
+_post_word: Final = word_finder(
+    "post[a-z]*|message[a-z]*|comm[a-z]*|answer|reply|body|content|text|prose"
+)
+_remarks_word: Final = word_finder("comments")
+_SIGNATURE: Final = (
+    "time, [class*=author], [class*=user], [class*=poster], [class*=avatar], [class*=date]"
+)
+_DIGITS: Final = re.compile(r"\d+")
 
 
 @dataclass(frozen=True)
@@ -29,8 +34,8 @@ class Thread:
     before: dict[Element, int]
 
 
-def find_posts(body: Element) -> Thread | None:
-    elements = _eligible(body)
+def find_posts(body: Element, headlines: list[Element]) -> Thread | None:
+    elements = _eligible(body, {*headlines, *holders(headlines)})
     worth = _worth(elements)
     groups = _group_by_name(elements)
 
@@ -86,17 +91,15 @@ def _is_signed(post: Element) -> bool:
     return post.source is not None and post.source.css_first(_SIGNATURE) is not None
 
 
-def _eligible(body: Element) -> list[Element]:
+def _eligible(body: Element, headlines: set[Element]) -> list[Element]:
     """The elements with text, in document order, less what is hidden or a dialog."""
-    headlines = {one for one in body.descendants() if one.tag == "h1"}
-    headlines |= holders(headlines).keys()
     found = []
     pending = body.elements()[::-1]
     while pending:
         element = pending.pop()
         if (
-            (plain_length(element) or element in headlines)
-            and not hiding_attribute(element.attrs, element.classes)
+            not hiding_attribute(element.attrs, element.classes)
+            and (plain_length(element) or element in headlines)
             and not dialog_word(element.names)
         ):
             found.append(element)

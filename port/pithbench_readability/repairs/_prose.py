@@ -1,26 +1,27 @@
 """Tell running text from labels and links. The repairs share these sizes, in characters."""
 
 import re
+from typing import Final
 
 from ..dom.jstext import normalize
 from ..dom.measure import link_density, text_length
 from ..dom.tree import HEADING_TAGS, Element
 
-FEW_WORDS = 25
-LABEL = 40
-PARAGRAPH = 80
-BRIEF = 150
-STORY = 500
+FEW_WORDS: Final = 25
+LABEL: Final = 40
+PARAGRAPH: Final = 80
+BRIEF: Final = 150
+STORY: Final = 500
 
 # Levels of the tree: those of mere wrappers, and those of a whole component.
-NEAR = 3
-FAR = 8
+NEAR: Final = 3
+FAR: Final = 8
 
-MAX_PROSE_LINK_DENSITY = 0.4
-MOST = 0.5
+MAX_PROSE_LINK_DENSITY: Final = 0.4
+MOST: Final = 0.5
 
-_NOT_PROSE_TAGS = HEADING_TAGS | {"a", "aside", "button", "figure", "footer", "nav"}
-_SENTENCE_END = re.compile(r"""[.!?。！？:…]["'”’»)]?\Z""")
+_NOT_PROSE_TAGS: Final = HEADING_TAGS | {"a", "aside", "button", "figure", "footer", "nav"}
+_SENTENCE_END: Final = re.compile(r"""[.!?。！？:…]["'”’»)]?\Z""")
 
 
 def plain_length(element: Element) -> int:
@@ -50,13 +51,6 @@ def prose_length(element: Element) -> int:
             elif len(child) >= shortest and (length := len(normalize(child))) >= shortest:
                 total += length
     return total
-
-
-def is_code_listing(element: Element) -> bool:
-    """Whether it wraps preformatted text, and at most a label for each listing besides."""
-    listings = [] if element.source is None else element.source.css("pre")
-    room = sum(len(listing.text()) + LABEL for listing in listings)
-    return bool(listings) and text_length(element) <= room
 
 
 def ends_as_sentence(element: Element) -> bool:

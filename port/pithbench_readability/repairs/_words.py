@@ -3,20 +3,21 @@
 import re
 from collections.abc import Callable
 from functools import lru_cache
+from typing import Final
 
 from ..dom.measure import text_length
 from ..dom.tree import HEADING_TAGS, Element
 from ..extract.names import CACHE_SIZE
 from ._prose import BRIEF
 
-_MIN_WORD_LENGTH = 3
+_MIN_WORD_LENGTH: Final = 3
 
-_CHUNK = re.compile("[A-Za-z0-9]+")
-_WORD = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_HASH = re.compile("[0-9][A-Za-z]+[0-9]|[0-9][A-Za-z]{1,2}$")
-_NOT_LETTERS = re.compile(r"[\W\d_]+")
+_CHUNK: Final = re.compile("[A-Za-z0-9]+")
+_WORD: Final = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_HASH: Final = re.compile("[0-9][A-Za-z]+[0-9]|[0-9][A-Za-z]{1,2}$")
+_NOT_LETTERS: Final = re.compile(r"[\W\d_]+")
 # Such a class tells a state, a topic or a style, and not what the element is.
-_MODIFIER = re.compile(
+_MODIFIER: Final = re.compile(
     r"(?:has|no|not|with|without|tag|category|topic|overflow|scroll-[mp][a-z]?)[-_]|.*[-_](?:en|dis)abled$"
     r"|.*[:\[]|scroll-smooth"
 )
@@ -41,35 +42,45 @@ def is_modifier(name: str) -> bool:
 
 def word_finder(alternatives: str) -> Callable[[str], str | None]:
     """Make a function that gives the first of the alternatives that is a word of some names."""
-    pattern = re.compile(f" ({alternatives}) ")
+    search = re.compile(f" ({alternatives}) ").search
+    # Splitting a name into words is slow, and its letters alone rule most out.
+    letters = alternatives.replace("[a-z]*", "").replace(" ?", " ").replace(" ", "[^a-z]*")
+    hint = re.compile(letters).search
+    known: dict[str, str] = {}
 
-    @lru_cache(CACHE_SIZE)
     def find(names: str) -> str | None:
-        match = pattern.search("".join(map(spaced_words, names.split())))
-        return match[1] if match else None
+        word = known.get(names)
+        if word is None:
+            if len(known) > CACHE_SIZE:
+                known.clear()
+            match = hint(names.lower()) and search("".join(map(spaced_words, names.split())))
+            known[names] = word = match[1] if match else ""
+        return word or None
 
     return find
 
 
-DIALOG_WORDS = "cookie[a-z]*|consent|gdpr|ccpa|privacy (?:notice|banner|wall)|modal|dialog|popup"
-dialog_word = word_finder(DIALOG_WORDS)
+DIALOG_WORDS: Final = (
+    "cookie[a-z]*|consent|gdpr|ccpa|privacy (?:notice|banner|wall)|modal|dialog|popup"
+)
+dialog_word: Final = word_finder(DIALOG_WORDS)
 
 # Furniture of these kinds stands among an article's paragraphs too.
-_INTRUDERS = (
+_INTRUDERS: Final = (
     "comments?|replies|respond|related(?:posts)?|recommended|recommendations?|popular|trending"
     "|share|sharing|sharedaddy|social|footer|sidebar|sponsor(?:ed)?|ads?|advert|advertisement|promo"
     "|banner|gdpr|popup|modal|consent|cookies?|hidden|outbrain|widget|contact|newsletter|subscribe"
     "|signup|sign up|bio|copyright|disclaimer|nav|navigation|breadcrumbs?|toc|tags|meta|byline"
 )
 # These say where a box stands or what shape it has, and so leave its kind as it is.
-_NEUTRAL = (
+_NEUTRAL: Final = (
     "[a-z]{1,2}|area|articles?|author|bar|block|body|bottom|box|buttons?|callout|card|container"
     "|content|cta|entry|embed|form|head|header|heading|holder|info|inline|inner|items?|label|left"
     "|links?|list|main|message|module|more|news|notice|outer|page|panel|posts?|right|section|site"
     "|slot|stories|story|teaser|text|title|tools|top|unit|wrap|wrapper"
 )
-intruder_word = word_finder(_INTRUDERS)
-_FURNITURE_NAME = re.compile(f" (?:(?:{_INTRUDERS}|{_NEUTRAL}) )+")
+intruder_word: Final = word_finder(_INTRUDERS)
+_FURNITURE_NAME: Final = re.compile(f" (?:(?:{_INTRUDERS}|{_NEUTRAL}) )+")
 
 
 @lru_cache(CACHE_SIZE)

@@ -12,7 +12,7 @@ from selectolax.lexbor import LexborNode
 from ..dom.source import nearest
 from ..extract.attempt import Attempt, Hooks
 from ..metadata.claims import Claims, one_line
-from ._prose import BRIEF, FAR, LABEL, NEAR
+from ._prose import BRIEF, LABEL, NEAR
 from ._words import word_finder
 
 _META_KEYS = (
@@ -104,7 +104,7 @@ def _is_elsewhere(node: LexborNode) -> bool:
         one.tag == "nav"
         or (one.tag == "div" and _elsewhere_word(one.attrs.get("class") or ""))
         or "comment" in (one.id or "")
-        for one in (node, *nearest(node, FAR)[:NEAR])
+        for one in (node, *nearest(node, NEAR))
     )
 
 

@@ -5,6 +5,7 @@ A plain caption is the author's own text, and stays.
 
 import re
 from itertools import islice
+from typing import Final
 
 from ..dom.measure import text_length
 from ..dom.tree import Element
@@ -14,17 +15,17 @@ from ._evidence import holds_share, surviving
 from ._prose import MOST, NEAR, STORY
 from ._words import word_finder
 
-_caption_word = word_finder("[a-z]*caption[a-z]*")
-_picture_word = word_finder("image|img|photo|picture|figure")
-_gallery_word = word_finder("[a-z]*gallery[a-z]*|slideshow|slider?|carousel")
+_caption_word: Final = word_finder("[a-z]*caption[a-z]*")
+_picture_word: Final = word_finder("image|img|photo|picture|figure")
+_gallery_word: Final = word_finder("[a-z]*gallery[a-z]*|slideshow|slider?|carousel")
 
-_NAME = r"(?!(?:The|An?|Der|Die|Das) \w+ [a-z])[A-ZÀ-Þ]"
-_AGENCY = (
+_NAME: Final = r"(?!(?:The|An?|Der|Die|Das) \w+ [a-z])[A-ZÀ-Þ]"
+_AGENCY: Final = (
     r"(?:AP|AFP|EPA|PA|AAP|dpa|Getty|Reuters|REUTERS|Bloomberg|Shutterstock|Unsplash|Pixabay|Pexels"
     r"|Flickr|Alamy|iStock\w*|Adobe Stock|[Ii]mago|Wikimedia|Keystone|NASA|Agency|Staff|Images"
     r"|Press|News|Times|Post|Tribune|Herald|TODAY)\b"
 )
-_CREDIT = re.compile(
+_CREDIT: Final = re.compile(
     r"©|\b(?i:(?:photo|image|picture) (?:credit|courtesy)|courtesy of\b|fotos?:|file photo)"
     rf"|\b(?i:(?:photo(?:graph)?|image|picture|bild|illustration)s?(?::| by)"
     rf"|credit:|courtesy:?) ?{_NAME}"
@@ -32,8 +33,8 @@ _CREDIT = re.compile(
     rf"|(?:/ ?|\bvia )(?:[A-Z]\w* ){{0,3}}{_AGENCY}|\b{_AGENCY}(?: Photo)? ?/"
 )
 
-_CREDITED = Verdict("captions", "a caption that credits a picture")
-_IN_GALLERY = Verdict("captions", "a caption in a gallery")
+_CREDITED: Final = Verdict("captions", "a caption that credits a picture")
+_IN_GALLERY: Final = Verdict("captions", "a caption in a gallery")
 
 
 def _reject(element: Element, attempt: Attempt) -> Verdict | None:
@@ -79,7 +80,7 @@ def _is_gallery(element: Element) -> bool:
     word = _gallery_word(element.classes)
     if word is None or element.source is None:
         return False
-    pictures = (node for node in element.source.traverse() if node.tag == "img")
+    pictures = filter(lambda node: node.tag == "img", element.source.traverse())
     return element.tag != "figure" or len(list(islice(pictures, 2))) > 1
 
 

@@ -1,22 +1,25 @@
 """A class that wraps most of the page's prose is taken for furniture because of a word in it."""
 
 from collections import Counter
+from typing import Final
 
 from selectolax.lexbor import LexborNode
 
 from ..dom.tree import Element
 from ..extract.attempt import Attempt, Hooks
-from ..extract.names import furniture_word, name_weight
+from ..extract.names import furniture_word, may_count_against, name_weight
 from ..extract.verdict import Verdict
 from ._evidence import holds_headline, once_per_attempt, paragraphs
 from ._prose import MOST, PARAGRAPH, STORY
 from ._words import names_furniture, word_finder
 
 # These mean what they say, however much text they hold.
-_telling_word = word_finder(
+_telling_word: Final = word_finder(
     "comments?|comment(?:list|s[a-z]+)|replies|disqus|related|footer|gdpr|dsgvo"
 )
-_COMMON = Verdict("common-names", "kept in spite of its class or id, which wraps most of the prose")
+_COMMON: Final = Verdict(
+    "common-names", "kept in spite of its class or id, which wraps most of the prose"
+)
 
 
 def _is_suspect(name: str) -> bool:
@@ -47,8 +50,10 @@ def _suspect_names_above(node: LexborNode, known: dict[int, frozenset[str]]) -> 
         ancestor = ancestor.parent
     names = known.get(ancestor.mem_id, frozenset()) if ancestor is not None else frozenset()
     for wrapper in reversed(way):
-        own = f"{wrapper.attrs.get('class') or ''} {wrapper.id or ''}".split()
-        known[wrapper.mem_id] = names = names.union(filter(_is_suspect, own))
+        own = f"{wrapper.attrs.get('class') or ''} {wrapper.id or ''}"
+        if may_count_against(own):
+            names = names.union(filter(_is_suspect, own.split()))
+        known[wrapper.mem_id] = names
     return names
 
 

@@ -2,6 +2,7 @@
 
 import re
 from itertools import islice
+from typing import Final
 
 from selectolax.lexbor import LexborNode
 
@@ -15,15 +16,15 @@ from ._notices import notice_terms, prefer_the_story
 from ._prose import FAR, LABEL, PARAGRAPH, plain_length
 from ._words import DIALOG_WORDS, dialog_word, is_named_after_heading, names_furniture
 
-_MAX_NOTICE_LENGTH = 2500
-_WHOLE_PAGE_SHARE = 0.9
+_MAX_NOTICE_LENGTH: Final = 2500
+_WHOLE_PAGE_SHARE: Final = 0.9
 
-_CONTAINER_TAGS = frozenset({"div", "section", "aside", "form", "p"})
-_CONTROLS = (
+_CONTAINER_TAGS: Final = frozenset({"div", "section", "aside", "form", "p"})
+_CONTROLS: Final = (
     "dialog, button, [role=button], "
     "a:is([href='#'], :not([href], [name], [id]), [href^=javascript], [class*=accept])"
 )
-_ACCEPT = re.compile(
+_ACCEPT: Final = re.compile(
     r"(i |yes,? (i )?|alle[sn]? |tout |j['’])?"
     r"((accept|agree|allow|consent|got it|understand|ok)\b|accepte|akzeptier|zustimm|einverstanden"
     r"|acept|accett|aceit|akkoord|akceptuj|zgadzam|принять|соглас|同意|接受)\w*"
@@ -31,7 +32,7 @@ _ACCEPT = re.compile(
     re.IGNORECASE,
 )
 
-_NOTICE = Verdict("consent", "a dialog, or a notice with a button to accept it")
+_NOTICE: Final = Verdict("consent", "a dialog, or a notice with a button to accept it")
 
 
 def _remove_unnamed(attempt: Attempt) -> None:

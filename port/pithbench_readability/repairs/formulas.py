@@ -1,6 +1,7 @@
 """A formula comes two or three times, as MathML, TeX and glyphs, or not at all."""
 
 import re
+from typing import Final
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -9,16 +10,18 @@ from ..extract.attempt import Hooks
 from ..markdown.formulas import TEX_ATTRIBUTE, formula, tidy_formulas
 from ._prose import NEAR
 
-_TYPESETTER = "script:is([src*=mathjax i], [src*=auto-render], [type*=mathjax], [id*=mathjax i])"
-_SKIPPED_TAGS = frozenset({"script", "style", "pre", "code", "textarea", "noscript", "math"})
-_DELIMITED = (
+_TYPESETTER: Final = (
+    "script:is([src*=mathjax i], [src*=auto-render], [type*=mathjax], [id*=mathjax i])"
+)
+_SKIPPED_TAGS: Final = frozenset({"script", "style", "pre", "code", "textarea", "noscript", "math"})
+_DELIMITED: Final = (
     r"\\\[(?P<display>(?:[^\\]|\\[^][])++)\\\]|\$\$(?P<double>[^$]++)\$\$"
     r"|\\\((?P<inline>(?:[^\\]|\\[^()])++)\\\)"
 )
-_USUAL = re.compile(_DELIMITED)
+_USUAL: Final = re.compile(_DELIMITED)
 # Pandoc's rule keeps "$5 or $6" from being a formula.
-_WITH_DOLLARS = re.compile(rf"{_DELIMITED}|(?<!\\)\$(?P<single>[^\s$][^$]*+)(?<!\s)\$(?!\d)")
-_DOLLAR_SETTING = re.compile(r"""(?:\[|left["']?:)\s*["']\$["']""")
+_WITH_DOLLARS: Final = re.compile(rf"{_DELIMITED}|(?<!\\)\$(?P<single>[^\s$][^$]*+)(?<!\s)\$(?!\d)")
+_DOLLAR_SETTING: Final = re.compile(r"""(?:\[|left["']?:)\s*["']\$["']""")
 
 
 def _prepare(document: LexborHTMLParser) -> None:

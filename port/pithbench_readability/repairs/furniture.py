@@ -1,5 +1,7 @@
 """Navigation, related stories, sign-up boxes and the like leak under names Readability lacks."""
 
+from typing import Final
+
 from ..dom.measure import link_density, text_length
 from ..dom.tree import HEADING_TAGS, Element
 from ..extract.attempt import Attempt, Hooks, Rejection
@@ -11,29 +13,29 @@ from ._words import names_furniture, word_finder
 from .content_names import sign_of_content
 from .structure import is_footnotes
 
-_MAX_LENGTH = 1500
-_MAX_PAGE_SHARE = 0.3
+_MAX_LENGTH: Final = 1500
+_MAX_PAGE_SHARE: Final = 0.3
 
 # "Read more" is not here: that name is as often on the folded text as on the link.
-_BOXES = (
+_BOXES: Final = (
     "related|recommended|recommendations?|popular|trending|more ?(?:stories|articles|posts|news)"
     "|comments|respond|newsletter|subscribe|signup|sign up|share|sharing"
     "|advert|advertisement|ads?|promo"
     "|author (?:bio|box|info)|about author|bio|(?:post|entry|article) (?:meta|footer)"
     "|copyright|disclaimer|nav|navigation|navbar|(?:bread)?crumbs?|toc|tags"
 )
-_LABELS = "date|dateline|timestamp|published|updated|byline|credits?"
-_UNSEEN = "sr only|visually ?hidden|screen reader"
-_frame_word = word_finder("footer|sidebar")
+_LABELS: Final = "date|dateline|timestamp|published|updated|byline|credits?"
+_UNSEEN: Final = "sr only|visually ?hidden|screen reader"
+_frame_word: Final = word_finder("footer|sidebar")
 _box_word, _label_word, _unseen_word = map(word_finder, (_BOXES, _LABELS, _UNSEEN))
-_CUE = (
+_CUE: Final = (
     f"{_LABELS}|related|recommend|popular|trending|more|comments|respond|newsletter|subscribe|sign"
     "|shar|advert|^ad|[^eo]ads?$|promo|author|bio|meta|footer|copyright|disclaimer|nav|crumb"
     "|sidebar|toc|tags|^sr|visually|reader|contentinfo"
 )
-_NEVER_BOXES = HEADING_TAGS | {"a", "td", "th", "tr", "dt", "dd"}
+_NEVER_BOXES: Final = HEADING_TAGS | {"a", "td", "th", "tr", "dt", "dd"}
 
-_LANDMARK = Verdict("furniture", "navigation or a footer")
+_LANDMARK: Final = Verdict("furniture", "navigation or a footer")
 
 
 def _remove_landmarks(attempt: Attempt) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from typing import Final
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -16,19 +17,19 @@ from ._flow import place_in_text
 from ._prose import MOST, NEAR, STORY, plain_length, reads_as_text
 from ._words import dialog_word, word_finder
 
-_MIN_PAGE_LENGTH = 250
+_MIN_PAGE_LENGTH: Final = 250
 
-_panel_word = word_finder("accordion|faqs?|collapse|collapsible|answer|spoiler")
-_tab_word = word_finder("tab ?(?:pane|panel|item|content)|tabs (?:panel|content)")
-_overlay_word = word_finder("overlay|drawer|menu|nav|lightbox|print")
+_panel_word: Final = word_finder("accordion|faqs?|collapse|collapsible|answer|spoiler")
+_tab_word: Final = word_finder("tab ?(?:pane|panel|item|content)|tabs (?:panel|content)")
+_overlay_word: Final = word_finder("overlay|drawer|menu|nav|lightbox|print")
 
-_SHORT_TEXT_TAGS = HEADING_TAGS | {"p", "li", "ul", "ol"}
-_SENTENCE_END = re.compile("[.!?。]")
-_NOT_LETTERS = re.compile(r"\W+")
+_SHORT_TEXT_TAGS: Final = HEADING_TAGS | {"p", "li", "ul", "ol"}
+_SENTENCE_END: Final = re.compile("[.!?。]")
+_NOT_LETTERS: Final = re.compile(r"\W+")
 
-_VISIBLE = Verdict("hidden-content", "hidden from screen readers only, and part of the text")
-_HIDDEN_PAGE = Verdict("hidden-content", "hidden, but it is the page's main part")
-_CLOSED_PANEL = Verdict("hidden-content", "hidden, but only as a closed panel")
+_VISIBLE: Final = Verdict("hidden-content", "hidden from screen readers only, and part of the text")
+_HIDDEN_PAGE: Final = Verdict("hidden-content", "hidden, but it is the page's main part")
+_CLOSED_PANEL: Final = Verdict("hidden-content", "hidden, but only as a closed panel")
 
 
 def _use_noscript_fallback(document: LexborHTMLParser) -> None:

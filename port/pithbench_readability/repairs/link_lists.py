@@ -1,6 +1,7 @@
 """Lists of links and "Read more:" lines inside the story leak."""
 
 import re
+from typing import Final
 
 from ..dom.measure import link_density, text_length
 from ..dom.tree import HEADING_TAGS, Element
@@ -9,20 +10,20 @@ from ..extract.verdict import Verdict
 from ._evidence import surviving
 from ._prose import LABEL, MOST, ends_as_sentence, neighbours, plain_length
 
-_MIN_LINK_DENSITY = 0.8
-_MANY_LISTS = 4
+_MIN_LINK_DENSITY: Final = 0.8
+_MANY_LISTS: Final = 4
 
-_SUSPECT_TAGS = HEADING_TAGS | {"ul", "p"}
+_SUSPECT_TAGS: Final = HEADING_TAGS | {"ul", "p"}
 # A label with a digit is likely to number a step.
-_LABEL = re.compile(r"\W*[^:.\d]{2,30}[:：»]")
-_POINTING_WORD = re.compile(
+_LABEL: Final = re.compile(r"\W*[^:.\d]{2,30}[:：»]")
+_POINTING_WORD: Final = re.compile(
     r"\b(read|related|see|more|also|watch|next|miss|lesen|mehr|auch|lire|voir|aussi"
     r"|lee|leia|también|leggi|czytaj|zobacz|читайте|также)\b",
     re.IGNORECASE,
 )
 
-_LIST = Verdict("link-lists", "a list of nothing but links")
-_LINE = Verdict("link-lists", "a line that only points to another page")
+_LIST: Final = Verdict("link-lists", "a list of nothing but links")
+_LINE: Final = Verdict("link-lists", "a line that only points to another page")
 
 
 def _trim(attempt: Attempt) -> None:

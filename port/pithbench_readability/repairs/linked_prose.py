@@ -1,11 +1,13 @@
 """Headings, steps and paragraphs inside the article are removed for holding links or pictures."""
 
 from itertools import islice
+from typing import Final
 
 from ..dom.measure import link_density, text_length
 from ..dom.tree import HEADING_TAGS, Element
 from ..extract.attempt import Attempt, Hooks
 from ..extract.verdict import Verdict
+from ._evidence import is_code_listing
 from ._prose import (
     BRIEF,
     FAR,
@@ -14,7 +16,6 @@ from ._prose import (
     NEAR,
     STORY,
     ends_as_sentence,
-    is_code_listing,
     neighbours,
     plain_length,
     prose_length,
@@ -22,21 +23,25 @@ from ._prose import (
 )
 from ._words import word_finder
 
-_step_word = word_finder("steps?|instructions?|directions?")
+_step_word: Final = word_finder("steps?|instructions?|directions?")
 
-_ILLUSTRATED = Verdict("linked-prose", "kept in spite of its pictures: it is mostly paragraphs")
+_ILLUSTRATED: Final = Verdict(
+    "linked-prose", "kept in spite of its pictures: it is mostly paragraphs"
+)
 
 
 def _spare(element: Element, verdict: Verdict, attempt: Attempt) -> Verdict | None:
     if verdict.rule == "many-images":
         return _ILLUSTRATED if prose_length(element) >= max(BRIEF, MOST * element.length) else None
-    if verdict.rule in ("link-density", "short-link") and (reason := _sign_of_content(element)):
+    if verdict.rule in ("link-density", "short-link") and (
+        reason := _sign_of_content(element, attempt)
+    ):
         return Verdict("linked-prose", "kept in spite of its links: {why}", why=reason)
     return None
 
 
-def _sign_of_content(element: Element) -> str | None:
-    if is_code_listing(element):
+def _sign_of_content(element: Element, attempt: Attempt) -> str | None:
+    if is_code_listing(element, attempt):
         return "it is a code listing"
     if text_length(element) > STORY:
         is_prose = prose_length(element) >= MOST * element.length

@@ -1,12 +1,14 @@
 """A page with no article returns its navigation, where it should return nothing."""
 
+from typing import Final
+
 from ..dom.measure import link_density
 from ..extract.attempt import Attempt, Hooks
 from ..extract.verdict import Verdict
 from ._evidence import STORY_TAGS, holds_headline
 from ._prose import PARAGRAPH, plain_length
 
-_MIN_LINKS = 3
+_MIN_LINKS: Final = 3
 
 
 def _trim(attempt: Attempt) -> None:

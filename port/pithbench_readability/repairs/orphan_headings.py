@@ -1,6 +1,7 @@
 """A heading stays behind when the related stories or the form under it are removed."""
 
 from collections.abc import Iterator
+from typing import Final
 
 from ..dom.measure import text_length
 from ..dom.tree import HEADING_TAGS, Element
@@ -8,9 +9,9 @@ from ..extract.attempt import Attempt, Hooks
 from ..extract.verdict import Verdict
 from ._prose import LABEL, STORY
 
-_MAX_HEADINGS = 4
+_MAX_HEADINGS: Final = 4
 
-_ORPHAN = Verdict("orphan-headings", "a heading with nothing left under it")
+_ORPHAN: Final = Verdict("orphan-headings", "a heading with nothing left under it")
 
 
 def _trim(attempt: Attempt) -> None:

@@ -2,6 +2,7 @@
 
 from itertools import accumulate, dropwhile, takewhile
 from string import digits
+from typing import Final
 
 from selectolax.lexbor import LexborNode
 
@@ -14,12 +15,14 @@ from ._evidence import find_all, headlines, is_among, lineage, tagged
 from ._prose import BRIEF, FAR, NEAR, prose_length
 from ._words import word_finder
 
-_feed_word = word_finder(
+_feed_word: Final = word_finder(
     "infinite[a-z]*|endless|autoload[a-z]*|(?:next|more|appended) ?(?:item|stor|post|article)[a-z]*"
     "|(?:up|read) next"
 )
 
-_OTHER = Verdict("other-stories", "another story, with a headline of its own, below the page's")
+_OTHER: Final = Verdict(
+    "other-stories", "another story, with a headline of its own, below the page's"
+)
 
 
 def _remove(attempt: Attempt) -> None:

@@ -1,5 +1,7 @@
 """A listing, product or service page has no one dense part, so only a fragment of it is taken."""
 
+from typing import Final
+
 from ..dom.measure import text_length
 from ..dom.tree import Element
 from ..extract.attempt import Attempt, Hooks, Kind, Selection
@@ -8,15 +10,15 @@ from ..metadata.claims import one_line
 from ._evidence import find_all, main_regions
 from ._prose import BRIEF, LABEL, STORY, plain_length, prose_length
 
-_SMALL_SHARE = 0.25
-_LARGE_SHARE = 0.7
-_MAX_PROSE_SHARE = 0.15
-_NEARLY_ALL = 0.9
-_MIN_HEADLINES = 5
-_LONG_STORY = 4000
+_SMALL_SHARE: Final = 0.25
+_LARGE_SHARE: Final = 0.7
+_MAX_PROSE_SHARE: Final = 0.15
+_NEARLY_ALL: Final = 0.9
+_MIN_HEADLINES: Final = 5
+_LONG_STORY: Final = 4000
 
 # What marks clutter in a story is the substance of such a page.
-_RULES_FOR_STORIES = frozenset(
+_RULES_FOR_STORIES: Final = frozenset(
     {
         "link-density",
         "short-link",
@@ -28,7 +30,9 @@ _RULES_FOR_STORIES = frozenset(
     }
 )
 
-_REGION = Verdict("overview", "the page is no single story, so its main region is taken whole")
+_REGION: Final = Verdict(
+    "overview", "the page is no single story, so its main region is taken whole"
+)
 
 
 def _select(selection: Selection, attempt: Attempt) -> Selection:

@@ -1,14 +1,16 @@
 """A promotion with a neutral class is appended because it stands beside the article."""
 
+from typing import Final
+
 from ..dom.tree import Element
 from ..extract.attempt import Attempt, Hooks, Selection
 from ..extract.verdict import Verdict
 from ._evidence import STORY_TAGS, holds_headline
 from ._words import word_finder
 
-_lead_word = word_finder("lead|lede|intro[a-z]*|standfirst|summary|abstract|dek|deck")
+_lead_word: Final = word_finder("lead|lede|intro[a-z]*|standfirst|summary|abstract|dek|deck")
 
-_OUTSIDE = Verdict("promo-siblings", "a sibling outside the element that holds the story")
+_OUTSIDE: Final = Verdict("promo-siblings", "a sibling outside the element that holds the story")
 
 
 def _select(selection: Selection, attempt: Attempt) -> Selection:

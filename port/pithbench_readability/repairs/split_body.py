@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 from string import digits
+from typing import Final
 
 from ..dom.measure import link_density, text_length
 from ..dom.tree import HEADING_TAGS, Element
@@ -12,19 +13,19 @@ from ._evidence import STORY_TAGS, holds_headline
 from ._prose import MOST, NEAR, ends_as_sentence, prose_length
 from ._words import is_named_after_heading, word_finder
 
-_MIN_PROSE_SHARE = 0.6
-_MAX_LINK_DENSITY = 0.25
-_EXHIBIT_TAGS = frozenset({"table", "tbody", "tr", "figure", "ol", "ul", "dl", "blockquote"})
-_TEXT_BLOCK_TAGS = HEADING_TAGS | {"ul", "ol", "dl", "pre", "table", "blockquote"}
-_WRAPPER_TAGS = frozenset({"div", "p", "section", "figure"})
-_reviews_word = word_finder("reviews")
+_MIN_PROSE_SHARE: Final = 0.6
+_MAX_LINK_DENSITY: Final = 0.25
+_EXHIBIT_TAGS: Final = frozenset({"table", "tbody", "tr", "figure", "ol", "ul", "dl", "blockquote"})
+_TEXT_BLOCK_TAGS: Final = HEADING_TAGS | {"ul", "ol", "dl", "pre", "table", "blockquote"}
+_WRAPPER_TAGS: Final = frozenset({"div", "p", "section", "figure"})
+_reviews_word: Final = word_finder("reviews")
 
-_LEAD = Verdict("split-body", "text between the headline and the winner")
-_AFTER_EXHIBIT = Verdict("split-body", "prose after the table, list or figure that won")
-_CHAPTER = Verdict("split-body", "part of the sections under the winner's headline")
-_TABLE = Verdict("split-body", "a table of data after the text")
-_SEQUEL = Verdict("split-body", "text in a wrapper like the winner's")
-_BETWEEN = Verdict("split-body", "a block of text between two parts of the body")
+_LEAD: Final = Verdict("split-body", "text between the headline and the winner")
+_AFTER_EXHIBIT: Final = Verdict("split-body", "prose after the table, list or figure that won")
+_CHAPTER: Final = Verdict("split-body", "part of the sections under the winner's headline")
+_TABLE: Final = Verdict("split-body", "a table of data after the text")
+_SEQUEL: Final = Verdict("split-body", "text in a wrapper like the winner's")
+_BETWEEN: Final = Verdict("split-body", "a block of text between two parts of the body")
 
 
 def _select(selection: Selection, attempt: Attempt) -> Selection:

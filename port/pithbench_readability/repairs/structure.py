@@ -1,5 +1,7 @@
 """A table, list or listing loses its tag when it is chosen, and small ones go as clutter."""
 
+from typing import Final
+
 from ..dom.measure import link_density
 from ..dom.tree import HEADING_TAGS, Element
 from ..extract.attempt import Attempt, Hooks, Selection
@@ -8,14 +10,16 @@ from ._flow import is_among_paragraphs
 from ._prose import MAX_PROSE_LINK_DENSITY, neighbours, plain_length
 from ._words import word_finder
 
-_KEPT_TAGS = HEADING_TAGS | {"dl", "pre", "table", "blockquote", "figure", "details"}
-_TABLE_PARTS = {"tbody": ("table",), "thead": ("table",)}
-_MIX_RULES = frozenset({"link-density", "short-link", "many-inputs", "many-images", "no-content"})
-_footnotes_word = word_finder("(?:foot|end) ?notes?(?:[a-z]*)|reflist|fn")
+_KEPT_TAGS: Final = HEADING_TAGS | {"dl", "pre", "table", "blockquote", "figure", "details"}
+_TABLE_PARTS: Final = {"tbody": ("table",), "thead": ("table",)}
+_MIX_RULES: Final = frozenset(
+    {"link-density", "short-link", "many-inputs", "many-images", "no-content"}
+)
+_footnotes_word: Final = word_finder("(?:foot|end) ?notes?(?:[a-z]*)|reflist|fn")
 
-_FOOTNOTES = Verdict("structure", "the footnotes of the text")
-_TASK = Verdict("structure", "the box of an item in a list of tasks")
-_EXHIBIT = Verdict("structure", "a table or list among paragraphs")
+_FOOTNOTES: Final = Verdict("structure", "the footnotes of the text")
+_TASK: Final = Verdict("structure", "the box of an item in a list of tasks")
+_EXHIBIT: Final = Verdict("structure", "a table or list among paragraphs")
 
 
 def _keep_tags(selection: Selection, attempt: Attempt) -> Selection:

@@ -1,6 +1,7 @@
 """Teasers of other stories leak, because their summaries outweigh their links."""
 
 from collections import defaultdict
+from typing import Final
 
 from ..dom.measure import text_length
 from ..dom.tree import HEADING_TAGS, Element, holders
@@ -9,10 +10,12 @@ from ..extract.verdict import Verdict
 from ._evidence import surviving
 from ._prose import NEAR, STORY
 
-_MIN_CARDS = 3
-_MAX_ARTICLE_SHARE = 0.3
+_MIN_CARDS: Final = 3
+_MAX_ARTICLE_SHARE: Final = 0.3
 
-_TEASER = Verdict("teasers", "one of a row of short cards whose headings lead to other pages")
+_TEASER: Final = Verdict(
+    "teasers", "one of a row of short cards whose headings lead to other pages"
+)
 
 
 def _trim(attempt: Attempt) -> None:

@@ -1,28 +1,31 @@
 """Of a forum thread, one post is taken, and its replies are removed as readers' comments."""
 
 import re
+from typing import Final
 
 from ..dom.jstext import normalize
 from ..dom.tree import Element
 from ..extract.attempt import Attempt, Hooks, Kind, Rejection, Selection
 from ..extract.verdict import Verdict
 from ..metadata.claims import Claims
-from ._evidence import surviving
+from ._evidence import find_all, headlines, surviving
 from ._posts import find_posts, opening_post, reads_as_thread
 from ._prose import FAR, FEW_WORDS
 from ._words import word_finder
 
-_THREAD_MARK = re.compile("DiscussionForumPosting|QAPage|^(?:Discourse|vBulletin|phpBB|MyBB)")
-_THREAD_ADDRESS = re.compile(
+_THREAD_MARK: Final = re.compile(
+    "DiscussionForumPosting|QAPage|^(?:Discourse|vBulletin|phpBB|MyBB)"
+)
+_THREAD_ADDRESS: Final = re.compile(
     r"//(forums?|community|discuss\w*|boards?)\.|/(forums?|threads?|t|questions|discussions?)/"
     r"|show(thread|topic)|viewtopic|/topic/\d"
 )
-_signature_word = word_finder("signature[a-z]*|comments")
+_signature_word: Final = word_finder("signature[a-z]*|comments")
 
-_POST = Verdict("thread", "a post of a thread")
-_QUOTATION = Verdict("thread", "a quotation of an earlier post")
-_SIGNATURE = Verdict("thread", "a signature or remarks under a post")
-_NO_POST = Verdict("thread", "outside the posts of a thread")
+_POST: Final = Verdict("thread", "a post of a thread")
+_QUOTATION: Final = Verdict("thread", "a quotation of an earlier post")
+_SIGNATURE: Final = Verdict("thread", "a signature or remarks under a post")
+_NO_POST: Final = Verdict("thread", "outside the posts of a thread")
 
 
 def _is_declared(claims: Claims) -> bool:
@@ -36,7 +39,7 @@ def _keep_only_posts(attempt: Attempt) -> None:
     is_declared = _is_declared(attempt.page.claims)
     if not (is_declared or _THREAD_ADDRESS.search(attempt.page.claims.address)):
         return
-    thread = find_posts(attempt.body)
+    thread = find_posts(attempt.body, find_all(headlines(attempt), attempt))
     if thread is None or not (is_declared or reads_as_thread(thread)):
         return
     posts = [*opening_post(thread), *thread.posts]

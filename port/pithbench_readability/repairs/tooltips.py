@@ -1,5 +1,7 @@
 """A pop-up note that only a stylesheet hides leaks into the middle of a sentence."""
 
+from typing import Final
+
 from ..dom.measure import text_length
 from ..dom.tree import Element
 from ..extract.attempt import Attempt, Hooks, Rejection
@@ -7,14 +9,14 @@ from ..extract.verdict import Verdict
 from ._prose import FEW_WORDS, LABEL
 from ._words import word_finder
 
-_WRAPPER_TAGS = frozenset({"span", "a", "abbr", "dfn", "button"})
-_NOTE_WORDS = (
+_WRAPPER_TAGS: Final = frozenset({"span", "a", "abbr", "dfn", "button"})
+_NOTE_WORDS: Final = (
     "tool ?tip[a-z]*|tip|popover|pop ?up|hover(?:card)?|rollover|bubble|note|definition|explanation"
 )
-_note_word = word_finder(_NOTE_WORDS)
-_note_body_word = word_finder("(?:tool ?tip|popover) ?(?:text|content|body|box|inner)")
+_note_word: Final = word_finder(_NOTE_WORDS)
+_note_body_word: Final = word_finder("(?:tool ?tip|popover) ?(?:text|content|body|box|inner)")
 
-_TOOLTIP = Verdict("tooltips", "a pop-up note on a term")
+_TOOLTIP: Final = Verdict("tooltips", "a pop-up note on a term")
 
 
 def _reject(element: Element, attempt: Attempt) -> Verdict | None:

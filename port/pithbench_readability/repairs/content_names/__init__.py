@@ -17,7 +17,11 @@ from .roles import role_in_text
 
 def sign_of_content(element: Element, attempt: Attempt) -> str | None:
     """Why the element is content whatever its name, if it is."""
-    return wraps_the_story(element, attempt) or marks_content(element) or place_in_text(element)
+    return (
+        wraps_the_story(element, attempt)
+        or marks_content(element, attempt)
+        or place_in_text(element)
+    )
 
 
 def _spare(element: Element, verdict: Verdict, attempt: Attempt) -> Verdict | None:

@@ -1,9 +1,10 @@
 """Evidence against the role that Readability sees: an aside, a button, a byline or the title."""
 
 import re
+from typing import Final
 
 from ...dom.measure import text_length
-from ...dom.tree import BREAKING_TAGS, Element
+from ...dom.tree import BREAKING_TAGS, Element, holders
 from ...extract.attempt import Attempt
 from ...extract.names import suggests_byline
 from .._evidence import headlines
@@ -11,8 +12,10 @@ from .._flow import place_in_text, text_beside
 from .._prose import FEW_WORDS, LABEL, ends_as_sentence
 from .._words import intruder_word, spaced_words, word_finder
 
-_note_word = word_finder("note|(?:foot|end|side)notes?|admonition|callout|warning|caution|tip")
-_BYLINE_NAME = re.compile(
+_note_word: Final = word_finder(
+    "note|(?:foot|end|side)notes?|admonition|callout|warning|caution|tip"
+)
+_BYLINE_NAME: Final = re.compile(
     r".*(?:byline|dateline|writtenby).*| (?:(?:post|entry|article|story|meta|[a-z]) )*authors? "
     r"(?:(?:name|link|url|info|box|text|title) )*"
 )
@@ -51,7 +54,7 @@ def _is_no_byline(element: Element) -> bool:
 
 
 def _role_of_aside(aside: Element, attempt: Attempt) -> str | None:
-    if any(aside in best.ancestors() for best in attempt.candidates[:1]):
+    if aside in holders(attempt.candidates[:1]):
         return "an <aside>, but it holds the best candidate"
     names = f"{aside.classes} {aside.attrs.get('role') or ''}"
     is_note = _note_word(names) and not intruder_word(names)
