@@ -19,9 +19,9 @@ PACKAGE = "pithbench_readability"
 PROJECT = Path(__file__).parent
 # mypyc evaluates a stored generator expression at once, so use none that must stop early in these.
 # Mark their constants `Final`, which spares a look-up each time.
-FOLDERS = ("dom", "extract", "markdown", "repairs")
-# These rest on lazy generators or subclass `str`, or are seldom run.
-INTERPRETED = ("__init__", "byline", "date", "limits", "markup", "predictor", "title", "trace")
+FOLDERS = ("dom", "extract", "markdown", "metadata", "repairs")
+# These rest on lazy generators or on classes that mypyc would change, or are seldom run.
+INTERPRETED = ("__init__", "claims", "date", "limits", "markup", "metadata", "predictor", "trace")
 MODULES = [
     path.relative_to(PROJECT).as_posix()
     for folder in FOLDERS

@@ -16,12 +16,13 @@ _LONG_SPACES: Final = re.compile(f"{SPACE}{SPACE}+")
 
 
 def trim(text: str) -> str:
-    return text.strip(WHITESPACE)
+    # Stripping takes time for each character that it is given.
+    return text.strip(" \n\t\r\f\v" if text.isascii() else WHITESPACE)
 
 
 def normalize(text: str) -> str:
     """Trim, and shorten each run of whitespace to one character."""
-    text = text.strip(WHITESPACE)
+    text = trim(text)
     # The only printable whitespace is the space, so most text needs no regex.
     if text.isprintable() and "  " not in text:
         return text

@@ -3,7 +3,7 @@
 import re
 from typing import Final
 
-from .jstext import WHITESPACE, length, normalize
+from .jstext import length, normalize, trim
 from .tree import UNMEASURED, Element
 
 FRAGMENT_LINK_WEIGHT: Final = 0.3
@@ -44,7 +44,7 @@ def is_blank(element: Element) -> bool:
     while path:
         for child in path[-1][1]:
             if type(child) is not Element:
-                has_text = bool(child.strip(WHITESPACE))
+                has_text = bool(trim(child))
             elif child.blank is None:
                 path.append((child, iter(child.read())))
                 break
@@ -69,7 +69,7 @@ def _sum_children(element: Element) -> None:
     space_before = space = False
     for child in element.children:
         if type(child) is not Element:
-            text = child.strip(WHITESPACE)
+            text = trim(child)
             if not text:
                 space = space or child != ""
                 continue

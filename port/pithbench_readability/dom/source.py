@@ -1,6 +1,6 @@
 """Parse HTML with lexbor, and ask questions of lexbor's nodes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Final, TypeAlias
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -73,3 +73,32 @@ def nearest(node: LexborNode, count: int) -> list[LexborNode]:
 def is_attached(node: LexborNode) -> bool:
     """Whether it is still in the document, after edits that may have removed an ancestor."""
     return has_ancestor(node, "html")
+
+
+def following(node: LexborNode, *, skip_inside: bool) -> Iterator[LexborNode]:
+    """The nodes after this one, without going into drawings, menus and asides."""
+    step = None if skip_inside else node.first_child
+    while True:
+        while step is None:
+            if (step := node.next) is None:
+                if (parent := node.parent) is None:
+                    return
+                node = parent
+        node = step
+        step = None if node.tag in ("svg", "nav", "aside", "select") else node.first_child
+        if not node.is_empty_text_node:
+            yield node
+
+
+def preceding(node: LexborNode) -> Iterator[LexborNode]:
+    """The nodes before this one in the body, nearest first."""
+    while node.tag != "body":
+        if (step := node.prev) is None:
+            if (parent := node.parent) is None:
+                return
+            node = parent
+            continue
+        while (node := step).tag not in ("svg", "nav") and (last := node.last_child) is not None:
+            step = last
+        if not node.is_empty_text_node:
+            yield node

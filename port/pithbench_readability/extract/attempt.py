@@ -14,7 +14,7 @@ from ..dom.urls import Base
 from ..metadata.claims import Claims
 from ..metadata.metadata import Metadata
 from ..options import Options
-from .names import name_weight
+from .names import CUES, name_weight
 from .trace import Trace
 from .verdict import EMPTY, Prediction, Verdict
 
@@ -129,12 +129,12 @@ Selection: TypeAlias = dict[Element, Verdict]
 Judge: TypeAlias = Callable[[Element, Attempt], Verdict | None]
 
 
-@dataclass(frozen=True)
 class Rejection:
     """`judge` is asked only where `cue` matches in a run of letters of a class, id or role."""
 
-    cue: str
-    judge: Judge
+    def __init__(self, cue: str, judge: Judge) -> None:
+        self.bit = CUES.add(cue)
+        self.judge = judge
 
 
 @dataclass(frozen=True)

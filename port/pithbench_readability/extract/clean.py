@@ -70,9 +70,8 @@ def _strip_presentation(elements: Sequence[Element]) -> None:
             drawing.add(element)
         elif element.attrs:
             unwanted = _PRESENTATION_AND_SIZE if element.tag in _SIZED_TAGS else _PRESENTATION
-            if not unwanted.isdisjoint(element.attrs):
-                for name in unwanted.intersection(element.attrs):
-                    del element.attrs[name]
+            for name in [name for name in element.attrs if name in unwanted]:
+                del element.attrs[name]
 
 
 def _remove_tags(

@@ -1,6 +1,7 @@
 """What the words in a class or an id say about an element. The lists are Readability's."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Final
 
@@ -36,10 +37,15 @@ class CueFinder:
     Lists of names seldom recur from page to page, but the runs of letters in them do.
     """
 
-    def __init__(self, cues: tuple[str, ...]) -> None:
-        self._searches = [re.compile(cue.encode()).search for cue in cues]
+    def __init__(self) -> None:
+        self._searches: list[Callable[[bytes], object]] = []
         self._in_run: dict[bytes, int] = {}
         self._in_names: dict[str, int] = {}
+
+    def add(self, cue: str) -> int:
+        """Return the cue's bit. Call it while the package is imported, before any `find`."""
+        self._searches.append(re.compile(cue.encode()).search)
+        return 1 << len(self._searches) - 1
 
     def find(self, names: str) -> int:
         bits = self._in_names.get(names, -1)
@@ -65,34 +71,28 @@ class CueFinder:
         return bits
 
 
-@lru_cache
-def cue_finder(cues: tuple[str, ...]) -> CueFinder:
-    return CueFinder(cues)
-
-
-def _cue(*patterns: re.Pattern[str]) -> str:
-    """A cue that is there wherever one of these lists matches: each entry's last run of letters."""
-    entries = (entry for pattern in patterns for entry in pattern.pattern.split("|"))
-    runs = ((entry, _LETTERS.findall(entry)[-1]) for entry in entries)
+def _cue(pattern: re.Pattern[str]) -> str:
+    """A cue that is there wherever the list matches: each entry's last run of letters."""
+    runs = [(entry, _LETTERS.findall(entry)[-1]) for entry in pattern.pattern.split("|")]
     return "|".join(run if entry.endswith(run) else f"{run}$" for entry, run in runs)
 
 
-NOTABLE_CUE: Final = _cue(_FURNITURE, _BYLINE)
-_LISTS: Final = CueFinder(tuple(map(_cue, (_FURNITURE, _POSITIVE, _NEGATIVE))))
-_MAY_BE_FURNITURE: Final = 1
-_MAY_BE_POSITIVE: Final = 2
-_MAY_BE_NEGATIVE: Final = 4
+CUES: Final = CueFinder()
+_MAY_BE_FURNITURE: Final = CUES.add(_cue(_FURNITURE))
+_MAY_BE_POSITIVE: Final = CUES.add(_cue(_POSITIVE))
+_MAY_BE_NEGATIVE: Final = CUES.add(_cue(_NEGATIVE))
+NOTABLE: Final = _MAY_BE_FURNITURE | CUES.add(_cue(_BYLINE))
 
 
 def may_count_against(names: str) -> bool:
     """False for most names that are no furniture and have no negative weight."""
-    return _LISTS.find(names) & (_MAY_BE_FURNITURE | _MAY_BE_NEGATIVE) != 0
+    return CUES.find(names) & (_MAY_BE_FURNITURE | _MAY_BE_NEGATIVE) != 0
 
 
 @lru_cache(CACHE_SIZE)
 def furniture_word(names: str) -> str | None:
     """The word that marks these names as page furniture, unless another suggests content."""
-    if not _LISTS.find(names) & _MAY_BE_FURNITURE:
+    if not CUES.find(names) & _MAY_BE_FURNITURE:
         return None
     names = names.lower()
     match = _FURNITURE.search(names)
@@ -111,7 +111,7 @@ def suggests_sharing(names: str) -> bool:
 
 def name_weight(name: str) -> int:
     """The points that one class or id attribute adds to a score."""
-    cues = _LISTS.find(name)
+    cues = CUES.find(name)
     # Each positive entry is a plain run of letters, so its cue is proof.
     weight = NAME_WEIGHT if cues & _MAY_BE_POSITIVE else 0
     return weight - NAME_WEIGHT if cues & _MAY_BE_NEGATIVE and _is_negative(name) else weight

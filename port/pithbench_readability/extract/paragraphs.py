@@ -3,7 +3,7 @@
 from itertools import islice
 from typing import Final
 
-from ..dom.jstext import WHITESPACE
+from ..dom.jstext import trim
 from ..dom.markup import Markup
 from ..dom.measure import link_density
 from ..dom.source import PHRASING_TAGS, TRANSPARENT_TAGS, InlineTests, is_phrasing
@@ -55,7 +55,7 @@ def _wrap_loose_text(div: Element, also: InlineTests) -> None:
 
 
 def _is_spacing(node: Node) -> bool:
-    return not node.strip(WHITESPACE) if type(node) is not Element else node.tag == "br"
+    return not trim(node) if type(node) is not Element else node.tag == "br"
 
 
 def _holds_block(div: Element) -> bool:

@@ -10,7 +10,7 @@ from ..dom.tree import HEADING_TAGS, Element
 from ..dom.visibility import declares, hiding_attribute
 from ..metadata.title import repeats
 from .attempt import Attempt
-from .names import NOTABLE_CUE, cue_finder, furniture_word, suggests_byline
+from .names import CUES, NOTABLE, furniture_word, suggests_byline
 from .paragraphs import shape_div
 from .verdict import EMPTY, Verdict
 
@@ -38,7 +38,7 @@ def prune(attempt: Attempt) -> list[Element]:
     to_score = []
     title_seen = False
     hooks, strips_unlikely = attempt.page.hooks, attempt.strictness.strip_unlikely
-    finder = cue_finder((NOTABLE_CUE, *[rejection.cue for rejection in hooks.reject]))
+    rejected = sum(rejection.bit for rejection in hooks.reject)
     path = [iter(attempt.body.read())]
     while path:
         for element in path[-1]:
@@ -47,8 +47,8 @@ def prune(attempt: Attempt) -> list[Element]:
             tag, attrs, names = element.tag, element.attrs, element.names
             # Most elements have no name or attribute that any rule asks about.
             names = f"{names} {attrs['role']}" if "role" in attrs else names
-            cues = finder.find(names) if names else 0
-            is_suspect = cues & 1 == 1 or not _NOTABLE_ATTRIBUTES.isdisjoint(attrs)
+            cues = CUES.find(names) if names else 0
+            is_suspect = cues & NOTABLE != 0 or any(name in _NOTABLE_ATTRIBUTES for name in attrs)
             verdict = _hidden_or_byline(element, attempt) if is_suspect else None
             if tag in _TITLE_TAGS and not verdict and not title_seen:
                 title_seen = repeats(element.text(), attempt.page.metadata.title)
@@ -59,7 +59,7 @@ def prune(attempt: Attempt) -> list[Element]:
                 verdict = EMPTY
             if verdict and attempt.remove(element, verdict):
                 continue
-            if cues > 1 and _is_rejected(element, cues >> 1, attempt):
+            if cues & rejected and _is_rejected(element, cues, attempt):
                 continue
             if tag == "div":
                 element = shape_div(element, hooks.inline)
@@ -86,8 +86,8 @@ def _is_empty(element: Element) -> bool:
 
 
 def _is_rejected(element: Element, cues: int, attempt: Attempt) -> bool:
-    for index, rejection in enumerate(attempt.page.hooks.reject):
-        if cues >> index & 1 and (verdict := rejection.judge(element, attempt)):
+    for rejection in attempt.page.hooks.reject:
+        if cues & rejection.bit and (verdict := rejection.judge(element, attempt)):
             attempt.discard(element, verdict)
             return True
     return False

@@ -20,9 +20,16 @@ from .text import prose, safe_tex, seal, target, verbatim
 _MAX_NESTING: Final = 8
 
 # Where a node stands, as bits. Above them is the number of lists and quotations around it.
-_CELL, _LINE, _LINK, _BOLD, _ITALIC, _STRUCK, _SCRIPT, _LIST, _HEADING, _LEVEL = (
-    1 << n for n in range(10)
-)
+_CELL: Final = 1
+_LINE: Final = 2
+_LINK: Final = 4
+_BOLD: Final = 8
+_ITALIC: Final = 16
+_STRUCK: Final = 32
+_SCRIPT: Final = 64
+_LIST: Final = 128
+_HEADING: Final = 256
+_LEVEL: Final = 512
 _EMPHASIS: Final = {
     **dict.fromkeys(("b", "strong"), ("b", _BOLD)),
     **dict.fromkeys(("i", "em"), ("i", _ITALIC)),
@@ -47,18 +54,20 @@ def outline(body: LexborNode) -> str:
         if isinstance(part, str):
             written.append(part)
             continue
-        node, place = part
-        for child in reversed(list(node.iter(include_text=True))):
+        child, place = part[0].last_child, part[1]
+        while child is not None:
             if (text := child.text_content) is not None:
                 pending.append(" " if text.isspace() else prose(text))
             else:
-                pending += _RULES.get(child.tag or "", _other)(child, place)[::-1]
+                pending.extend(_RULES.get(child.tag or "", _other)(child, place)[::-1])
+            child = child.prev
     return "".join(written)
 
 
 def _has_markup(node: LexborNode) -> bool:
     """Most links and code are bare text, which this tells sooner than a selector."""
-    return next(node.iter(), None) is not None
+    child = node.first_child
+    return child is not None and not (child.is_text_node and child.next is None)
 
 
 def _other(node: LexborNode, place: int) -> Parts:

@@ -1,7 +1,7 @@
 """All that a page says about itself, read more leniently than Readability does."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from html import unescape
 from itertools import islice
@@ -9,7 +9,7 @@ from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from ..dom.source import body_of
+from ..dom.source import body_of, following, preceding
 from .title import repeats, title_text
 
 _NODES_BEFORE_HEADLINE = 25
@@ -114,39 +114,12 @@ class Claims:
     def near_headline(self) -> list[LexborNode]:
         """The elements and texts just after the headline, and then the few before it."""
         start = self.headline or body_of(self.document)
-        after = _following(start, skip_inside=self.headline is not None)
+        after = following(start, skip_inside=self.headline is not None)
         nodes = [*islice(after, _NODES_AFTER_HEADLINE)]
-        return nodes + [*islice(_preceding(start), _NODES_BEFORE_HEADLINE)][::-1]
+        return nodes + [*islice(preceding(start), _NODES_BEFORE_HEADLINE)][::-1]
 
 
 def _is_a(item: dict[str, Any], kinds: tuple[str, ...]) -> bool:
     types = item.get("@type")
     names = types if isinstance(types, list) else [types]
     return any(isinstance(name, str) and name.endswith(kinds) for name in names)
-
-
-def _following(node: LexborNode, *, skip_inside: bool) -> Iterator[LexborNode]:
-    step = None if skip_inside else node.first_child
-    while True:
-        while step is None:
-            if (step := node.next) is None:
-                if (parent := node.parent) is None:
-                    return
-                node = parent
-        node = step
-        step = None if node.tag in ("svg", "nav", "aside", "select") else node.first_child
-        if not node.is_empty_text_node:
-            yield node
-
-
-def _preceding(node: LexborNode) -> Iterator[LexborNode]:
-    while node.tag != "body":
-        if (step := node.prev) is None:
-            if (parent := node.parent) is None:
-                return
-            node = parent
-            continue
-        while (node := step).tag not in ("svg", "nav") and (last := node.last_child) is not None:
-            step = last
-        if not node.is_empty_text_node:
-            yield node

@@ -2,19 +2,20 @@
 
 import re
 from datetime import date
+from typing import Final
 
 # How each month's name begins.
-_MONTHS = (
+_MONTHS: Final = (
     "jan|jän|ene|gen|stycz|янв", "feb|f[ée]v|lut|фев", "mar|mär|maa|mrt|мар",
     "apr|avr|abr|kwie|апр", "ma[yijg]|mei|ма[йя]", "jun|juin|giu|czerw|июн",
     "jul|juil|lug|lip|июл", "aug|ao[uû]|ago|sierp|авг", "sep|set|wrze|сен",
     "o[ck]t|ott|out|paźdz|окт", "nov|listop|ноя", "de[cz]|déc|dic|grud|дек",
 )  # fmt: skip
-_MONTH = re.compile("|".join(f"({names})" for names in _MONTHS), re.IGNORECASE)
-_NAME = rf"(?:{'|'.join(_MONTHS)})[^\W\d]{{0,7}}"
-_YEAR = r"(?:19|20)\d\d"
-_ANY_YEAR = re.compile(rf"{_YEAR}|\d\.\d\d\.\d\d")
-_FORMS = [
+_MONTH: Final = re.compile("|".join(f"({names})" for names in _MONTHS), re.IGNORECASE)
+_NAME: Final = rf"(?:{'|'.join(_MONTHS)})[^\W\d]{{0,7}}"
+_YEAR: Final = r"(?:19|20)\d\d"
+_ANY_YEAR: Final = re.compile(rf"{_YEAR}|\d\.\d\d\.\d\d")
+_FORMS: Final = [
     re.compile(form, re.IGNORECASE)
     for form in (
         rf"(?<!\d)(?P<year>{_YEAR}) ?[-/.年년] ?(?P<month>\d\d?) ?[-/.月월] ?(?P<day>\d\d?)(?!\d)",

@@ -2,15 +2,15 @@
 
 import json
 import re
-from typing import Any, NoReturn
+from typing import Any, Final, NoReturn
 
 from selectolax.lexbor import LexborHTMLParser
 
 from ..dom.jstext import trim
 from .title import page_title, repeats
 
-_SCHEMA_ORG = re.compile(r"https?://schema\.org/?")
-_ARTICLE_TYPE = re.compile(
+_SCHEMA_ORG: Final = re.compile(r"https?://schema\.org/?")
+_ARTICLE_TYPE: Final = re.compile(
     r"\AArticle|(?:AdvertiserContent|News|Satirical|Scholarly|Tech)Article|Report"
     r"|(?:SocialMedia|Blog|DiscussionForum)Posting|APIReference\Z"
 )

@@ -2,23 +2,24 @@
 
 import re
 from functools import lru_cache
+from typing import Final
 
 from selectolax.lexbor import LexborHTMLParser
 
 from ..dom.jstext import length, normalize, split, trim
 from ..dom.source import has_ancestor
 
-_MIN_SIMILARITY = 0.75
-_PLAUSIBLE_LENGTHS = range(15, 151)
-_MIN_PART_WORDS = 3
-_MAX_SITE_NAME_WORDS = 5
-_MIN_TRUSTED_WORDS = 5
+_MIN_SIMILARITY: Final = 0.75
+_PLAUSIBLE_LENGTHS: Final = range(15, 151)
+_MIN_PART_WORDS: Final = 3
+_MAX_SITE_NAME_WORDS: Final = 5
+_MIN_TRUSTED_WORDS: Final = 5
 
-_MARK = re.compile(r"[|\-\\/>»]")
-_SEPARATOR = re.compile(r" [|\-\\/>»] ")
-_PATH_SEPARATOR = re.compile(r" [\\/>»] ")
-_ASCII_SPACES = re.compile(r"[ \t\n\f\r]+")
-_WORD = re.compile(r"\w+", re.ASCII)
+_MARK: Final = re.compile(r"[|\-\\/>»]")
+_SEPARATOR: Final = re.compile(r" [|\-\\/>»] ")
+_PATH_SEPARATOR: Final = re.compile(r" [\\/>»] ")
+_ASCII_SPACES: Final = re.compile(r"[ \t\n\f\r]+")
+_WORD: Final = re.compile(r"\w+", re.ASCII)
 
 
 def page_title(document: LexborHTMLParser) -> str:

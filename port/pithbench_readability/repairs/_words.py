@@ -17,10 +17,10 @@ _WORD: Final = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _HASH: Final = re.compile("[0-9][A-Za-z]+[0-9]|[0-9][A-Za-z]{1,2}$")
 _NOT_LETTERS: Final = re.compile(r"[\W\d_]+")
 # Such a class tells a state, a topic or a style, and not what the element is.
-_MODIFIER: Final = re.compile(
-    r"(?:has|no|not|with|without|tag|category|topic|overflow|scroll-[mp][a-z]?)[-_]|.*[-_](?:en|dis)abled$"
-    r"|.*[:\[]|scroll-smooth"
+_MODIFIER_START: Final = re.compile(
+    r"(?:has|no|not|with|without|tag|category|topic|overflow|scroll-[mp][a-z]?)[-_]|scroll-smooth"
 )
+_MODIFIER_ENDS: Final = ("-enabled", "_enabled", "-disabled", "_disabled")
 
 
 @lru_cache(CACHE_SIZE)
@@ -37,7 +37,8 @@ def spaced_words(name: str) -> str:
 
 
 def is_modifier(name: str) -> bool:
-    return _MODIFIER.match(name) is not None
+    is_style = ":" in name or "[" in name
+    return is_style or name.endswith(_MODIFIER_ENDS) or _MODIFIER_START.match(name) is not None
 
 
 def word_finder(alternatives: str) -> Callable[[str], str | None]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from html import unescape
 from itertools import pairwise
-from typing import Any
+from typing import Any, Final
 
 from selectolax.lexbor import LexborNode
 
@@ -15,47 +15,49 @@ from ..metadata.claims import Claims, one_line
 from ._prose import BRIEF, LABEL, NEAR
 from ._words import word_finder
 
-_META_KEYS = (
+_META_KEYS: Final = (
     "citation_author", "author", "article:author", "dc:creator", "dcterms:creator",
     "parsely-author", "sailthru:author", "byl", "og:article:author", "authors",
 )  # fmt: skip
-_MARKED = (
+_MARKED: Final = (
     "[class*=uthor], [class*=yline], [itemprop~=author], "
     "a:is([rel~=author], [href*='/author/'], .username)"
 )
-_BY = (
+_BY: Final = (
     r"(?:(?:written|posted|published|words|text|story|article|created|reported|submitted|reviewed"
     r"|erstellt|geschrieben|veröffentlicht|verfasst|ein (?:artikel|beitrag)|publié|écrit|escrito"
     r") )?(?:by|von|par|por|door|przez)\b:?"
     r"|(?:authors?|autor(?:in|en|a)?|auteur|text|автор) ?:|作者[:：]?"
 )
-_LABEL = re.compile(
+_LABEL: Final = re.compile(
     rf"(?:.*?[\d|·•] )??(?:{_BY})\s*|(?:about|über) (?:the author:? ?)?", re.IGNORECASE
 )
-_LEADING_BY = re.compile(rf"\W*(?:{_BY})\s*", re.IGNORECASE)
+_LEADING_BY: Final = re.compile(rf"\W*(?:{_BY})\s*", re.IGNORECASE)
 # Where the names end.
-_REST = re.compile(
+_REST: Final = re.compile(
     r"\s*(?:[|·•(]|\s[-–—/]\s|-\s|\s@|\S+@|(?<!\w)\d|\s(?:on|am|in|le|el|at|for|für)\s"
     r"|\b(?i:updated|published|posted|veröffentlicht|last (?:updated|modified)|reviewed|follow)\b"
     r"|\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? \d"
     r"|, (?:\w+ ){0,3}(?i:writer|editor|reporter|correspondent|CEO|founder|director|manager)\b)"
 )
-_AND = re.compile(r"\s*(?:[,;]|\s(?:and|und|et|&)\s)\s*(?:and\s)?")
-_NO_NAME = re.compile(
+_AND: Final = re.compile(r"\s*(?:[,;]|\s(?:and|und|et|&)\s)\s*(?:and\s)?")
+_NO_NAME: Final = re.compile(
     r"https?:|www\.|[{<]|\A(?:the )?(?:authors?|autor(?:in|en)?|by|unknown|share|null|none)\W*\Z"
     r"|\b(?:posts|articles|beiträge|profile|more|view|sign in|log ?in)\b",
     re.IGNORECASE,
 )
-_MAX_NAME_WORDS = 5
-_elsewhere_word = word_finder("comments?|related|sidebar|footer|teaser|testimonials?|reviews?")
+_MAX_NAME_WORDS: Final = 5
+_elsewhere_word: Final = word_finder(
+    "comments?|related|sidebar|footer|teaser|testimonials?|reviews?"
+)
 
 
 def _correct(attempt: Attempt) -> None:
     page = attempt.page
-    found = (names for source in _sources(page.claims) if (names := _names(source)))
-    fallback = _names([page.metadata.byline or page.byline or ""])
+    found = next(filter(None, map(_names, _sources(page.claims))), None)
+    names = found or _names([page.metadata.byline or page.byline or ""])
     page.byline = None
-    page.metadata = replace(page.metadata, byline=", ".join(next(found, fallback)) or None)
+    page.metadata = replace(page.metadata, byline=", ".join(names) or None)
 
 
 def _sources(claims: Claims) -> Iterator[Iterable[str]]:

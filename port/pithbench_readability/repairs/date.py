@@ -25,7 +25,9 @@ _PUBLISHED_KEYS = (
 _CHANGED_KEYS = (
     "article:modified_time", "og:updated_time", "datemodified", "last-modified", "dcterms:modified",
 )  # fmt: skip
-_MARKED = "[itemprop~=datePublished], [class*=date i], [class*=datum], [class*=meta]"
+_MARKED = (
+    "[itemprop~=datePublished], [class*=dat i]:is([class*=date i], [class*=datum]), [class*=meta]"
+)
 _IN_ADDRESS = re.compile(r"[/_-]((?:19|20)\d\d)(?:[/-](\d\d?)[/-](\d\d?)|(\d\d)(\d\d))(?![0-9a-z])")
 _DATELINE_WORDS = ("Published", "Posted", "pdated", "edited", "modified", "Stand:", "Datum:")
 _CHANGED = re.compile("updat|modifi|edited|aktualis|geändert|mis à jour|actualiz", re.IGNORECASE)

@@ -2,17 +2,19 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 from itertools import accumulate
+from typing import Final
 
 from ..extract.attempt import Attempt, Hooks
 from ..metadata.claims import Claims, one_line
 from ..metadata.title import repeats
 from ._prose import BRIEF, FEW_WORDS, NEAR, STORY
 
-_SEPARATOR = re.compile(r"(\s+(?:[-–—·•»«›>/~]|::|--|//)\s+|\s*[|｜]\s*|_(?=[^\x00-\x7f]))")
-_NOT_LETTERS = re.compile(r"[\W_]+")
-_HOST = re.compile(r"//(?:www\.)?([^/:]+)")
-_ANCHOR_MARKS = " ¶#§\u200b\uf0c1"
+_SEPARATOR: Final = re.compile(r"(\s+(?:[-–—·•»«›>/~]|::|--|//)\s+|\s*[|｜]\s*|_(?=[^\x00-\x7f]))")
+_NOT_LETTERS: Final = re.compile(r"[\W_]+")
+_HOST: Final = re.compile(r"//(?:www\.)?([^/:]+)")
+_ANCHOR_MARKS: Final = " ¶#§\u200b\uf0c1"
 
 
 def _correct(attempt: Attempt) -> None:
@@ -52,7 +54,8 @@ def _parts(title: str) -> list[str]:
 def _is_main_part(heading: str, title: str) -> bool:
     """Whether the heading is the title's longest part, or several of its first parts."""
     parts = _parts(title)
-    return _letters(heading) in (max(parts, key=len), *list(accumulate(parts))[1:])
+    letters = _letters(heading)
+    return letters == max(parts, key=len) or letters in list(accumulate(parts))[1:]
 
 
 def _is_only_headline(heading: str, stated: str, claims: Claims) -> bool:
@@ -82,6 +85,7 @@ def _site_names(claims: Claims) -> set[str]:
     return set(map(_letters, names)) - {""}
 
 
+@lru_cache(64)  # Each heading is compared with each part of each title.
 def _letters(text: str) -> str:
     return _NOT_LETTERS.sub("", text).casefold()
 
