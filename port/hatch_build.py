@@ -28,13 +28,17 @@ MODULES = [
     for path in sorted((PROJECT / PACKAGE / folder).rglob("*.py"))
     if path.stem not in INTERPRETED
 ]
+# These let the compiled functions call each other directly.
+FLAGS = ["-fno-semantic-interposition", "-fno-plt"] if sys.platform == "linux" else []
 SETUP = f"""
 from mypyc.build import mypycify
 from setuptools import setup
 
 arguments = ["--ignore-missing-imports", "--follow-imports=silent"]
 arguments += {MODULES}
-extensions = mypycify(arguments, opt_level="1", debug_level="0", group_name="{PACKAGE}._compiled")
+extensions = mypycify(arguments, opt_level="2", debug_level="0", group_name="{PACKAGE}._compiled")
+for extension in extensions:
+    extension.extra_compile_args += {FLAGS}
 setup(name="{PACKAGE}", packages=[], ext_modules=extensions)
 """
 

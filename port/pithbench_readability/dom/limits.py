@@ -165,7 +165,11 @@ def _parse_unless_deep(html: str, tags: int) -> LexborHTMLParser:
     """
     depth = 0
     ends = range(_PROBE_CHARACTERS, len(html), _PROBE_CHARACTERS)
-    for end in ends if tags > _ALWAYS_QUICK_TAGS else ():
+    # Any tag may search all the open elements, but only a start tag adds one.
+    is_quick = (
+        tags <= _ALWAYS_QUICK_TAGS or tags * (tags - html.count("</")) <= _ALWAYS_QUICK_TAGS**2
+    )
+    for end in () if is_quick else ends:
         depth += _depth_at_end(html[end - _PROBE_CHARACTERS : end])
         if depth > 2 * MAX_DEPTH:
             depth = _depth_at_end(html[:end])

@@ -1,6 +1,7 @@
 """Read a listing's lines as a browser shows them, less the line numbers and buttons."""
 
 import re
+from functools import lru_cache
 from itertools import pairwise
 from typing import Final
 
@@ -42,11 +43,11 @@ def read_lines(listing: LexborNode) -> str:
                 text = text[1:] if listing.tag == "pre" or text.strip() else ""
             just_ended = False
             parts += [text] if text else []
-        elif not _is_trimming(node):
+        elif not _is_trimming(node, attrs := node.attributes):
             is_block = node.tag in _LINE_TAGS
             if is_block and not parts[-1].endswith("\n"):
                 parts.append("\n")
-            if is_block or _LINE_CLASS.search(node.attrs.get("class") or "") or _is_line(node):
+            if is_block or _is_line(attrs):
                 pending.append(len(parts))
                 just_ended = False
             children = node.iter(include_text=node.tag not in ("table", "tbody", "tr", "ol", "ul"))
@@ -55,11 +56,19 @@ def read_lines(listing: LexborNode) -> str:
     return _LEADING_BLANK_LINES.sub("", text).rstrip()
 
 
-def _is_line(node: LexborNode) -> bool:
-    attrs = node.attrs
-    style = attrs.get("style") or ""
-    is_marked = "data-line" in attrs or "data-selectable-paragraph" in attrs
-    return is_marked or "display:block" in style or "display: block" in style
+def _is_line(attrs: dict[str, str | None]) -> bool:
+    if "data-line" in attrs or "data-selectable-paragraph" in attrs:
+        return True
+    classes, style = attrs.get("class") or "", attrs.get("style") or ""
+    is_named = "ine" in classes and _LINE_CLASS.search(classes) is not None
+    return is_named or "display:block" in style or "display: block" in style
+
+
+@lru_cache
+def _may_be_trimming(classes: str, style: str) -> bool:
+    """A highlighter gives thousands of elements the same few classes."""
+    is_gutter = _GUTTER_CLASS.search(classes) or _GUTTER_STYLE.search(style)
+    return bool(is_gutter or _CONTROL_CLASS.search(classes))
 
 
 def is_numbering(text: str) -> bool:
@@ -81,11 +90,12 @@ def is_control(node: LexborNode) -> bool:
     return is_named or _COPY_LABEL.fullmatch(label.strip()) is not None
 
 
-def _is_trimming(node: LexborNode) -> bool:
+def _is_trimming(node: LexborNode, attrs: dict[str, str | None]) -> bool:
     if node.tag in _UNSEEN_TAGS or node.tag == "button":
         return True
-    attrs = node.attributes
     classes, style = attrs.get("class") or "", attrs.get("style") or ""
+    if not _may_be_trimming(classes, style) and "aria-hidden" not in attrs:
+        return False
     if _GUTTER_CLASS.search(classes) or _GUTTER_STYLE.search(style) or "aria-hidden" in attrs:
         return _NUMBERS.fullmatch(text := node.text()) is not None and bool(text.strip() or classes)
     # Inside a listing "copy" may be a command, so only a class tells.

@@ -10,7 +10,7 @@ from typing import Any, Final
 from selectolax.lexbor import LexborNode
 
 from ..dom.source import nearest
-from ..extract.attempt import Attempt, Hooks
+from ..extract.attempt import Attempt, Hooks, Kind
 from ..metadata.claims import Claims, one_line
 from ._prose import BRIEF, LABEL, NEAR
 from ._words import word_finder
@@ -54,13 +54,13 @@ _elsewhere_word: Final = word_finder(
 
 def _correct(attempt: Attempt) -> None:
     page = attempt.page
-    found = next(filter(None, map(_names, _sources(page.claims))), None)
+    found = next(filter(None, map(_names, _sources(page.claims, attempt.kind))), None)
     names = found or _names([page.metadata.byline or page.byline or ""])
     page.byline = None
     page.metadata = replace(page.metadata, byline=", ".join(names) or None)
 
 
-def _sources(claims: Claims) -> Iterator[Iterable[str]]:
+def _sources(claims: Claims, kind: Kind) -> Iterator[Iterable[str]]:
     """Each place that may name the authors, the most trusted first."""
     sites = {name.casefold() for name in claims.meta("og:site_name")}
     stated = [list(_stated_names(author, claims)) for author in claims.stated("author")[:1]]
@@ -70,7 +70,7 @@ def _sources(claims: Claims) -> Iterator[Iterable[str]]:
         any(" " in one and one.casefold() not in sites for one in names) for names in stated
     ]
     yield from (names for names, is_good in zip(stated, is_person, strict=True) if is_good)
-    yield from _shown_names(claims)
+    yield from _shown_names(claims, kind)
     yield from stated
 
 
@@ -83,7 +83,7 @@ def _stated_names(author: Any, claims: Claims) -> Iterator[str]:
             yield one_line(unescape(name))
 
 
-def _shown_names(claims: Claims) -> Iterator[list[str]]:
+def _shown_names(claims: Claims, kind: Kind) -> Iterator[list[str]]:
     texts = [text.strip() for node in claims.near_headline if (text := node.text_content)]
     for text in texts:
         if len(text) < BRIEF and (label := _LEADING_BY.match(text)):
@@ -92,7 +92,9 @@ def _shown_names(claims: Claims) -> Iterator[list[str]]:
                 yield [name]
             elif not name:
                 break
-    marked = [node for node in claims.document.css(_MARKED)[:LABEL] if not _is_elsewhere(node)]
+    # On an overview, the names that are marked are those of its teasers and reviews.
+    marked = [] if kind is Kind.OVERVIEW else claims.document.css(_MARKED)[:LABEL]
+    marked = [node for node in marked if not _is_elsewhere(node)]
     near = {node.mem_id for node in claims.near_headline}
     for node in sorted(marked, key=lambda one: one.mem_id not in near):
         yield _names_in(node)

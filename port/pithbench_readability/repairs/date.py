@@ -8,8 +8,7 @@ from datetime import datetime
 from selectolax.lexbor import LexborNode
 
 from ..dom.source import body_of, nearest
-from ..dom.tree import Element
-from ..extract.attempt import Attempt, Hooks
+from ..extract.attempt import Attempt, Hooks, Kind
 from ..metadata.claims import Claims
 from ..metadata.dates import find_date
 from ._prose import BRIEF, FEW_WORDS, LABEL, NEAR
@@ -40,7 +39,7 @@ def _correct(attempt: Attempt) -> None:
     language = (root.attrs.get("lang") or "").lower() if root else ""
     in_address = find_date(_in_address(page.claims))
     published = None
-    for text in _mentions(page.claims, attempt.article):
+    for text in _mentions(page.claims, attempt):
         if day := find_date(text, month_first=language in ("en", "en-us")):
             published = text if _is_timestamp(text) and text.startswith(str(day)) else str(day)
             # A time in UTC can fall on the day before or after the one that readers were shown.
@@ -63,7 +62,7 @@ def _is_timestamp(text: str) -> bool:
     return True
 
 
-def _mentions(claims: Claims, article: Element) -> Iterator[str]:
+def _mentions(claims: Claims, attempt: Attempt) -> Iterator[str]:
     """Each text that may hold the date, the most trusted first."""
     yield from claims.meta(*_PUBLISHED_KEYS)
     yield from (one for one in claims.stated("datePublished") if isinstance(one, str))
@@ -74,10 +73,12 @@ def _mentions(claims: Claims, article: Element) -> Iterator[str]:
     lines = [line for line in lines if len(line.strip()) < BRIEF - FEW_WORDS]
     yield from sorted(lines, key=lambda line: _CHANGED.match(line.strip()) is not None)
     yield from _own_readings(claims.tagged("time"))
-    yield from _own_readings(claims.document.css(_MARKED))
+    # On an overview, the dates that are marked are those of its teasers.
+    if attempt.kind is not Kind.OVERVIEW:
+        yield from _own_readings(claims.document.css(_MARKED))
     yield from claims.meta(*_CHANGED_KEYS)
     # A press release begins with its date, and a wiki says when it was last edited.
-    yield f" {article.text().strip()[:BRIEF]}"
+    yield f" {attempt.article.text().strip()[:BRIEF]}"
     text = body_of(claims.document).text()
     yield from (text[at : at + LABEL] for word in _DATELINE_WORDS if (at := text.find(word)) >= 0)
 

@@ -1,5 +1,6 @@
 """A listing, product or service page has no one dense part, so only a fragment of it is taken."""
 
+from dataclasses import replace
 from typing import Final
 
 from ..dom.measure import text_length
@@ -16,19 +17,6 @@ _MAX_PROSE_SHARE: Final = 0.15
 _NEARLY_ALL: Final = 0.9
 _MIN_HEADLINES: Final = 5
 _LONG_STORY: Final = 4000
-
-# What marks clutter in a story is the substance of such a page.
-_RULES_FOR_STORIES: Final = frozenset(
-    {
-        "link-density",
-        "short-link",
-        "many-images",
-        "many-inputs",
-        "many-items",
-        "no-content",
-        "negative-name",
-    }
-)
 
 _REGION: Final = Verdict(
     "overview", "the page is no single story, so its main region is taken whole"
@@ -114,8 +102,15 @@ def _count_sections(element: Element) -> int:
     return sum(one.tag in ("h2", "h3", "h4") for one in element.descendants())
 
 
+def _keep_clutter(selection: Selection, attempt: Attempt) -> Selection:
+    """What marks clutter in a story is the substance of such a page."""
+    if not attempt.is_story:
+        attempt.strictness = replace(attempt.strictness, clean_conditionally=False)
+    return selection
+
+
 def _spare(element: Element, verdict: Verdict, attempt: Attempt) -> Verdict | None:
-    return _REGION if not attempt.is_story and verdict.rule in _RULES_FOR_STORIES else None
+    return _REGION if not attempt.is_story and verdict.rule == "negative-name" else None
 
 
-HOOKS = Hooks(select=(_select,), spare=(_spare,))
+HOOKS = Hooks(select=(_select, _keep_clutter), spare=(_spare,))
