@@ -101,6 +101,14 @@ def test_a_crawl_cut_anywhere_keeps_its_whole_records_and_says_so(crawl, packed)
         assert set(skipped(path).values()) == {DAMAGED}, cut
 
 
+@pytest.mark.parametrize("edited", [b"Zweite, l\xc3\xa4ngere Zeile", b"Zw"])
+def test_a_record_that_does_not_end_where_it_says_is_no_whole_page(crawl, capsys, edited):
+    content = record(url=f"{URL}a") + record().replace(b"Zweite Zeile", edited) + record()
+    found = pages(crawl(content))
+    assert (found[f"{URL}a"].tags, found[URL].tags) == ({}, {"truncated": "body"})
+    assert capsys.readouterr().err == ""
+
+
 def test_a_folder_of_crawls_is_one_corpus(tmp_path):
     write(tmp_path, {"a.warc": record(), "b.WARC.gz": record(packed=True)})
     assert list(pages(tmp_path)) == [URL, f"{URL} (2)"]

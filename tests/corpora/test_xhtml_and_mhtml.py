@@ -90,6 +90,12 @@ def test_mhtml_with_spaces_at_its_line_ends(tmp_path):
     assert read(tmp_path, content.replace(b"\n \n", b"\n\n"), "a.mhtml") == HTML * 3 + "x" * 99
 
 
+@pytest.mark.parametrize("end", [b"\n", b"\r"])
+def test_mhtml_with_other_line_ends(tmp_path, end):
+    content = mhtml(part(BODY + b"x" * 99)).replace(b"\r\n", b"\n").replace(b"\n", end)
+    assert read(tmp_path, content, "a.mhtml") == HTML + "x" * 99
+
+
 def test_mhtml_that_is_cut_off_or_holds_no_page(tmp_path):
     found = pages(write(tmp_path, {"cut.mhtml": mhtml(part(BODY))[:-30], "not.mhtml": "text"}))
     assert found["cut"].tags == {"truncated": "body"}

@@ -2,6 +2,7 @@
 
 import codecs
 import quopri
+import re
 from dataclasses import dataclass
 from email.feedparser import BytesFeedParser
 from email.message import Message
@@ -15,6 +16,7 @@ from pithbench_corpora.page import UnreadablePage
 MAX_READ_BYTES = 4 * files.MAX_PAGE_BYTES
 MAX_PARTS_BEFORE = 10_000
 _CHUNK_BYTES = 1 << 16
+_LINE_END = re.compile(rb"\r\n?|\n")
 _CODING = "Content-Transfer-Encoding"
 
 
@@ -52,7 +54,7 @@ def _body(part: Message) -> bytes:
     assert isinstance(body, bytes)
     if coding != "quoted-printable":
         return body
-    return quopri.decodestring(b"\n".join(line.rstrip(b" \t\r") for line in body.split(b"\n")))
+    return quopri.decodestring(b"\n".join(line.rstrip(b" \t") for line in _LINE_END.split(body)))
 
 
 def _find(path: files.Readable) -> tuple[Message, Message, bool]:

@@ -53,7 +53,7 @@ def _item(record: Record, where: str, ids: Namer) -> Page | Skipped:
     content_type = max(reversed(html_types), key=lambda each: "charset" in each.lower())
     body, is_cut = bodies.transferred(record)
     read = partial(bodies.decode, body, content_type, record.http("Content-Encoding"), where)
-    reason = _why_truncated(record) or ("body" if is_cut else "")
+    reason = _why_truncated(record) or ("body" if is_cut or record.overruns else "")
     return Page(page_id, read, url, tags={TRUNCATED: reason} if reason else {})
 
 

@@ -5,6 +5,7 @@ import io
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -17,7 +18,10 @@ _CHUNK_BYTES = 1 << 16
 
 @dataclass(frozen=True)
 class Record:
-    """`body` goes up to just past the size limit. `continued` says that a 1xx status came first."""
+    """`body` goes up to just past the size limit. `continued` says that a 1xx status came first.
+
+    A record `overruns` if it does not end where its length says, as after an edit of the file.
+    """
 
     offset: int
     kind: str
@@ -25,6 +29,7 @@ class Record:
     http_headers: Any
     body: bytes
     continued: bool
+    overruns: bool
 
     def warc(self, name: str) -> str:
         return str(self.warc_headers.get_header(name, "")).strip()
@@ -56,6 +61,7 @@ def read_records(stream: io.BufferedIOBase) -> Iterator[Record]:
     start = stream.tell()
     # Unlike `read`, `read1` hands over what comes just before a cut in gzip data.
     records = WARCIterator(SimpleNamespace(read=stream.read1))
+    records.INC_RECORD = ""  # What warcio would print for a record that overruns.
     try:
         for record in records:
             content, http = record.raw_stream, record.http_headers
@@ -67,7 +73,16 @@ def read_records(stream: io.BufferedIOBase) -> Iterator[Record]:
             if not record.rec_headers.get_header("Content-Length") or content.limit:
                 raise EOFError
             continued = http is not record.http_headers
-            yield Record(records.offset, record.rec_type, record.rec_headers, http, body, continued)
+            offset, flaws = records.offset, records.err_count
+            read = partial(
+                Record, offset, record.rec_type, record.rec_headers, http, body, continued
+            )
+            try:
+                records.read_to_end()
+            except DAMAGE:
+                yield read(overruns=False)  # Damage just after a record leaves it whole.
+                raise
+            yield read(overruns=records.err_count > flaws)
     # An AttributeError is how warcio meets a response that lacks its address.
     except (ArchiveLoadFailed, AttributeError) as error:
         raise EOFError from error
