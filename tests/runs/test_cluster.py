@@ -60,13 +60,14 @@ def test_results_equal_a_local_run_though_a_worker_is_killed(tmp_path, hold, clu
     assert far == near
 
 
-def test_workers_read_and_score_their_own_shards(tmp_path, cluster, monkeypatch):
+@pytest.mark.parametrize("asked", [{}, {"output": "markdown", "metrics": ["tokens"]}], ids=str)
+def test_workers_read_and_score_their_own_shards(tmp_path, cluster, monkeypatch, asked):
     address, _ = cluster({})
     urls = [f"https://s{number % 290}.example/" for number in range(300)]
     warc = write_warc(tmp_path / "crawl.warc.gz", urls)
     rows = [pages.record(number, url=f"https://s{number % 9}.example/") for number in range(150)]
     pq.write_table(pa.Table.from_pylist(rows), tmp_path / "rows.parquet", row_group_size=50)
-    options = {"extractors": "all-text", "repeat": 1, "jobs": 1}
+    options = {"extractors": "all-text", "repeat": 1, "jobs": 1, **asked}
     near = pithbench.run([warc, tmp_path / "rows.parquet"], out=tmp_path / "near", **options)
 
     # This process may neither read a page nor start a child to score one.

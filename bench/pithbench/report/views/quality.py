@@ -45,6 +45,8 @@ def metadata_tables(section: Section) -> Iterator[Table]:
     if any(row.metadata_errors for row in section.rows):
         names.append("metadata errors")
         notes.append("Metadata errors: pages that gave their text, but failed on metadata.")
+    if any(row.figures[n].value == 0 for row in section.rows for n in METADATA if n in row.figures):
+        notes.append("An extractor that does not offer a field scores 0 on it.")
     if names:
         yield figure_table(section, "metadata", "metadata", names, notes, pages=0)
 
