@@ -1,6 +1,6 @@
 """How the main process of a run on a Dask cluster grows with the pages. Prints Markdown.
 
-python benchmarks/cluster_scale.py              # 10,000 and 100,000 pages; some ten minutes
+python benchmarks/cluster_scale.py              # 10,000 and 100,000 pages; some five minutes
 python benchmarks/cluster_scale.py 1000 3000    # small
 
 The pages are tiny, which is the worst case for the main process's share of the CPU.
@@ -160,6 +160,7 @@ def table(folder: Path, sizes: list[int]) -> Table:
         for size in sizes:
             corpus = write(folder, size)
             rows.append([kind, size, *measured(corpus, folder / f"{kind}-{size}", kill=False)])
+            print(*rows[-1], file=sys.stderr, flush=True)
     measured(folder / f"{sizes[0]}.parquet", folder / "killed", kill=True)
     is_same = untimed(folder / "killed") == untimed(folder / f"Parquet-{sizes[0]}")
     notes = [

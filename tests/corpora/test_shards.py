@@ -54,6 +54,12 @@ def test_shards_of_parquet(tmp_path, group):
     assert check_shards(parquet(tmp_path / "a.parquet", group)) == 4
 
 
+def test_large_rows_make_short_shards(tmp_path, monkeypatch):
+    monkeypatch.setattr(shards, "SHARD_BYTES", 1000)
+    pq.write_table(pa.table({"html": ["<p>" + "x" * 600] * 6}), tmp_path / "a.parquet")
+    assert check_shards(tmp_path / "a.parquet") == 3
+
+
 def test_shards_of_folders(tmp_path):
     files = {"a.warc": crawl(False), "b.log": "", "c.warc.gz": crawl(True)}
     assert check_shards(write(tmp_path / "crawls", files)) == 9

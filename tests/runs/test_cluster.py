@@ -4,6 +4,7 @@ import json
 import os
 import socket
 import subprocess
+from functools import partial
 
 import psutil
 import pyarrow as pa
@@ -13,6 +14,7 @@ from distributed import Client
 
 import pithbench
 from pithbench import InputError
+from pithbench.runs.cluster import connected
 from tests import pages
 from tests.pages import spec
 from tests.runs.samples import write_warc
@@ -63,7 +65,7 @@ def test_results_equal_a_local_run_though_a_worker_is_killed(tmp_path, hold, clu
 @pytest.mark.parametrize("asked", [{}, {"output": "markdown", "metrics": ["tokens"]}], ids=str)
 def test_workers_read_and_score_their_own_shards(tmp_path, cluster, monkeypatch, asked):
     address, _ = cluster({})
-    urls = [f"https://s{number % 290}.example/" for number in range(300)]
+    urls = [f"https://s{number % 590}.example/" for number in range(600)]
     warc = write_warc(tmp_path / "crawl.warc.gz", urls)
     rows = [pages.record(number, url=f"https://s{number % 9}.example/") for number in range(150)]
     pq.write_table(pa.Table.from_pylist(rows), tmp_path / "rows.parquet", row_group_size=50)
@@ -83,6 +85,13 @@ def test_workers_read_and_score_their_own_shards(tmp_path, cluster, monkeypatch,
     assert far.manifest.corpora == near.manifest.corpora
     assert untimed(far) == untimed(near)
     assert untimed(pithbench.rescore(far.path, scheduler=address)) == untimed(near)
+
+
+def test_the_client_keeps_no_messages_with_their_pages(cluster):
+    address, _ = cluster({})
+    with connected(address, None) as crew:
+        assert crew._submit(partial(len, "a page")).result() == 6
+        assert not crew._client.scheduler_comm.recent_message_log
 
 
 def test_a_worker_with_another_version_is_refused(tmp_path, cluster, monkeypatch):

@@ -37,13 +37,16 @@ COUNT_THREADS_EVERY_S = 2
 @contextmanager
 def connected(address: str, total_mb: int | None) -> Iterator["Cluster"]:
     try:
+        import dask.config
         import distributed
     except ImportError:
         raise InputError(
             "--scheduler needs Dask; install pithbench with its dask extra: pip install '.[dask]'"
         ) from None
     try:
-        client = distributed.Client(address, timeout=CONNECT_TIMEOUT_S, set_as_default=False)
+        # Otherwise the client keeps its last thousand messages, and with them their pages.
+        with dask.config.set({"distributed.admin.low-level-log-length": 0}):
+            client = distributed.Client(address, timeout=CONNECT_TIMEOUT_S, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"no Dask scheduler at {address} ({error}); check the address") from None
     with client:
@@ -128,10 +131,14 @@ class Cluster:
         )
         if not selection.shards:
             batches = _sent_batches((page, entry) for _, page, entry in selection.pages())
-        replies = stored_replies(logs, range(len(selection.index)))
-        return self._in_order(
-            partial(work, batch, list(islice(replies, len(batch.entries)))) for batch in batches
-        )
+
+        def works() -> Iterator[Callable[[], ScoredPages]]:
+            done = range(0)
+            for batch in batches:
+                done = range(done.stop, done.stop + len(batch.entries))
+                yield partial(work, batch, stored_replies(logs, done))
+
+        return self._in_order(works())
 
     def _job(self, manifest: Manifest) -> Job:
         self._room()

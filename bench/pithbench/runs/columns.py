@@ -133,7 +133,7 @@ def shared_pages(parts: Sequence[tuple[Run, CorpusRecord]]) -> PageIndex:
 
 
 def _merged(earlier: PageIndex, later: PageIndex) -> PageIndex:
-    pairs = ((page, later[later.position(page["id"])]) for page in earlier)
+    pairs = ((page, later[at]) for at, page in later.locate(earlier))
     return PageIndex(page | more | {"tags": more["tags"] | page["tags"]} for page, more in pairs)
 
 
@@ -151,18 +151,17 @@ def load_column(
     named = {}
 
     def entries() -> Iterator[Entry]:
-        for score in run.scores(corpus, extractor):
-            at = pages.position(score["id"])
+        for at, score in pages.locate(run.scores(corpus, extractor)):
             failed[at] = score["status"] not in SUCCESSES
             stable[at] = len(set(score["digests"])) == 1
             metadata_failed[at] = "metadata_error" in score
             if at in sentinels:
                 named[at] = (block_ids(score.get("leaked", {})), block_ids(score.get("lost", {})))
             yield at, _values(score, metrics)
-        for timing in run.timings(corpus, extractor):
+        for at, timing in pages.locate(run.timings(corpus, extractor)):
             costs = (name for name in (*CLOCKS, *SERVER_TOKENS) if timing.get(name))
             means: dict[Key, Any] = {("costs", n): sum(timing[n]) / len(timing[n]) for n in costs}
-            yield pages.position(timing["id"]), means
+            yield at, means
 
     shelf = Shelf(len(pages), entries())
     return Column(

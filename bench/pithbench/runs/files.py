@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -12,10 +13,21 @@ from pithbench.errors import InputError
 Json = dict[str, Any]
 
 PARTIAL_SUFFIX = ".partial"
+_LINES_AT_ONCE = 256
+# With options, `json.dumps` makes an encoder for each call.
+_compact = json.JSONEncoder(separators=(",", ":")).encode
+_sorted = json.JSONEncoder(sort_keys=True).encode
 
 
 def json_line(record: Json) -> str:
-    return json.dumps(record, separators=(",", ":")) + "\n"
+    return _compact(record) + "\n"
+
+
+def parse_short_lines(lines: Iterable[bytes]) -> Iterator[Json]:
+    """Sound lines, many to a call of the parser, which is several times quicker."""
+    rest = iter(lines)
+    while batch := list(islice(rest, _LINES_AT_ONCE)):
+        yield from json.loads(b"[" + b",".join(batch) + b"]")
 
 
 def sha256(text: str) -> str:
@@ -25,7 +37,7 @@ def sha256(text: str) -> str:
 def fingerprint(values: Iterable[object]) -> str:
     digest = hashlib.sha256()
     for value in values:
-        digest.update(json.dumps(value, sort_keys=True).encode() + b"\n")
+        digest.update(_sorted(value).encode() + b"\n")
     return digest.hexdigest()
 
 

@@ -5,7 +5,7 @@ import sqlite3
 import weakref
 from collections.abc import Iterable, Iterator
 
-from pithbench.runs.files import Json, fingerprint, json_line
+from pithbench.runs.files import Json, fingerprint, json_line, parse_short_lines
 from pithbench.runs.integrity import checksum
 
 _TABLE = """CREATE TABLE pages (
@@ -35,7 +35,7 @@ class PageIndex:
         return self._size
 
     def __iter__(self) -> Iterator[Json]:
-        return map(json.loads, self.lines())
+        return parse_short_lines(map(str.encode, self.lines()))
 
     def __getitem__(self, position: int) -> Json:
         entry: Json = json.loads(next(self.lines(range(position, position + 1))))
@@ -56,10 +56,16 @@ class PageIndex:
         ).fetchone()
         return found
 
-    def position(self, page_id: str) -> int:
-        if (found := self.find(page_id)) is None:
-            raise KeyError(page_id)
-        return found[0]
+    def locate(self, records: Iterable[Json]) -> Iterator[tuple[int, Json]]:
+        """Each of the pages' records with its position. It is quickest if they come in order."""
+        ids = self._database.execute("SELECT position, id FROM pages ORDER BY position")
+        for record, (position, expected) in zip(records, ids, strict=True):
+            if record["id"].encode(*_CODEC) == expected:
+                yield position, record
+            elif found := self.find(record["id"]):
+                yield found[0], record
+            else:
+                raise KeyError(record["id"])
 
     def checksum(self) -> str:
         """That of a file of its lines."""

@@ -64,8 +64,10 @@ class ThisMachine:
         self, manifest: Manifest, selection: Selection, logs: list[list[Log]], scoring: Scoring
     ) -> Generator[ScoredPages]:
         jobs = max(1, min(self.jobs, len(selection.index) // PAGES_PER_JOB))
-        replies = stored_replies(logs, range(len(selection.index)))
-        pages = ((page, entry, next(replies)) for _, page, entry in selection.pages())
+        pages = (
+            (page, entry, stored_replies(logs, range(at, at + 1))[0])
+            for at, page, entry in selection.pages()
+        )
         scorer = PageScorer(scoring)
         return processes.confined_map(
             lambda child, page: scorer.score(child, *page),

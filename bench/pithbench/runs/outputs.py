@@ -125,7 +125,7 @@ class Log:
 
     def _position(self, line: bytes) -> int | None:
         try:
-            found = (match := _ID.match(line)) and self._index.find(json.loads(match[1]))
+            found = (match := _ID.match(line)) and self._index.find(json.loads(match[1].decode()))
         except ValueError:
             return None
         return found[0] if found and self.file.accepts(line, found[1]) else None

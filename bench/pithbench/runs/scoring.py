@@ -1,6 +1,6 @@
 """Turn stored replies into per-page counts. No extractor runs here."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from functools import partial
@@ -39,10 +39,10 @@ def scoring_timeout(manifest: Manifest) -> float:
     return max(processes.TIMEOUT_S, manifest.settings.timeout)
 
 
-def stored_replies(logs: list[list[Log]], positions: range) -> Iterator[StoredReplies]:
-    """Read page by page, since a run may have more logs than a process may keep open."""
-    for at in positions:
-        yield [[next(log.lines([at])) for log in by_repeat] for by_repeat in logs]
+def stored_replies(logs: list[list[Log]], positions: range) -> list[StoredReplies]:
+    """Read log by log, since a run may have more of them than a process may keep open."""
+    lines = [[list(log.lines(positions)) for log in by_repeat] for by_repeat in logs]
+    return [[[own[at] for own in each] for each in lines] for at in range(len(positions))]
 
 
 class PageScorer:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pithbench.errors import InputError
 from pithbench.runs import portable
-from pithbench.runs.files import Json, fingerprint
+from pithbench.runs.files import Json, fingerprint, parse_short_lines
 from pithbench.runs.index import PageIndex
 from pithbench.runs.integrity import checksum, content_lines, flaw
 from pithbench.runs.manifest import (
@@ -78,7 +78,8 @@ class Run:
     def labels(self, corpus: CorpusRecord) -> Iterator[Json]:
         """`id`, `url`, the gold's `text`, `with` and `without`, and `blocks` as
         `[id, label, place, text]`. Needs `has_outputs`."""
-        return self._per_page(self.labels_file(corpus), corpus)
+        self._require_sound(path := self.labels_file(corpus), corpus)
+        return map(json.loads, content_lines(path))
 
     def outputs(
         self, corpus: CorpusRecord, extractor: ExtractorRecord, repeat: int = 0
@@ -190,7 +191,7 @@ class Run:
 
     def _per_page(self, path: Path, corpus: CorpusRecord) -> Iterator[Json]:
         self._require_sound(path, corpus)
-        return map(json.loads, content_lines(path))
+        return parse_short_lines(content_lines(path))
 
 
 def open_run(path: str | Path) -> Run:

@@ -8,10 +8,12 @@ from pathlib import Path
 from pithbench_corpora.own import warc
 from pithbench_corpora.own.ids import Claim, Ids, Namer, Settled
 from pithbench_corpora.own.tables import Table, parquet_rows
+from pithbench_corpora.own.tables.columns import RawRow
 from pithbench_corpora.own.warc.records import Entrances
 from pithbench_corpora.page import Page, Shard, Skipped
 
-SHARD_PAGES = 128
+# Each shard costs the main process some milliseconds, so tiny pages go in large ones.
+SHARD_PAGES = 512
 SHARD_BYTES = 8_000_000
 
 
@@ -54,11 +56,19 @@ def of_warc(path: Path, ids: Namer) -> Iterator[Shard]:
 
 def of_parquet(table: Table, ids: Namer) -> Iterator[Shard]:
     noting = _Noting(ids)
-    start = stop = 0
-    for stop, _ in enumerate(table.scan_rows(table.checked_rows(), noting), 1):
-        if stop - start == SHARD_PAGES:
+    start = stop = size = 0
+
+    def measured() -> Iterator[RawRow]:
+        nonlocal size
+        for row in table.checked_rows():
+            cells = (row.cells or {}).values()
+            size += sum(len(cell) for cell in cells if isinstance(cell, str | bytes))
+            yield row
+
+    for stop, _ in enumerate(table.scan_rows(measured(), noting), 1):
+        if stop - start == SHARD_PAGES or size >= SHARD_BYTES:
             yield partial(_read_parquet, table, noting.settle(), start, stop)
-            start = stop
+            start, size = stop, 0
     if stop > start:
         yield partial(_read_parquet, table, noting.settle(), start, stop)
 

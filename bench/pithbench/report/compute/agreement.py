@@ -31,9 +31,9 @@ def _entries(columns: dict[str, Column], pages: PageIndex) -> Iterator[Entry]:
         labels = [label for label, column in columns.items() if column.run.path == path]
         keys = [_key(*pair) for pair in combinations(labels, 2)]
         first = columns[labels[0]]
-        for record in first.run.overlaps(first.corpus):
+        for at, record in pages.locate(first.run.overlaps(first.corpus)) if keys else ():
             values = (np.nan if value is None else value for value in record["overlap"])
-            yield pages.position(record["id"]), dict(zip(keys, values, strict=True))
+            yield at, dict(zip(keys, values, strict=True))
 
 
 def pairwise(rows: Sequence[Row], overlaps: Overlaps, chosen: Mask) -> list[Agreement]:

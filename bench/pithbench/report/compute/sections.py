@@ -74,7 +74,8 @@ def _sections(
         require_comparable(parts[0], other)
     pages = shared_pages(parts)
     choice = tags.choose(where, (page["id"] for page in pages))
-    chosen = np.array([choice.holds(page["id"], page["tags"]) for page in pages])
+    holds = (choice.holds(page["id"], page["tags"]) for page in pages)
+    chosen = np.fromiter(holds, bool) if where else np.ones(len(pages), bool)
     if not chosen.any():
         return
     columns = _labelled(
