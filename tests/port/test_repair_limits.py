@@ -9,6 +9,7 @@ THREAD = '<script type="application/ld+json">{"@type": "QAPage"}</script>'
 DATED = '<meta name="date" content="2024-05-03">'
 TILE = '<div><h3><a href="/item">{} rope, twelve metres</a></h3><p>9.50 in stock</p></div>'
 SCORE = '<p><a href="/club">Side of the lock</a> won twice</p>'
+HEADLINE = '<div><h3><a href="/x">Wanted</a></h3><a href="/x">{}</a></div>'.format("News " * 20)
 JUNK_TILES = TILE.format("Junk") * 100
 
 
@@ -28,6 +29,10 @@ def amid_story(extra):
 def answer(text):
     remark = f'<div class="comments"><div itemprop="text">{prose("Junk")}</div></div>'
     return f'<div><div itemprop="text">{text}</div>{remark}</div>'
+
+
+def chapter(number):
+    return f'<div><h3><a href="/{number}">Part {number}</a></h3>{prose("Wanted", 1)}</div>'
 
 
 def section(number):
@@ -79,6 +84,12 @@ PAGES = {
     "a list in a body of furniture": page(
         f"<div><div>{'<p>Wanted: rope, twelve metres, in stock</p>' * 20}</div><hr></div>"
         f"<div>{JUNK_TILES}</div>"
+    ),
+    "numbered chapters with linked headings": page(
+        f"<article>{LONG_STORY}{''.join(map(chapter, (1, 2, 3)))}{LONG_STORY}</article>"
+    ),
+    "a long listing under an introduction": page(
+        f"<main><h1>News</h1>{STORY * 2}{HEADLINE * 60}</main>"
     ),
     "a page that cleaning made short": page(
         f"<div><h1>Guides</h1>{prose('First', 2)}{''.join(map(section, range(8)))}</div>"

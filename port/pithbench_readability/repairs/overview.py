@@ -14,6 +14,7 @@ from ._prose import BRIEF, LABEL, STORY, plain_length, prose_length
 _SMALL_SHARE: Final = 0.25
 _LARGE_SHARE: Final = 0.7
 _MAX_PROSE_SHARE: Final = 0.15
+_LISTING_PLAIN_SHARE: Final = 0.4
 _NEARLY_ALL: Final = 0.9
 _MIN_HEADLINES: Final = 5
 _LONG_STORY: Final = 4000
@@ -32,13 +33,16 @@ def _select(selection: Selection, attempt: Attempt) -> Selection:
     # Links alone are navigation, unless they are headlines.
     if plain_length(region) < BRIEF + LABEL and _count_sections(region) < _MIN_HEADLINES:
         return selection
-    prose = sum(map(prose_length, selection))
+    size, prose = sum(map(text_length, selection)), sum(map(prose_length, selection))
     if not (
         _lacks_prose(selection, prose, region, attempt)
         or _is_one_section_of_many(selection, prose, region, attempt)
     ):
+        # A long selection that is mostly links is a listing, and is whole as it is.
+        is_linked = sum(map(plain_length, selection)) < _LISTING_PLAIN_SHARE * size
+        if is_linked and size >= _LONG_STORY and region is not attempt.body:
+            attempt.kind = Kind.OVERVIEW
         return selection
-    size = sum(map(text_length, selection))
     if size < STORY and _may_hide_a_story(region, attempt):
         return selection
     attempt.kind = Kind.OVERVIEW

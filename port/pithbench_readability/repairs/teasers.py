@@ -1,6 +1,8 @@
 """Teasers of other stories leak, because their summaries outweigh their links."""
 
+import re
 from collections import defaultdict
+from itertools import pairwise
 from typing import Final
 
 from ..dom.measure import text_length
@@ -8,10 +10,11 @@ from ..dom.tree import HEADING_TAGS, Element, holders
 from ..extract.attempt import Attempt, Hooks
 from ..extract.verdict import Verdict
 from ._evidence import surviving
-from ._prose import NEAR, STORY
+from ._prose import FEW_WORDS, NEAR, STORY
 
 _MIN_CARDS: Final = 3
 _MAX_ARTICLE_SHARE: Final = 0.3
+_NUMBER: Final = re.compile("[0-9]{1,3}")
 
 _TEASER: Final = Verdict(
     "teasers", "one of a row of short cards whose headings lead to other pages"
@@ -33,9 +36,17 @@ def _trim(attempt: Attempt) -> None:
             rows[element.parent, element.tag].append(element)
     longest = _MAX_ARTICLE_SHARE * text_length(attempt.article)
     for cards in rows.values():
-        if len(cards) >= _MIN_CARDS and sum(map(text_length, cards)) < longest:
+        is_row = len(cards) >= _MIN_CARDS and sum(map(text_length, cards)) < longest
+        if is_row and not _count_up(cards):
             for card in cards:
                 attempt.discard(card, _TEASER)
+
+
+def _count_up(cards: list[Element]) -> bool:
+    """Numbered cards are the story's own chapters or picks."""
+    starts = [_NUMBER.search(card.text().lstrip()[:FEW_WORDS]) for card in cards]
+    numbers = [int(start[0]) for start in starts if start]
+    return sum(later == earlier + 1 for earlier, later in pairwise(numbers)) >= _MIN_CARDS - 1
 
 
 def _is_linked_heading(element: Element) -> bool:
