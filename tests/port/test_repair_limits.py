@@ -55,6 +55,14 @@ PAGES = {
     ),
     "reviews as more of the body": then(f'<div class="reviews">{prose("Junk") * 2}</div>'),
     "cut-off stories as more of the body": then(f"<p>Junk. {SENTENCE} And then…</p>" * 2),
+    "a part in which a few paragraphs trail off": page(
+        f"<div>{nested(LONG_STORY * 2, 'row')}"
+        f"{nested(f'<p>Wanted. {SENTENCE} And then…</p>' * 2 + STORY, 'row')}</div>"
+    ),
+    "the rest of a product's header": page(
+        f"<main><div><header><h1>Rope</h1>{prose('Lead', 1)}<ul>{'<li>Wanted, 12 metres' * 9}</ul>"
+        f"</header></div>{nested(prose('About', 7), 'b')}<div>{TILE.format('Side') * 150}</div>"
+    ),
     "a lead among the header's bylines": page(
         f"<div><div><header><h1>Lock</h1>{prose('Wanted', 1)}<ul>{'<li>Junk, by Ann' * 9}</ul>"
         f"</header></div>{nested(LONG_STORY, 'b')}</div>"

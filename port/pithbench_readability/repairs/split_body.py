@@ -10,7 +10,7 @@ from ..dom.tree import HEADING_TAGS, Element
 from ..extract.attempt import Attempt, Hooks, Selection
 from ..extract.verdict import Verdict
 from ._evidence import STORY_TAGS, holds_headline
-from ._prose import MOST, NEAR, ends_as_sentence, prose_length
+from ._prose import MOST, NEAR, ends_as_sentence, prose_length, reads_as_text
 from ._words import is_named_after_heading, word_finder
 
 _MIN_PROSE_SHARE: Final = 0.6
@@ -21,6 +21,7 @@ _WRAPPER_TAGS: Final = frozenset({"div", "p", "section", "figure"})
 _reviews_word: Final = word_finder("reviews")
 
 _LEAD: Final = Verdict("split-body", "text between the headline and the winner")
+_HEADER_LEAD: Final = Verdict("split-body", "the paragraph that stands with the headline")
 _AFTER_EXHIBIT: Final = Verdict("split-body", "prose after the table, list or figure that won")
 _CHAPTER: Final = Verdict("split-body", "part of the sections under the winner's headline")
 _TABLE: Final = Verdict("split-body", "a table of data after the text")
@@ -45,6 +46,8 @@ def _select(selection: Selection, attempt: Attempt) -> Selection:
                 wider[child] = selection[child]
             elif child is inner:
                 wider |= selection
+            elif parts.get(child) is _HEADER_LEAD:
+                wider[_lead_in_header(child, attempt) or child] = _HEADER_LEAD
             elif child in parts:
                 wider[_keeping_tag(child)] = parts[child]
             elif places[0] < child.index < places[-1] and _is_text_block(child, attempt):
@@ -69,8 +72,8 @@ def _other_parts(inner: Element, outer: Element, has_start: bool, attempt: Attem
             is_below_headline = outer.tag == "article" and not holds_headline(one, attempt)
             if _is_prose(one, attempt) or (is_below_headline and _is_text_block(one, attempt)):
                 parts[one] = _LEAD
-            elif lead := _lead_in_header(one, attempt):
-                parts[one.adopt([lead])] = _LEAD
+            elif _lead_in_header(one, attempt):
+                parts[one] = _HEADER_LEAD
         elif has_start and _is_data_table(one, attempt) and one.index > inner.index:
             parts[one] = _TABLE
         elif is_exhibit and one.index > inner.index and _is_prose(one, attempt):
@@ -87,12 +90,13 @@ def _lead_in_header(element: Element, attempt: Attempt) -> Element | None:
 
 
 def _is_by_others(part: Element) -> bool:
-    """Whether it is mostly readers' reviews, or holds the cut-off beginnings of other stories."""
+    """Whether it is mostly readers' reviews, or the cut-off beginnings of other stories."""
     inside = [part, *part.descendants()]
     if any(_reviews_word(one.names) and one.length > MOST * part.length for one in inside):
         return True
     ends = (one.text().rstrip(" \n\t]") for one in inside if one.tag in ("p", "a"))
-    return sum(end.endswith(("..", "…")) for end in ends) > 1
+    paragraphs = sum(one.tag == "p" and reads_as_text(one) for one in inside)
+    return sum(end.endswith(("..", "…")) for end in ends) > max(1, MOST * paragraphs)
 
 
 def _keeping_tag(element: Element) -> Element:
