@@ -114,8 +114,9 @@ class Column:
 
 def page_kinds(pages: Iterable[Json]) -> Strings:
     """`stress`, `realistic` or `real`. Leak is never pooled over these."""
-    kinds = (page["tags"].get("kind", "stress") if page.get("sentinel") else REAL for page in pages)
-    return np.array(list(kinds))
+    return np.array(
+        [page["tags"].get("kind", "stress") if page.get("sentinel") else REAL for page in pages]
+    )
 
 
 def page_sites(pages: Iterable[Json]) -> Numbers | None:

@@ -1,12 +1,11 @@
 """The records of a corpus's pages, in order. They are on disk, so that memory stays flat."""
 
 import json
-import sqlite3
-import weakref
 from collections.abc import Iterable, Iterator
 
 from pithbench.runs.files import Json, fingerprint, json_line, parse_short_lines
 from pithbench.runs.integrity import checksum
+from pithbench.runs.scratch import filling
 
 _TABLE = """CREATE TABLE pages (
     position INTEGER PRIMARY KEY, id BLOB UNIQUE, sha256 TEXT, gold TEXT, line TEXT)"""
@@ -17,18 +16,13 @@ class PageIndex:
     """Any thread may read it, one at a time."""
 
     def __init__(self, entries: Iterable[Json]) -> None:
-        # With no name, SQLite keeps a small cache, and the rest in a file that it deletes.
-        self._database = sqlite3.connect("", check_same_thread=False)
-        weakref.finalize(self, self._database.close)
         rows = (
             (position, page["id"].encode(*_CODEC), page["sha256"], page["gold"], json_line(page))
             for position, page in enumerate(entries)
         )
-        try:
+        with filling(self, "the list of pages") as self._database:
             self._database.execute(_TABLE)
             added = self._database.executemany("INSERT INTO pages VALUES (?, ?, ?, ?, ?)", rows)
-        except sqlite3.OperationalError as error:
-            raise OSError(f"the list of pages cannot be written to TMPDIR ({error})") from None
         self._size = max(0, added.rowcount)
 
     def __len__(self) -> int:

@@ -1,7 +1,5 @@
 """Named arrays with an entry for each page. They are on disk, so that memory stays flat."""
 
-import sqlite3
-import weakref
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
@@ -9,6 +7,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from pithbench.runs.scratch import filling
 
 Key = tuple[str, ...]
 Entry = tuple[int, Mapping[Key, Any]]
@@ -27,17 +27,12 @@ class Shelf:
         self._size = size
         self._parts: defaultdict[Key, list[tuple[int, np.dtype[Any], tuple[int, ...]]]]
         self._parts = defaultdict(list)
-        # With no name, SQLite opens a file only when its cache is full, and deletes it.
-        self._database = sqlite3.connect("", check_same_thread=False)
-        weakref.finalize(self, self._database.close)
-        self._database.execute(f"PRAGMA cache_size = -{_CACHE_KB}")
-        self._database.execute("CREATE TABLE parts (positions BLOB, data BLOB)")
         rest = iter(entries)
-        try:
+        with filling(self, "the pages' figures") as self._database:
+            self._database.execute(f"PRAGMA cache_size = -{_CACHE_KB}")
+            self._database.execute("CREATE TABLE parts (positions BLOB, data BLOB)")
             while batch := list(islice(rest, _PAGES_AT_ONCE)):
                 self._store(batch)
-        except sqlite3.OperationalError as error:
-            raise OSError(f"the pages' figures cannot be written to TMPDIR ({error})") from None
 
     def _store(self, batch: list[Entry]) -> None:
         by_key: defaultdict[Key, dict[int, Any]] = defaultdict(dict)
