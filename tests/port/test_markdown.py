@@ -42,6 +42,8 @@ def each(template, joint=""):
 LISTINGS = {
     "plain": f'<pre><code class="lang-python">{CODE}</code></pre>',
     "breaks": f'<pre class="brush: python; gutter: true">{each("{line}", "<br>")}</pre>',
+    "bar-inside": "<pre><div><div><span>python</span><button>Copy code</button></div>"
+    f"<div><code>{CODE}</code></div></div></pre>",
     "divs": f'<pre data-language="python">{each("<div>{line}</div>")}</pre>',
     "docusaurus": '<div class="language-python codeBlockContainer_x"><div><pre><code>'
     + each('<span class="token-line"><span>{line}</span><br></span>')

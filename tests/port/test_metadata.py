@@ -43,6 +43,8 @@ def test_a_dash_inside_a_headline_stays():
         ("", '<p class="byline">By Ada Weir | 9 March 2024</p>', "Ada Weir"),
         ("", '<p class="author">Von Ada Weir am 9. März 2024</p>', "Ada Weir"),
         ("", "<p>By Ada Weir and Bo Sill</p>", "Ada Weir and Bo Sill"),
+        ("", '<a rel="author">Ada Weir</a> and <a rel="author">Bo Sill</a>', "Ada Weir, Bo Sill"),
+        ("", '<i class="author">Ada Weir</i>, <i class="author">on Sunday</i>', "Ada Weir"),
         ("", '<p>Written by <a href="/ada">Ada Weir</a></p>', "Ada Weir"),
         ('<meta name="author" content="By Ada Weir, Staff Writer">', "", "Ada Weir"),
         ('<meta name="author" content="https://a.example/ada">', "", None),
@@ -65,7 +67,10 @@ def test_the_byline_is_only_names(head, top, byline):
     [
         ('<time datetime="2024-03-09T23:30:00-05:00">Saturday</time>', None),
         ('Updated <time datetime="2024-05-01"></time>, <time datetime="2024-03-09"></time>', None),
+        ('<abbr title="2024-03-09T10:00:00">Saturday</abbr>', None),
+        (json_ld({"@type": "Article", "dateCreated": "2024-03-09"}), None),
         ("", "https://a.example/2024/3/9/lock"),
+        ("", "https://a.example/2024/mar/09/lock"),
         *(
             (f"<p>{day}</p>", None)
             for day in ("March 9th, 2024", "9. März 2024", "09.03.2024", "9 de marzo de 2024",

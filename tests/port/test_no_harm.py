@@ -10,7 +10,7 @@ from tests.port.pages import SENTENCE, page, text_of
 
 WORDS = (
     "ad author banner bio comment community cookie date extra footer header hidden media menu meta "
-    "modal nav popular promo related share sidebar social sponsor tags toc widget"
+    "modal nav popular promo related share sidebar social sponsor tags toc widget comments replies"
 )
 names = st.just("") | st.builds(
     str.format,
@@ -26,7 +26,8 @@ headings = st.sampled_from(
 )  # fmt: skip
 captions = st.sampled_from(
     ["The gate", "Flow (m/s)", "Speed in km/h", "North gate/South gate", "Before / After",
-     "Two views (New York/New Jersey)", "A courtesy boat", "Image: the gate at dawn", "I/O"]
+     "Two views (New York/New Jersey)", "A courtesy boat", "Image: the gate at dawn", "I/O",
+     "The NASA/ESA telescope", "Keeper/Staff meeting room"]
 )  # fmt: skip
 addresses = st.sampled_from(
     [None, "https://community.example.org/blog/lock", "https://forum.example.org/t/lock/7",
@@ -58,7 +59,15 @@ def articles(draw):
     def heading():
         lines.append(words := draw(headings))
         form = draw(
-            st.sampled_from(["{}", '<a name="h">{}</a>', "<a>{}</a>", '<a href="#">{}</a>'])
+            st.sampled_from(
+                [
+                    "{}",
+                    '<a name="h">{}</a>',
+                    "<a>{}</a>",
+                    '<a href="#">{}</a>',
+                    "<button>{}</button>",
+                ]
+            )
         )
         return block("h2", form.format(words))
 

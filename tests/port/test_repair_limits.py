@@ -76,6 +76,9 @@ PAGES = {
         + f'<div class="part"><p>Junk. {SENTENCE}<a href="/x">Sign up for all our letters from '
         "the lock</a>.</p></div></article>"
     ),
+    "a heading beside an icon": page(
+        f"<article>{STORY}<div><svg></svg><h2>Wanted</h2></div>{STORY}</article>"
+    ),
     "a credit under a picture": amid_story(
         '<div class="image"><img src="a.png"><p>Junk. Photo: A. Lens</p></div>'
     ),

@@ -111,6 +111,25 @@ LOSSES = [
     ("content-names", amid_story(f'<p>{SENTENCE}Ask <i class="author">Wanted</i> why.</p>')),
     ("content-names", amid_story(f"<p>{SENTENCE}Press <button>Wanted</button> to go on.</p>")),
     ("content-names", amid_story('<ul><li class="extra">Wanted<li>Salt</ul>')),
+    ("content-names", amid_story(f"<h3><button>Wanted?</button></h3>{prose('Answer')}")),
+    ("content-names", amid_story("<table><tr><th><button>Wanted</button><th>m<tr><td>1</table>")),
+    ("content-names", amid_story('<div role="alert"><p>Wanted: mind the gate.</p></div>')),
+    (
+        "content-names",
+        page(
+            f'<div><div>{STORY}</div><div class="social-life">{prose("Wanted")}</div><div>{STORY}'
+        ),
+    ),
+    ("hidden-content", amid_story(f'<p><span aria-hidden="true">Wanted. {SENTENCE[2:]}</span>')),
+    ("structure", page(f"<ol><li>{LONG_STORY}<li>Wanted</ol>")),
+    (
+        "structure",
+        story_with(
+            '<div class="footdef"><sup><a href="#a">1</a></sup>'
+            '<div class="footpara"><p>Wanted</p></div></div>'
+        ),
+    ),
+    ("linked-prose", amid_story('<div><h2>Wanted</h2><a href="#part"><i></i></a></div>')),
     ("linked-prose", amid_story('<div><pre><a href="/x">Wanted</a>()</pre></div>')),
     ("linked-prose", amid_story('<div><dl><dt><a href="/x">Wanted</a><dd>A gate.</dl></div>')),
     ("linked-prose", amid_story('<div><h2>Wanted</h2><a href="/edit">edit</a></div>')),
@@ -150,6 +169,26 @@ LEAKS = [
         "other-stories",
         page(f'<main><h1>Lock</h1>{STORY}<div class="next-post"><h2>Mill</h2>{NOTICE * 3}'),
     ),
+    (
+        "other-stories",
+        page(f'<div><h1>Lock</h1>{STORY}</div><div class="post"><h1>Mill</h1>{NOTICE * 3}'),
+    ),
+    *(
+        ("replies", page(f"<div><div><h1>Lock</h1>{STORY}</div>{box}{NOTICE * 3}"))
+        for box in (
+            '<div class="post-comments-main">',
+            '<ol class="commentlist content"><li>',
+            '<div id="kommentare">',
+            "<div><h3>Comments (9)</h3>",
+            "<div><h2>9 Responses</h2>",
+            '<div itemscope itemtype="https://schema.org/Comment">',
+        )
+    ),
+    *(
+        ("consent", page(f"<article><h1>Lock</h1>{STORY}</article>{box}{NOTICE * 3}"))
+        for box in ('<div class="republish-content">', '<div class="lightbox">', "<div popover>")
+    ),
+    ("furniture", amid_story('<h2>Gates<span class="mw-editsection">[Junk]</span></h2>')),
     ("teasers", amid_story(f"<section>{card('Junk') * 3}</section>")),
     ("link-lists", amid_story('<ul><li><a href="/a">Junk</a><li><a href="/b">Other</a></ul>')),
     ("link-lists", amid_story('<p>Read more: <a href="/a">Junk</a></p>')),
@@ -169,6 +208,14 @@ LOOK_ALIKES = [
     page(f"<div>{STORY}</div>{prose('Wanted')}"),
     amid_story(f"<div>{prose('Wanted')}<button>Accept</button></div>"),
     page(f"<article><h1>Live</h1>{STORY}<article><h2>Noon</h2>{prose('Wanted')}</article>"),
+    page(f"<div><h1>Lock</h1>{STORY}</div><div><h1>Gates</h1>{prose('Wanted') * 4}</div>"),
+    page(f"<div><h1>Lock</h1>{STORY}</div><article><h1>Lock</h1>{prose('Wanted') * 9}</article>"),
+    page(f"<article><h1>Lock</h1>{STORY}<div><h2>Comments</h2>{prose('Wanted')}</div></article>"),
+    page(f'<main><h1>Lock</h1>{STORY}<div class="responses">{prose("Wanted")}</div></main>'),
+    page(f'<h1>Lock</h1><p>Why?</p><div class="comments-content">{prose("Wanted") * 9}</div>'),
+    amid_story('<p>A <span popover="A tip">Wanted</span> weir is low.</p>'),
+    amid_story(f"<section>{card('Wanted').replace('/item', '#') * 3}</section>"),
+    story_with("<h2>Wanted</h2><figure><img src=a.png></figure>"),
     page("<p>Wanted</p>"),
     page(f"<nav>{NAVIGATION}</nav><main><h1>Lock</h1><p>Wanted: we are shut today.</p></main>"),
     page(f"<div><h1>Our cookies</h1>{prose('Lead')}</div><div>{COOKIES}Wanted</div>"),

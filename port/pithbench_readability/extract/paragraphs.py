@@ -5,7 +5,7 @@ from typing import Final
 
 from ..dom.jstext import trim
 from ..dom.markup import Markup
-from ..dom.measure import link_density
+from ..dom.measure import is_blank, link_density
 from ..dom.source import PHRASING_TAGS, TRANSPARENT_TAGS, InlineTests, is_phrasing
 from ..dom.tree import BREAKING_TAGS, Element, Node
 
@@ -33,10 +33,10 @@ def _wrap_loose_text(div: Element, also: InlineTests) -> None:
         if type(child) is not Element:
             inline = not isinstance(child, Markup) or bool(also and run)
         elif child.tag in TRANSPARENT_TAGS and child.source is not None:
-            inline = is_phrasing(child.source, also)
+            inline = is_phrasing(child.source, also if also and _may_join(child, run) else ())
         else:
             inline = child.tag in PHRASING_TAGS
-            if not inline and also and (run or child.tag not in BREAKING_TAGS) and child.source:
+            if not inline and also and _may_join(child, run) and child.source:
                 inline = is_phrasing(child.source, also)
                 child.tag = "span" if inline and child.tag in BREAKING_TAGS else child.tag
         if inline and (run or not _is_spacing(child)):
@@ -52,6 +52,11 @@ def _wrap_loose_text(div: Element, also: InlineTests) -> None:
         children.append(Element("p").adopt(run))
     if run or wrapped:
         div.adopt(children)
+
+
+def _may_join(element: Element, run: list[Node]) -> bool:
+    """An icon begins no paragraph: an empty one beside a heading would make clutter of both."""
+    return bool(run) or (element.tag not in BREAKING_TAGS and not is_blank(element))
 
 
 def _is_spacing(node: Node) -> bool:

@@ -73,11 +73,12 @@ def _replace_by_listing(widget: LexborNode, lines: LexborNode) -> None:
 
 
 def _tidy_listing(listing: LexborNode) -> None:
-    text = read_lines(listing)
+    lines = _below_toolbar(listing)
+    text = read_lines(lines)
     if is_numbering(text) and _has_code_beside(listing):
         return
     sources = [*listing.css("code")[:1], listing]
-    inner, labelled = listing, labelled_language(listing)
+    inner, labelled = listing, labelled_language(lines)
     for wrapper in nearest(listing, _WRAPPER_LEVELS):
         if wrapper.tag in ("body", "li", "article", "main") or not _strip_trimmings(inner, wrapper):
             break
@@ -89,6 +90,16 @@ def _tidy_listing(listing: LexborNode) -> None:
     # A table that held only a gutter and the code has no more use.
     if tables := [one for one in sources if one.tag == "table"]:
         tables[-1].replace_with(listing, move=True)
+
+
+def _below_toolbar(listing: LexborNode) -> LexborNode:
+    """Where the lines are. Some pages put a bar with the language's name inside the <pre>."""
+    first = listing.first_child
+    if first is None or first.tag != "div" or len(codes := listing.css("code")) != 1:
+        return listing
+    code = codes[0]
+    beside = len(listing.text()) - len(code.text())
+    return code if beside <= _MAX_LABEL_LENGTH and labelled_language(code) else listing
 
 
 def _has_code_beside(numbers: LexborNode) -> bool:

@@ -15,7 +15,7 @@ from .title import repeats, title_text
 _NODES_BEFORE_HEADLINE = 25
 _NODES_AFTER_HEADLINE = 150
 _MAX_HEADLINES = 10
-_LANDMARK_TAGS = ("h1", "h2", "nav", "footer", "meta", "time", "base", "pre")
+_LANDMARK_TAGS = ("h1", "h2", "h3", "nav", "footer", "meta", "time", "base", "pre")
 _WORK_TYPES = ("Article", "Posting", "Report", "Recipe", "Review", "Question", "HowTo")
 _OTHER_WORKS = ("Comment", "Answer", "ImageObject", "ListItem", "Organization", "WebSite")
 
@@ -72,6 +72,11 @@ class Claims:
                 items.append(value)
                 pending += value.get("@graph"), value.get("mainEntity")
         return items
+
+    @cached_property
+    def typed(self) -> list[tuple[LexborNode, str]]:
+        """The elements that microdata gives a type, and that type."""
+        return [(node, node.attrs["itemtype"] or "") for node in self.document.css("[itemtype]")]
 
     def stated(self, key: str) -> list[Any]:
         """What the JSON-LD gives for a key: first for an article, then for the page as a whole."""

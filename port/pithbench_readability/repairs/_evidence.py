@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborNode
 from ..dom.measure import text_length
 from ..dom.tree import Element
 from ..extract.attempt import Attempt
+from ..metadata.claims import one_line
 from ._prose import LABEL, PARAGRAPH, plain_length
 
 STORY_TAGS: Final = ("article", "main")
@@ -108,15 +109,19 @@ def lineage(nodes: list[LexborNode]) -> set[int]:
     return found
 
 
+def unpruned_length(node: LexborNode, links: list[LexborNode]) -> int:
+    """The length of the text of lexbor's node, less that of these links in it."""
+    return len(one_line(node.text())) - len(one_line("".join(link.text() for link in links)))
+
+
 def is_among(element: Element, addresses: set[int]) -> bool:
     return element.source is not None and element.source.mem_id in addresses
 
 
 @once_per_attempt
 def _page_length(attempt: Attempt) -> int:
-    """Asks lexbor, because measuring the body would copy the parts that are then pruned."""
-    links = "".join(link.text() for link in tagged(attempt, "a"))
-    return len(" ".join(attempt.source.text().split())) - len(" ".join(links.split()))
+    # Measuring the body would copy the parts that are then pruned.
+    return unpruned_length(attempt.source, tagged(attempt, "a"))
 
 
 @once_per_attempt

@@ -130,7 +130,8 @@ def _is_prose_among_paragraphs(element: Element) -> bool:
     if names_furniture(element.names):
         # A promotion asks for a click, and a note on the author or the rights comes last.
         return before and after and element.tag == "p" and not element.link_length
-    if element.tag in _TEXT_TAGS or not any(one.tag in BREAKING_TAGS for one in element.elements()):
+    blocks = [one.tag for one in element.elements() if one.tag in BREAKING_TAGS]
+    if element.tag in _TEXT_TAGS or not blocks or (blocks == ["p"] and ends_as_sentence(element)):
         return link_density(element) < MOST and ((before and after) or reads_as_text(element))
     if intruder_word(element.names) and element.source and element.source.css_first("form, input"):
         return False
@@ -140,10 +141,17 @@ def _is_prose_among_paragraphs(element: Element) -> bool:
     return is_story_part and prose_length(element) > MOST * element.length
 
 
+def _opens_with_paragraph(wrapper: Element) -> bool:
+    return wrapper.tag == "div" and any(map(_is_paragraph, wrapper.elements()[:1]))
+
+
 def _paragraphs_beside(element: Element) -> tuple[bool, bool]:
     """Whether a paragraph stands shortly before it, and shortly after. Looks past lone wrappers."""
     for one in (element, *islice(element.ancestors(), NEAR)):
         before, after = neighbours(one)
+        # The parts of a body may each have a wrapper.
+        if all(any(map(_opens_with_paragraph, side)) for side in ([one], before, after)):
+            return True, True
         if before or after:
             return _has_paragraph(before, one), _has_paragraph(after, one)
     return False, False

@@ -65,6 +65,10 @@ DIALOG_WORDS: Final = (
     "cookie[a-z]*|consent|gdpr|ccpa|privacy (?:notice|banner|wall)|modal|dialog|popup"
 )
 dialog_word: Final = word_finder(DIALOG_WORDS)
+replies_word: Final = word_finder(
+    "comments|comment ?(?:list|thread|section|area|tree|body|content|item)s?|replies"
+    "|disqus|kommentare?|commentaires?|comentarios?|commenti|komentarze?|reacties"
+)
 
 # Furniture of these kinds stands among an article's paragraphs too.
 _INTRUDERS: Final = (

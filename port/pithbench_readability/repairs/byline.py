@@ -12,7 +12,7 @@ from selectolax.lexbor import LexborNode
 from ..dom.source import nearest
 from ..extract.attempt import Attempt, Hooks, Kind
 from ..metadata.claims import Claims, one_line
-from ._prose import BRIEF, LABEL, NEAR
+from ._prose import BRIEF, FAR, LABEL, NEAR
 from ._words import word_finder
 
 _META_KEYS: Final = (
@@ -22,6 +22,11 @@ _META_KEYS: Final = (
 _MARKED: Final = (
     "[class*=uthor], [class*=yline], [itemprop~=author], "
     "a:is([rel~=author], [href*='/author/'], .username)"
+)
+# Inside a byline: what marks a name, and how many such to trust.
+_NAME_MARKS: Final = (
+    ("[itemprop=name], a[rel~=author], a[href*=author], .fn, .authors > .author", LABEL),
+    ("[class*=name]", 1),
 )
 _BY: Final = (
     r"(?:(?:written|posted|published|words|text|story|article|created|reported|submitted|reviewed"
@@ -97,10 +102,27 @@ def _shown_names(claims: Claims, kind: Kind) -> Iterator[list[str]]:
     marked = [node for node in marked if not _is_elsewhere(node)]
     near = {node.mem_id for node in claims.near_headline}
     for node in sorted(marked, key=lambda one: one.mem_id not in near):
-        yield _names_in(node)
+        yield [name for one in _with_coauthors(node) for name in _names_in(one)]
     for text, following in pairwise(texts):
         if _LEADING_BY.fullmatch(text):
             yield [following]
+
+
+def _with_coauthors(node: LexborNode) -> list[LexborNode]:
+    """The node, and the like ones after it with only a comma or "and" between them."""
+    found = [node]
+    mark = (node.tag, node.attrs.get("class"), node.attrs.get("rel"))
+    later = node.next
+    while later is not None and len(found) < FAR:
+        if later.is_element_node:
+            is_like = (later.tag, later.attrs.get("class"), later.attrs.get("rel")) == mark
+            if not is_like or later.text().strip()[:1].islower():
+                break
+            found.append(later)
+        elif _AND.sub("", f" {later.text()} ").strip():
+            break
+        later = later.next
+    return found
 
 
 def _is_elsewhere(node: LexborNode) -> bool:
@@ -115,9 +137,9 @@ def _is_elsewhere(node: LexborNode) -> bool:
 def _names_in(node: LexborNode) -> list[str]:
     if len(node.text().strip()) > 2 * BRIEF:
         return []
-    for selector in ("[itemprop=name], a[rel~=author], a[href*=author], .fn", "[class*=name]"):
+    for selector, most in _NAME_MARKS:
         if names := [text for one in node.css(selector) if (text := one.text().strip())]:
-            return names if "name]" not in selector[-6:] else names[:1]
+            return names[:most]
     lines = [one_line(line) for line in node.text(separator="\n").split("\n")]
     return [line for line in lines if line and not _LEADING_BY.fullmatch(line)][:1]
 

@@ -25,12 +25,14 @@ _AGENCY: Final = (
     r"|Flickr|Alamy|iStock\w*|Adobe Stock|[Ii]mago|Wikimedia|Keystone|NASA|Agency|Staff|Images"
     r"|Press|News|Times|Post|Tribune|Herald|TODAY)\b"
 )
+# In "the NASA/ESA telescope" the sentence goes on.
+_NO_SENTENCE: Final = r"(?!(?: ?[A-Z]\w*+){0,4} (?!(?:via|for|files?|photo|pool)\b)[a-z])"
 _CREDIT: Final = re.compile(
     r"©|\b(?i:(?:photo|image|picture) (?:credit|courtesy)|courtesy of\b|fotos?:|file photo)"
     rf"|\b(?i:(?:photo(?:graph)?|image|picture|bild|illustration)s?(?::| by)"
     rf"|credit:|courtesy:?) ?{_NAME}"
     # A slash is also in "m/s" and "North/South", so it takes an agency beside it.
-    rf"|(?:/ ?|\bvia )(?:[A-Z]\w* ){{0,3}}{_AGENCY}|\b{_AGENCY}(?: Photo)? ?/"
+    rf"|(?:(?:/ ?|\bvia )(?:[A-Z]\w* ){{0,3}}{_AGENCY}|\b{_AGENCY}(?: Photo)? ?/){_NO_SENTENCE}"
 )
 
 _CREDITED: Final = Verdict("captions", "a caption that credits a picture")

@@ -14,16 +14,18 @@ from ._evidence import STORY_TAGS, find_all, holds_headline, holds_landmark, hol
 from ._flow import is_among_paragraphs
 from ._notices import notice_terms, prefer_the_story
 from ._prose import FAR, LABEL, PARAGRAPH, plain_length
-from ._words import DIALOG_WORDS, dialog_word, is_named_after_heading, names_furniture
+from ._story import follows_story
+from ._words import DIALOG_WORDS, dialog_word, is_named_after_heading, names_furniture, word_finder
 
 _MAX_NOTICE_LENGTH: Final = 2500
 _WHOLE_PAGE_SHARE: Final = 0.9
 
 _CONTAINER_TAGS: Final = frozenset({"div", "section", "aside", "form", "p"})
 _CONTROLS: Final = (
-    "dialog, button, [role=button], "
+    "dialog, [popover], button, [role=button], "
     "a:is([href='#'], :not([href], [name], [id]), [href^=javascript], [class*=accept])"
 )
+_POPOVER_VALUES: Final = (None, "", "auto", "manual", "hint")
 _ACCEPT: Final = re.compile(
     r"(i |yes,? (i )?|alle[sn]? |tout |j['’])?"
     r"((accept|agree|allow|consent|got it|understand|ok)\b|accepte|akzeptier|zustimm|einverstanden"
@@ -32,17 +34,25 @@ _ACCEPT: Final = re.compile(
     re.IGNORECASE,
 )
 
+# Such a name can also be on a wrapper of the story or of its pictures.
+_LAYER_WORDS: Final = "lightbox|off ?canvas|republish|republication"
+_layer_word: Final = word_finder(_LAYER_WORDS)
+
 _NOTICE: Final = Verdict("consent", "a dialog, or a notice with a button to accept it")
 
 
 def _remove_unnamed(attempt: Attempt) -> None:
-    controls = [
-        node for node in attempt.source.css(_CONTROLS) if node.tag == "dialog" or _accepts(node)
-    ]
+    controls = [node for node in attempt.source.css(_CONTROLS) if _pops_up(node) or _accepts(node)]
     for element in find_all(controls, attempt):
-        notice = element if element.tag == "dialog" else _notice_around(element, attempt)
+        is_dialog = element.source is not None and _pops_up(element.source)
+        notice = element if is_dialog else _notice_around(element, attempt)
         if notice is not None and notice.parent and not _may_be_the_story(notice, attempt):
             attempt.discard(notice, _NOTICE)
+
+
+def _pops_up(node: LexborNode) -> bool:
+    # A script library has an attribute of that name too, with the text of a tip for its value.
+    return node.tag == "dialog" or node.attributes.get("popover", "no") in _POPOVER_VALUES
 
 
 def _accepts(node: LexborNode) -> re.Match[str] | None:
@@ -78,6 +88,8 @@ def _is_in_story(element: Element, attempt: Attempt) -> bool:
 def _reject_named(element: Element, attempt: Attempt) -> Verdict | None:
     role = element.attrs.get("role")
     word = role if role in ("dialog", "alertdialog") else dialog_word(element.names)
+    if not word and (word := _layer_word(element.names)) and not follows_story(element, attempt):
+        return None
     if not word or element.tag not in _CONTAINER_TAGS or _may_be_the_story(element, attempt):
         return None
     # In a story about baking or grammar, such a word is the subject.
@@ -108,6 +120,6 @@ def _may_be_the_story(element: Element, attempt: Attempt) -> bool:
 
 HOOKS = Hooks(
     begin=(_remove_unnamed,),
-    reject=(Rejection(f"privacy|{DIALOG_WORDS}", _reject_named),),
+    reject=(Rejection(f"privacy|canvas|{DIALOG_WORDS}|{_LAYER_WORDS}", _reject_named),),
     select=(prefer_the_story,),
 )

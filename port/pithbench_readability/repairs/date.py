@@ -27,7 +27,10 @@ _CHANGED_KEYS = (
 _MARKED = (
     "[itemprop~=datePublished], [class*=dat i]:is([class*=date i], [class*=datum]), [class*=meta]"
 )
-_IN_ADDRESS = re.compile(r"[/_-]((?:19|20)\d\d)(?:[/-](\d\d?)[/-](\d\d?)|(\d\d)(\d\d))(?![0-9a-z])")
+_IN_ADDRESS = re.compile(
+    r"[/_-]((?:19|20)\d\d)(?:[/-](\d\d?|[a-z]{3})[/-](\d\d?)|(\d\d)(\d\d))(?![0-9a-z])"
+)
+_TIME_TAGS = ("time", "relative-time", "abbr")
 _DATELINE_WORDS = ("Published", "Posted", "pdated", "edited", "modified", "Stand:", "Datum:")
 _CHANGED = re.compile("updat|modifi|edited|aktualis|geändert|mis à jour|actualiz", re.IGNORECASE)
 _elsewhere_word = word_finder("comments?|related|sidebar|teaser|widget|recent|popular")
@@ -51,7 +54,10 @@ def _correct(attempt: Attempt) -> None:
 
 def _in_address(claims: Claims) -> str:
     match = _IN_ADDRESS.search(claims.address)
-    return "-".join(filter(None, match.groups())) if match else ""
+    if match is None:
+        return ""
+    year, month, day = filter(None, match.groups())
+    return f"{year}-{month}-{day}" if month.isdigit() else f"{day} {month} {year}"
 
 
 def _is_timestamp(text: str) -> bool:
@@ -67,7 +73,7 @@ def _mentions(claims: Claims, attempt: Attempt) -> Iterator[str]:
     yield from claims.meta(*_PUBLISHED_KEYS)
     yield from (one for one in claims.stated("datePublished") if isinstance(one, str))
     yield _in_address(claims)
-    near = [node for node in claims.near_headline if node.tag == "time"]
+    near = [node for node in claims.near_headline if node.tag in _TIME_TAGS]
     yield from (text for node in near if not _is_change(node) for text in _readings(node))
     lines = [text for node in claims.near_headline if (text := node.text_content)]
     lines = [line for line in lines if len(line.strip()) < BRIEF - FEW_WORDS]
@@ -77,6 +83,8 @@ def _mentions(claims: Claims, attempt: Attempt) -> Iterator[str]:
     if attempt.kind is not Kind.OVERVIEW:
         yield from _own_readings(claims.document.css(_MARKED))
     yield from claims.meta(*_CHANGED_KEYS)
+    for key in ("dateCreated", "dateModified"):
+        yield from (one for one in claims.stated(key) if isinstance(one, str))
     # A press release begins with its date, and a wiki says when it was last edited.
     yield f" {attempt.article.text().strip()[:BRIEF]}"
     text = body_of(claims.document).text()

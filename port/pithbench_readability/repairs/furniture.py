@@ -8,7 +8,7 @@ from ..extract.attempt import Attempt, Hooks, Rejection
 from ..extract.verdict import Verdict
 from ._evidence import find_all, holds_landmark, holds_share, tagged
 from ._flow import text_beside
-from ._prose import FEW_WORDS, MAX_PROSE_LINK_DENSITY, PARAGRAPH, plain_length, prose_length
+from ._prose import FEW_WORDS, LABEL, MAX_PROSE_LINK_DENSITY, PARAGRAPH, plain_length, prose_length
 from ._words import names_furniture, word_finder
 from .content_names import sign_of_content
 from .structure import is_footnotes
@@ -26,16 +26,18 @@ _BOXES: Final = (
 )
 _LABELS: Final = "date|dateline|timestamp|published|updated|byline|credits?"
 _UNSEEN: Final = "sr only|visually ?hidden|screen reader"
+_edit_word: Final = word_finder("editsection")
 _frame_word: Final = word_finder("footer|sidebar")
 _box_word, _label_word, _unseen_word = map(word_finder, (_BOXES, _LABELS, _UNSEEN))
 _CUE: Final = (
     f"{_LABELS}|related|recommend|popular|trending|more|comments|respond|newsletter|subscribe|sign"
     "|shar|advert|^ad|[^eo]ads?$|promo|author|bio|meta|footer|copyright|disclaimer|nav|crumb"
-    "|sidebar|toc|tags|^sr|visually|reader|contentinfo"
+    "|sidebar|toc|tags|^sr|visually|reader|contentinfo|editsection"
 )
 _NEVER_BOXES: Final = HEADING_TAGS | {"a", "td", "th", "tr", "dt", "dd"}
 
 _LANDMARK: Final = Verdict("furniture", "navigation or a footer")
+_EDIT_LINK: Final = Verdict("furniture", "a wiki's link to edit a section")
 
 
 def _remove_landmarks(attempt: Attempt) -> None:
@@ -60,6 +62,8 @@ def _reject(element: Element, attempt: Attempt) -> Verdict | None:
     if element.attrs.get("role") == "contentinfo":
         return _LANDMARK if _is_landmark(element, attempt) else None
     names = element.names
+    if _edit_word(names) and text_length(element) <= LABEL:
+        return _EDIT_LINK
     word = _box_word(names) or _label_word(names) or _unseen_word(names)
     if not attempt.strictness.strip_unlikely:
         # A retry doubts the names, but not one that says furniture and nothing else.

@@ -8,7 +8,7 @@ from typing import Final
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ..dom.measure import text_length
-from ..dom.source import body_of
+from ..dom.source import body_of, has_ancestor
 from ..dom.tree import HEADING_TAGS, Element
 from ..extract.attempt import Attempt, Hooks
 from ..extract.verdict import Verdict
@@ -75,7 +75,10 @@ def _is_visible_text(element: Element, attempt: Attempt) -> bool:
     if not in_story and place_in_text(element) is None:
         return False
     own = Counter(_sentences(element.text()))
-    in_paragraph = element.source is not None and element.source.css_first("p") is not None
+    source = element.source
+    in_paragraph = source is not None and (
+        source.css_first("p") is not None or has_ancestor(source, "p")
+    )
     counts = _sentence_counts(attempt)
     return any(one and counts[one] <= times * in_paragraph for one, times in own.items())
 

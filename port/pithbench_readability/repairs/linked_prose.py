@@ -21,18 +21,22 @@ from ._prose import (
     prose_length,
     reads_as_text,
 )
-from ._words import word_finder
+from ._words import leading_heading, word_finder
 
+_ANCHOR: Final = "a[href^='#']:not([href='#']), :is(h2, h3, h4, h5, h6) > button"
 _step_word: Final = word_finder("steps?|instructions?|directions?")
 
 _ILLUSTRATED: Final = Verdict(
     "linked-prose", "kept in spite of its pictures: it is mostly paragraphs"
 )
+_ANCHORED: Final = Verdict("linked-prose", "a heading with an anchor")
 
 
 def _spare(element: Element, verdict: Verdict, attempt: Attempt) -> Verdict | None:
     if verdict.rule == "many-images":
         return _ILLUSTRATED if prose_length(element) >= max(BRIEF, MOST * element.length) else None
+    if verdict.rule == "no-content":
+        return _ANCHORED if _is_anchored_heading(element) else None
     if verdict.rule in ("link-density", "short-link") and (
         reason := _sign_of_content(element, attempt)
     ):
@@ -61,6 +65,17 @@ def _is_subheading(wrapper: Element, heading: Element) -> bool:
     if wrapper.length - heading.length > FEW_WORDS or heading.is_within("a", FAR):
         return False
     return not heading.link_length or any(map(reads_as_text, neighbours(wrapper)[1]))
+
+
+def _is_anchored_heading(wrapper: Element) -> bool:
+    """A heading with an icon that links to it, or a question that is a button."""
+    heading = leading_heading(wrapper)
+    return (
+        heading is not None
+        and text_length(heading) > 0
+        and wrapper.source is not None
+        and wrapper.source.css_first(_ANCHOR) is not None
+    )
 
 
 def _is_step(element: Element, inside: list[Element]) -> bool:

@@ -10,6 +10,7 @@ from ..extract.verdict import Verdict
 from ._prose import LABEL, STORY
 
 _MAX_HEADINGS: Final = 4
+_EXHIBIT_TAGS: Final = ("figure", "iframe", "video", "audio")
 
 _ORPHAN: Final = Verdict("orphan-headings", "a heading with nothing left under it")
 
@@ -24,13 +25,15 @@ def _trim(attempt: Attempt) -> None:
 
 
 def _final_headings(article: Element) -> Iterator[Element]:
-    """The headings after the last other text, from the end."""
+    """The headings after the last other text, figure or player, from the end."""
     pending = article.children[:]
     while pending:
         node = pending.pop()
         if isinstance(node, str):
             if node.strip():
                 return
+        elif node.tag in _EXHIBIT_TAGS:
+            return
         elif 0 < text_length(node) <= LABEL and _is_heading(node):
             yield node
         else:

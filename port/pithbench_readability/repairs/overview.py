@@ -7,8 +7,7 @@ from ..dom.measure import text_length
 from ..dom.tree import Element
 from ..extract.attempt import Attempt, Hooks, Kind, Selection
 from ..extract.verdict import Verdict
-from ..metadata.claims import one_line
-from ._evidence import find_all, main_regions
+from ._evidence import find_all, main_regions, unpruned_length
 from ._prose import BRIEF, LABEL, STORY, plain_length, prose_length
 
 _SMALL_SHARE: Final = 0.25
@@ -35,7 +34,7 @@ def _select(selection: Selection, attempt: Attempt) -> Selection:
         return selection
     size, prose = sum(map(text_length, selection)), sum(map(prose_length, selection))
     if not (
-        _lacks_prose(selection, prose, region, attempt)
+        _lacks_prose(size, prose, region, attempt)
         or _is_one_section_of_many(selection, prose, region, attempt)
     ):
         # A long selection that is mostly links is a listing, and is whole as it is.
@@ -58,9 +57,7 @@ def _may_hide_a_story(region: Element, attempt: Attempt) -> bool:
         return attempt.strictness.weigh_names and prose_length(region) >= STORY - BRIEF
     if region.source is None or not attempt.strictness.strip_unlikely:
         return False
-    links = "".join(link.text() for link in region.source.css("a, select"))
-    before_pruning = len(one_line(region.source.text())) - len(one_line(links))
-    return before_pruning > 2 * region.length
+    return unpruned_length(region.source, region.source.css("a, select")) > 2 * region.length
 
 
 def _main_region(attempt: Attempt) -> Element:
@@ -70,13 +67,13 @@ def _main_region(attempt: Attempt) -> Element:
     return region if is_plausible else attempt.body
 
 
-def _lacks_prose(selection: Selection, prose: int, region: Element, attempt: Attempt) -> bool:
+def _lacks_prose(size: int, prose: int, region: Element, attempt: Attempt) -> bool:
     if prose >= min(_MAX_PROSE_SHARE * region.length, _LONG_STORY):
         return False
     if region is not attempt.body:
         return not _is_story(prose, attempt) and not attempt.page.metadata.published_time
     # A whole body holds much furniture, so it takes stronger signs.
-    if sum(map(text_length, selection)) >= _NEARLY_ALL * region.length:
+    if size >= _NEARLY_ALL * region.length:
         return prose < STORY + BRIEF and attempt.strictness.weigh_names
     return not prose and region.length >= _LONG_STORY / 2
 

@@ -12,6 +12,7 @@ from ..extract.verdict import Verdict
 from ._evidence import STORY_TAGS, holds_headline
 from ._prose import MOST, NEAR, ends_as_sentence, prose_length, reads_as_text
 from ._words import is_named_after_heading, word_finder
+from .structure import keeping_tag
 
 _MIN_PROSE_SHARE: Final = 0.6
 _MAX_LINK_DENSITY: Final = 0.25
@@ -49,9 +50,9 @@ def _select(selection: Selection, attempt: Attempt) -> Selection:
             elif parts.get(child) is _HEADER_LEAD:
                 wider[_lead_in_header(child, attempt) or child] = _HEADER_LEAD
             elif child in parts:
-                wider[_keeping_tag(child)] = parts[child]
+                wider[keeping_tag(child)] = parts[child]
             elif places[0] < child.index < places[-1] and _is_text_block(child, attempt):
-                wider[_keeping_tag(child)] = _BETWEEN
+                wider[keeping_tag(child)] = _BETWEEN
         selection = wider
     return selection
 
@@ -69,7 +70,8 @@ def _other_parts(inner: Element, outer: Element, has_start: bool, attempt: Attem
             if _is_prose(one, attempt) or _is_text_block(one, attempt):
                 parts[one] = _SEQUEL
         elif has_lead and start <= one.index < inner.index:
-            is_below_headline = outer.tag == "article" and not holds_headline(one, attempt)
+            is_close = outer.tag == "article" or is_exhibit
+            is_below_headline = is_close and not holds_headline(one, attempt)
             if _is_prose(one, attempt) or (is_below_headline and _is_text_block(one, attempt)):
                 parts[one] = _LEAD
             elif _lead_in_header(one, attempt):
@@ -97,15 +99,6 @@ def _is_by_others(part: Element) -> bool:
     ends = (one.text().rstrip(" \n\t]") for one in inside if one.tag in ("p", "a"))
     paragraphs = sum(one.tag == "p" and reads_as_text(one) for one in inside)
     return sum(end.endswith(("..", "…")) for end in ends) > max(1, MOST * paragraphs)
-
-
-def _keeping_tag(element: Element) -> Element:
-    """Gathering makes a <div> of a heading, listing or table, unless it is wrapped."""
-    if element.tag not in _TEXT_BLOCK_TAGS:
-        return element
-    wrapper = Element("section")
-    element.replace_by(wrapper)
-    return wrapper.adopt([element])
 
 
 def _encloses_story(element: Element, attempt: Attempt) -> bool:

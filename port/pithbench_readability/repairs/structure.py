@@ -1,5 +1,6 @@
 """A table, list or listing loses its tag when it is chosen, and small ones go as clutter."""
 
+from itertools import takewhile
 from typing import Final
 
 from ..dom.measure import link_density
@@ -11,23 +12,41 @@ from ._prose import MAX_PROSE_LINK_DENSITY, neighbours, plain_length
 from ._words import word_finder
 
 _KEPT_TAGS: Final = HEADING_TAGS | {"dl", "pre", "table", "blockquote", "figure", "details"}
+_LIST_TAGS: Final = frozenset({"ul", "ol", "li", "dl", "dd"})
 _TABLE_PARTS: Final = {"tbody": ("table",), "thead": ("table",)}
 _MIX_RULES: Final = frozenset(
     {"link-density", "short-link", "many-inputs", "many-images", "no-content"}
 )
-_footnotes_word: Final = word_finder("(?:foot|end) ?notes?(?:[a-z]*)|reflist|fn")
+_footnotes_word: Final = word_finder("(?:foot|end) ?notes?(?:[a-z]*)|foot(?:def|para)|reflist|fn")
 
 _FOOTNOTES: Final = Verdict("structure", "the footnotes of the text")
+_WHOLE_LIST: Final = Verdict("structure", "the list that the winner is a part of")
 _TASK: Final = Verdict("structure", "the box of an item in a list of tasks")
 _EXHIBIT: Final = Verdict("structure", "a table or list among paragraphs")
 
 
+def _whole_list(selection: Selection, attempt: Attempt) -> Selection:
+    """One long item of a plain list can win alone."""
+    plain = takewhile(
+        lambda one: one.tag in _LIST_TAGS and not one.names, attempt.winner.ancestors()
+    )
+    lists = [one for one in plain if one.tag in ("ul", "ol", "dl")]
+    if not lists or attempt.winner.names or attempt.winner not in selection:
+        return selection
+    whole = lists[-1]
+    inside = set(whole.descendants())
+    return {
+        whole if one in inside else one: _WHOLE_LIST if one in inside else verdict
+        for one, verdict in selection.items()
+    }
+
+
 def _keep_tags(selection: Selection, attempt: Attempt) -> Selection:
+    return {keeping_tag(element): verdict for element, verdict in selection.items()}
+
+
+def keeping_tag(element: Element) -> Element:
     """Gathering makes a <div> of a heading, listing or table, unless it is wrapped."""
-    return {_wrapped(element): verdict for element, verdict in selection.items()}
-
-
-def _wrapped(element: Element) -> Element:
     if element.tag not in _KEPT_TAGS and element.tag not in _TABLE_PARTS:
         return element
     for tag in (*_TABLE_PARTS.get(element.tag, ()), "section"):
@@ -74,4 +93,4 @@ def _is_in_text(element: Element, exhibit: Element) -> bool:
     return (is_titled and has_few_links) or is_among_paragraphs(element)
 
 
-HOOKS = Hooks(spare=(_spare,), select=(_add_footnotes, _keep_tags))
+HOOKS = Hooks(spare=(_spare,), select=(_whole_list, _add_footnotes, _keep_tags))

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Final
 
 from ..dom.measure import text_length
@@ -52,7 +52,12 @@ def _count_up(cards: list[Element]) -> bool:
 def _is_linked_heading(element: Element) -> bool:
     if element.tag not in HEADING_TAGS or not text_length(element):
         return False
-    return element.link_length == element.length or element.is_within("a", NEAR)
+    if element.link_length != element.length and not element.is_within("a", NEAR):
+        return False
+    # The link of a question only opens its answer.
+    near = (*islice(element.ancestors(), NEAR), *element.descendants())
+    targets = (one.attrs.get("href") or "#" for one in near if one.tag == "a")
+    return not all(target.startswith(("#", "javascript:")) for target in targets)
 
 
 HOOKS = Hooks(trim=(_trim,))

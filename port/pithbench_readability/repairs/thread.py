@@ -30,7 +30,7 @@ _NO_POST: Final = Verdict("thread", "outside the posts of a thread")
 
 def _is_declared(claims: Claims) -> bool:
     types = [str(item.get("@type")) for item in claims.items]
-    types += [node.attrs["itemtype"] or "" for node in claims.document.css("[itemtype]")]
+    types += [kind for _, kind in claims.typed]
     return any(map(_THREAD_MARK.search, types + claims.meta("generator")))
 
 

@@ -25,7 +25,7 @@ def sign_of_content(element: Element, attempt: Attempt) -> str | None:
 
 
 def _spare(element: Element, verdict: Verdict, attempt: Attempt) -> Verdict | None:
-    if verdict.rule in ("tag", "byline", "title"):
+    if verdict.rule in ("tag", "byline", "title", "unlikely-role"):
         reason = role_in_text(element, verdict.rule, attempt)
         return Verdict("content-names", reason) if reason else None
     if verdict.rule not in ("unlikely-name", "negative-name", "share"):
