@@ -141,6 +141,17 @@ def test_a_bad_row_is_named(tmp_path, monkeypatch, name, content, message):
         pages(write(tmp_path, {name: content}) / name)
 
 
+def test_one_object_of_columns_as_pandas_writes_it(tmp_path):
+    table = {"Body": {"7": HTML, "3": None, "5": "<p>B"}, "text": {"7": TEXT, "3": "", "5": None}}
+    found = pages(write(tmp_path, {"a.json": json.dumps(table)}) / "a.json", html="body")
+    assert {id: (page.read(), page.gold.text) for id, page in found.items()} == {
+        "1": (HTML, TEXT),
+        "3": ("<p>B", None),
+    }
+    with pytest.raises(CorpusError, match='line 1: "Body" must be a string'):
+        pages(write(tmp_path, {"b.json": lines(table, table)}) / "b.json", html="body")
+
+
 def test_the_types_of_parquet(tmp_path):
     columns = {
         "html": ["<meta charset=koi8-r>да".encode("koi8-r")],

@@ -32,7 +32,7 @@ class Table:
             return parquet_rows.rows(self.path, self.columns)
         if kind is Kind.CSV:
             return csv_rows.rows(self.path, self.columns)
-        return json_rows.rows(self.path)
+        return json_rows.rows(self.path, self.columns)
 
     def first_columns(self) -> dict[str, str]:
         """Those of our columns that the first row has."""

@@ -1,13 +1,14 @@
-"""The rows of JSON Lines, or of a JSON array."""
+"""The rows of JSON Lines, of a JSON array, or of a JSON object of columns."""
 
 import json
 import re
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain, islice
 from typing import TextIO
 
 from pithbench_corpora import files
-from pithbench_corpora.own.tables.columns import RawRow
+from pithbench_corpora.own.tables.columns import Columns, RawRow, has_page
 from pithbench_corpora.page import CorpusError
 
 _CHUNK_CHARS = 1 << 16
@@ -17,11 +18,13 @@ _DECODER = json.JSONDecoder(strict=False)
 _ONE_A_LINE = "write one JSON object on each line, or an array of objects"
 
 
-def rows(path: files.Readable) -> Iterator[RawRow]:
+def rows(path: files.Readable, columns: Columns) -> Iterator[RawRow]:
     with files.open_text(path) as file:
         is_array = file.read(_CHUNK_CHARS).lstrip().startswith("[")
     with files.open_text(path) as file:
-        yield from _items(file, str(path)) if is_array else _objects(file, str(path))
+        yield from (
+            _items(file, str(path)) if is_array else _by_row(_objects(file, str(path)), columns)
+        )
 
 
 def is_index(path: files.Readable) -> bool:
@@ -85,6 +88,20 @@ def _items(file: TextIO, name: str) -> Iterator[RawRow]:
         if value is not None:
             yield RawRow("item", number, _object(value, where))
         start, number = end, number + 1
+
+
+def _by_row(objects: Iterator[RawRow], columns: Columns) -> Iterator[RawRow]:
+    """By default pandas writes a whole table as one object: {column: {row's label: value}}."""
+    head = list(islice(objects, 1))
+    cells = (head[0].cells or {}) if head else {}
+    table = {name: column for name, column in cells.items() if isinstance(column, dict)}
+    if table == cells and has_page(table, columns):
+        head += islice(objects, 1)
+        if len(head) == 1:
+            for number, label in enumerate(dict.fromkeys(chain(*table.values())), 1):
+                yield RawRow("row", number, {name: table[name].get(label) for name in table})
+            return
+    yield from chain(head, objects)
 
 
 def _invalid(where: str, error: Exception) -> CorpusError:
