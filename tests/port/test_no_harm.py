@@ -107,6 +107,30 @@ def test_any_stretch_of_a_short_item_may_have_a_name():
             assert item in text_of(html, repairs="all"), marked
 
 
+@pytest.mark.parametrize(
+    ("caption", "stays"),
+    [
+        ("The NASA/ESA\n  telescope", True),
+        ("Keeper/Staff room", True),
+        ("Gate (Ann Lee/AP)", False),
+        ("Gate. Photo by Ann", False),
+    ],
+)
+def test_a_caption_is_judged_alike_wherever_an_element_cuts_it(caption, stays):
+    prose = f"<p>{SENTENCE * 4}</p>"
+    for start, end in combinations(range(len(caption) + 1), 2):
+        marked = f"{caption[:start]}<span>{caption[start:end]}</span>{caption[end:]}"
+        figure = f'<figure><img src="a.png"><figcaption>{marked}</figcaption></figure>'
+        text = text_of(page(f"<article>{prose}{figure}{prose}</article>"), repairs="all")
+        assert (caption.split()[-1] in text) == stays, marked
+
+
+def test_a_credit_needs_no_space_before_it():
+    prose = f"<p>{SENTENCE * 4}</p>"
+    figure = '<figure><img src="a.png"><figcaption>A weir<i>Photo: Ann</i></figcaption></figure>'
+    assert "Ann" not in text_of(page(f"<article>{prose}{figure}{prose}</article>"), repairs="all")
+
+
 @pytest.mark.parametrize("end", ["Then</span> go.", "Then go.</span>"])
 def test_most_or_all_of_a_lone_paragraph_may_have_a_name(end):
     prose = f"<p>{SENTENCE * 4}</p>"

@@ -7,6 +7,8 @@ import re
 from itertools import islice
 from typing import Final
 
+from selectolax.lexbor import LexborNode
+
 from ..dom.measure import text_length
 from ..dom.tree import Element
 from ..extract.attempt import Attempt, Hooks, Rejection
@@ -34,6 +36,8 @@ _CREDIT: Final = re.compile(
     # A slash is also in "m/s" and "North/South", so it takes an agency beside it.
     rf"|(?:(?:/ ?|\bvia )(?:[A-Z]\w* ){{0,3}}{_AGENCY}|\b{_AGENCY}(?: Photo)? ?/){_NO_SENTENCE}"
 )
+# An element may start inside a word, and a credit may follow its caption with no space between.
+_SEAM_OF_WORDS: Final = re.compile(r"\0(?=[A-ZÀ-Þ][a-z])|(?<=[a-z])\0(?=[A-ZÀ-Þ])")
 
 _CREDITED: Final = Verdict("captions", "a caption that credits a picture")
 _IN_GALLERY: Final = Verdict("captions", "a caption in a gallery")
@@ -64,11 +68,16 @@ def _judge(caption: Element, attempt: Attempt) -> Verdict | None:
     if source is None or text_length(caption) > STORY or source.css_first("img"):
         return None
     credits = (one for one in source.css("[class*=credit]") if one.mem_id != source.mem_id)
-    if _CREDIT.search(source.text(separator=" ")) or any(one.text().strip() for one in credits):
+    if _CREDIT.search(_wording(source)) or any(one.text().strip() for one in credits):
         return _CREDITED
     galleries = list(filter(_is_gallery, islice(caption.ancestors(), NEAR + 1)))
     # In a slideshow that is the story, the captions are its text.
     return _IN_GALLERY if galleries and not _is_the_story(galleries[-1], attempt) else None
+
+
+def _wording(caption: LexborNode) -> str:
+    text = _SEAM_OF_WORDS.sub(" ", caption.text(separator="\0"))
+    return " ".join(text.replace("\0", "").split())
 
 
 def _is_the_story(gallery: Element, attempt: Attempt) -> bool:
