@@ -4,6 +4,7 @@ The wheel always holds the sources, and gives the same results without the compi
 Set PITHBENCH_COMPILE to 0 never to compile, or to 1 to fail where compiling does.
 """
 
+import ast
 import os
 import shutil
 import subprocess
@@ -43,6 +44,13 @@ setup(name="{PACKAGE}", packages=[], ext_modules=extensions)
 """
 
 
+def _assign_docstring(module: Path) -> None:
+    """mypyc drops a module's docstring, from which `REPAIRS` takes each reason."""
+    source = module.read_text(encoding="utf-8")
+    docstring = ast.get_docstring(ast.parse(source), clean=False)
+    module.write_text(f'{source}\nglobals()["__doc__"] = {docstring!r}\n', encoding="utf-8")
+
+
 class CompileHook(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         self.folder = tempfile.TemporaryDirectory()
@@ -51,6 +59,8 @@ class CompileHook(BuildHookInterface):
             return
         work = Path(self.folder.name)
         shutil.copytree(PROJECT / PACKAGE, work / PACKAGE)
+        for module in MODULES:
+            _assign_docstring(work / module)
         (work / "setup.py").write_text(SETUP, encoding="utf-8")
         command = [sys.executable, "setup.py", "build_ext", "--inplace"]
         result = subprocess.run(command, cwd=work, capture_output=True, text=True, errors="replace")

@@ -226,3 +226,8 @@ def test_the_short_way_to_an_absolute_address_agrees_with_the_standard(url, star
     except ValueError:
         expected = reference
     assert find_base(None, url).resolve(reference) == expected
+
+
+@pytest.mark.parametrize("kind", [bytearray, memoryview])
+def test_a_buffer_is_read_as_bytes(kind):
+    assert parse(kind("<p>Café</p>".encode())).text_content == "Café"

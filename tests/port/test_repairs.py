@@ -283,6 +283,7 @@ def test_explaining_a_repair_gives_the_same_article(repair, html):
     assert explain(html, repairs=repair).article == parse(html, repairs=repair)
 
 
+@pytest.mark.uncompiled
 @pytest.mark.parametrize(
     ("parent", "child"),
     [

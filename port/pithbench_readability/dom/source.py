@@ -21,7 +21,8 @@ TRANSPARENT_TAGS: Final = frozenset({"a", "del", "ins"})
 InlineTests: TypeAlias = tuple[Callable[[LexborNode], bool], ...]
 
 
-def parse_document(html: str | bytes, content_type: str | None = None) -> LexborHTMLParser:
+def parse_document(html: object, content_type: object = None) -> LexborHTMLParser:
+    # With narrower annotations, compiled code would raise its own TypeError first.
     if not isinstance(content_type, str | None):
         raise OptionError(f"content_type must be a str or None, not {type(content_type).__name__}")
     if isinstance(html, bytes | bytearray | memoryview):
