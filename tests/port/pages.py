@@ -20,6 +20,10 @@ def story_with(extra):
     return page(f"<article>{STORY}{extra}</article>")
 
 
+def amid_story(extra):
+    return page(f"<article>{STORY}{extra}{STORY}</article>")
+
+
 def text_of(html, **options):
     article = parse(html, **options)
     return article.text_content if article else None

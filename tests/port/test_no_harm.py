@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.port.pages import SENTENCE, page, text_of
+from tests.port.pages import SENTENCE, amid_story, page, text_of
 
 WORDS = (
     "ad author banner bio comment community cookie date extra footer header hidden media menu meta "
@@ -117,18 +117,16 @@ def test_any_stretch_of_a_short_item_may_have_a_name():
     ],
 )
 def test_a_caption_is_judged_alike_wherever_an_element_cuts_it(caption, stays):
-    prose = f"<p>{SENTENCE * 4}</p>"
     for start, end in combinations(range(len(caption) + 1), 2):
         marked = f"{caption[:start]}<span>{caption[start:end]}</span>{caption[end:]}"
         figure = f'<figure><img src="a.png"><figcaption>{marked}</figcaption></figure>'
-        text = text_of(page(f"<article>{prose}{figure}{prose}</article>"), repairs="all")
+        text = text_of(amid_story(figure), repairs="all")
         assert (caption.split()[-1] in text) == stays, marked
 
 
 def test_a_credit_needs_no_space_before_it():
-    prose = f"<p>{SENTENCE * 4}</p>"
     figure = '<figure><img src="a.png"><figcaption>A weir<i>Photo: Ann</i></figcaption></figure>'
-    assert "Ann" not in text_of(page(f"<article>{prose}{figure}{prose}</article>"), repairs="all")
+    assert "Ann" not in text_of(amid_story(figure), repairs="all")
 
 
 @pytest.mark.parametrize("end", ["Then</span> go.", "Then go.</span>"])

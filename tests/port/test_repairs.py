@@ -12,7 +12,7 @@ from pithbench_readability import (
     parse,
 )
 from pithbench_readability.dom import measure
-from tests.port.pages import SENTENCE, STORY, page, prose, story_with, text_of
+from tests.port.pages import SENTENCE, STORY, amid_story, page, prose, story_with, text_of
 
 NAVIGATION = "".join(f'<a href="/{number}">Section {number}</a> ' for number in range(6))
 SHORT_STORY = f"<div><h1>Lock news</h1>{prose('First', 2)}{prose('Second', 2)}</div>"
@@ -22,10 +22,6 @@ TABLE = f"<table><tr><th>Rule{f'<tr><td>{SENTENCE}<td>{SENTENCE}' * 12}</table>"
 COOKIES = "<p>Junk. We and our partners put cookies on your device, with your consent.</p>" * 20
 LEGAL = "<p>Junk. Our terms of use give no warranty, and we accept no liability, ever.</p>" * 20
 THREAD = '<script type="application/ld+json">{"@type": "DiscussionForumPosting"}</script>'
-
-
-def amid_story(extra):
-    return page(f"<article>{STORY}{extra}{STORY}</article>")
 
 
 def nested(content, name=""):

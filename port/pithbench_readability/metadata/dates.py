@@ -4,6 +4,8 @@ import re
 from datetime import date
 from typing import Final
 
+from .claims import one_line
+
 # How each month's name begins.
 _MONTHS: Final = (
     "jan|jän|ene|gen|stycz|янв", "feb|f[ée]v|lut|фев", "mar|mär|maa|mrt|мар",
@@ -34,7 +36,7 @@ def find_date(text: str, *, month_first: bool = False) -> date | None:
     """The first date in a text. `month_first` decides between two readings of 03/05/2024."""
     if not _ANY_YEAR.search(text):
         return None
-    text = " ".join(text.split())
+    text = one_line(text)
     matches = filter(None, (form.search(text) for form in _FORMS))
     days = (_day(match.groupdict(), month_first) for match in sorted(matches, key=re.Match.start))
     return next(filter(None, days), None)

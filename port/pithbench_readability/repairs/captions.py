@@ -13,6 +13,7 @@ from ..dom.measure import text_length
 from ..dom.tree import Element
 from ..extract.attempt import Attempt, Hooks, Rejection
 from ..extract.verdict import Verdict
+from ..metadata.claims import one_line
 from ._evidence import holds_share, surviving
 from ._prose import MOST, NEAR, STORY
 from ._words import word_finder
@@ -77,7 +78,7 @@ def _judge(caption: Element, attempt: Attempt) -> Verdict | None:
 
 def _wording(caption: LexborNode) -> str:
     text = _SEAM_OF_WORDS.sub(" ", caption.text(separator="\0"))
-    return " ".join(text.replace("\0", "").split())
+    return one_line(text.replace("\0", ""))
 
 
 def _is_the_story(gallery: Element, attempt: Attempt) -> bool:

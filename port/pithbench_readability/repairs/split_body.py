@@ -9,6 +9,7 @@ from ..dom.measure import link_density, text_length
 from ..dom.tree import HEADING_TAGS, Element
 from ..extract.attempt import Attempt, Hooks, Selection
 from ..extract.verdict import Verdict
+from ..metadata.claims import one_line
 from ._evidence import STORY_TAGS, holds_headline
 from ._prose import MOST, NEAR, ends_as_sentence, prose_length, reads_as_text
 from ._words import is_named_after_heading, word_finder
@@ -138,7 +139,7 @@ def _is_data_table(element: Element, attempt: Attempt) -> bool:
     table = element.source and element.source.css_first("table")
     if table is None or table.css_first("th") is None or attempt.weight(element) < 0:
         return False
-    is_most = 2 * len(" ".join(table.text().split())) > text_length(element)
+    is_most = 2 * len(one_line(table.text())) > text_length(element)
     return is_most and link_density(element) < _MAX_LINK_DENSITY
 
 
