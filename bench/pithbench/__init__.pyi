@@ -2,10 +2,10 @@ from .comparison.build import compare as compare
 from .comparison.gate import Gate as Gate
 from .errors import InputError as InputError
 from .report.summary import summarize as summarize
-from .runs.baseline import save_baseline as save_baseline
 from .runs.observer import Observer as Observer
 from .runs.rescoring import rescore as rescore
 from .runs.runner import run as run
-from .runs.store import Run as Run
-from .runs.store import load as load
+from .runs.store.baseline import save_baseline as save_baseline
+from .runs.store.run import Run as Run
+from .runs.store.run import load as load
 from .tuning.result import tune as tune

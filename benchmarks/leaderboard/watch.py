@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import psutil
 
-from pithbench.runs.memory import VARIABLE
+from pithbench.workers.memory import VARIABLE
 
 CHECK_INTERVAL_S = 0.5
 # The rest is for the process that supervises the workers and writes the reports.

@@ -4,8 +4,8 @@ import threading
 import pytest
 
 from pithbench.labelling import Folder, Server
-from pithbench.runs.processes import Confined
 from pithbench.score import text_digest
+from pithbench.workers.processes import Confined
 from tests.labelling.ferry import CLOSE, LEAD, PAGE, PROMO
 
 

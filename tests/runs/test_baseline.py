@@ -6,7 +6,7 @@ import pytest
 
 import pithbench
 from pithbench import InputError
-from pithbench.runs.locating import find_corpus
+from pithbench.runs.store.locating import find_corpus
 from tests import pages
 from tests.pages import spec
 

@@ -14,7 +14,7 @@ from distributed import Client
 
 import pithbench
 from pithbench import InputError
-from pithbench.runs.cluster import connected
+from pithbench.runs.execute.cluster import connected
 from tests import pages
 from tests.pages import spec
 from tests.runs.samples import write_warc
@@ -73,9 +73,9 @@ def test_workers_read_and_score_their_own_shards(tmp_path, cluster, monkeypatch,
     near = pithbench.run([warc, tmp_path / "rows.parquet"], out=tmp_path / "near", **options)
 
     # This process may neither read a page nor start a child to score one.
-    monkeypatch.setattr("pithbench.runs.selection.page_entry", None)
-    monkeypatch.setattr("pithbench.runs.selection.Selection.pages", None)
-    monkeypatch.setattr("pithbench.runs.processes.Process", None)
+    monkeypatch.setattr("pithbench.runs.plan.selection.page_entry", None)
+    monkeypatch.setattr("pithbench.runs.plan.selection.Selection.pages", None)
+    monkeypatch.setattr("pithbench.workers.processes.Process", None)
     corpora = [corpus.source for corpus in near.manifest.corpora]
     far = pithbench.run(corpora, out=tmp_path / "far", scheduler=address, **options)
 
@@ -108,7 +108,7 @@ def test_a_worker_with_another_version_is_refused(tmp_path, cluster, monkeypatch
 
 
 def test_an_absent_scheduler_is_named(tmp_path, monkeypatch):
-    monkeypatch.setattr("pithbench.runs.cluster.CONNECT_TIMEOUT_S", 0.2)
+    monkeypatch.setattr("pithbench.runs.execute.cluster.CONNECT_TIMEOUT_S", 0.2)
     corpus = pages.write_folder(tmp_path / "pages", count=1)
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 import pithbench
 from pithbench import InputError
-from pithbench.runs import memory
-from pithbench.runs.processes import Confined, OverLimit, ordered_map
+from pithbench.workers import memory
+from pithbench.workers.processes import Confined, OverLimit, ordered_map
 from tests import pages
 from tests.runs import samples
 

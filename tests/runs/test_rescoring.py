@@ -4,7 +4,7 @@ import pytest
 
 import pithbench
 from pithbench import InputError
-from pithbench.runs.locating import find_corpus
+from pithbench.runs.store.locating import find_corpus
 from tests import pages
 
 PERFECT = pages.spec(pages.perfect)

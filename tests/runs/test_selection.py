@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from pithbench import InputError, Observer
-from pithbench.runs.manifest import Settings
-from pithbench.runs.selection import select
+from pithbench.runs.plan.selection import select
+from pithbench.runs.store.manifest import Settings
 from pithbench_corpora import open_corpus
 from tests import pages
 from tests.runs.samples import write_warc

@@ -5,7 +5,7 @@ import tracemalloc
 import numpy as np
 import pytest
 
-from pithbench.runs.shelf import Shelf
+from pithbench.report.compute.shelf import Shelf
 
 
 def test_values_come_back_by_position_whatever_their_order():

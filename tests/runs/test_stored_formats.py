@@ -9,7 +9,7 @@ import pytest
 import pithbench
 from pithbench import InputError
 from pithbench.probes import load_probes
-from pithbench.runs.manifest import RUN
+from pithbench.runs.store.manifest import RUN
 from pithbench_corpora import open_corpus
 
 

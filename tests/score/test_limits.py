@@ -7,9 +7,9 @@ from dataclasses import replace
 
 import pytest
 
-from pithbench.runs.files import sha256
-from pithbench.runs.page_records import PageReplies, Scoring, score_in_parts, score_page
+from pithbench.runs.execute.page_records import PageReplies, Scoring, score_in_parts, score_page
 from pithbench.score import grams, label_page, locate, score_output, text
+from pithbench.storage.files import sha256
 from pithbench_corpora import Gold, Page, UnreadablePage, open_corpus
 
 ARTICLE = "The moon pulls the sea twice a day."

@@ -27,7 +27,7 @@ def label(
     import webbrowser
 
     from pithbench.labelling import Folder, Server
-    from pithbench.runs.processes import Confined
+    from pithbench.workers.processes import Confined
 
     with Confined() as child, Server(Folder(folder, child), port) as server:
         with suppress(KeyboardInterrupt):

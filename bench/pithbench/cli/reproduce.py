@@ -34,7 +34,7 @@ def reproduce(
     from pithbench.cli.progress import progress_bar
     from pithbench.provenance.export import plan_lines, reproduction_document, reproduction_tables
     from pithbench.provenance.plan import plan
-    from pithbench.runs.store import load
+    from pithbench.runs.store.run import load
     from pithbench.tables.render import render
 
     steps = plan(load(run).manifest)

@@ -14,11 +14,11 @@ from pithbench.comparison.model import Outcome, Pair, Violation
 from pithbench.comparison.next_steps import next_commands
 from pithbench.comparison.rerun import Rerun
 from pithbench.errors import InputError
+from pithbench.report.compute.columns import load_column, shared_pages
 from pithbench.report.compute.scope import whole
-from pithbench.runs.columns import load_column, shared_pages
-from pithbench.runs.files import Json
 from pithbench.runs.observer import SILENT
-from pithbench.runs.store import Run
+from pithbench.runs.store.run import Run
+from pithbench.storage.files import Json
 
 
 class Comparison(Outcome):

@@ -7,8 +7,8 @@ from pithbench.comparison.diff import word_diff
 from pithbench.comparison.measure import quoted
 from pithbench.comparison.model import Fault, Pair
 from pithbench.comparison.rerun import Rerun
-from pithbench.runs.columns import Column
-from pithbench.runs.files import Json
+from pithbench.report.compute.columns import Column
+from pithbench.storage.files import Json
 
 UNASKED_DIFF_LINES = 20
 # The keys of a stored score that list faults, and what each calls them.

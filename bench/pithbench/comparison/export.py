@@ -7,10 +7,10 @@ from functools import partial
 from pithbench.comparison.gate import is_gated
 from pithbench.comparison.model import Outcome, Pair
 from pithbench.comparison.tables import comparison_tables, not_compared
+from pithbench.report.compute.columns import Column
 from pithbench.report.compute.rows import metric_of
 from pithbench.report.views.resampling import resampled
-from pithbench.runs.columns import Column
-from pithbench.runs.files import Json
+from pithbench.storage.files import Json
 from pithbench.tables.render import render_result
 from pithbench.tables.table import Cell
 

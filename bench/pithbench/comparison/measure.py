@@ -9,13 +9,13 @@ import numpy as np
 from pithbench import stats
 from pithbench.comparison.model import BlockChange, Measured, Pair
 from pithbench.errors import InputError
+from pithbench.report.compute.columns import Column, Mask, block_ids
 from pithbench.report.compute.drafts import count_drafts
 from pithbench.report.compute.rows import headline_metric, metric_of, metric_pages
 from pithbench.report.compute.scope import Scope, resampling
-from pithbench.runs.columns import Column, Mask, block_ids
-from pithbench.runs.differences import output_differences
-from pithbench.runs.files import Json
+from pithbench.runs.plan.differences import output_differences
 from pithbench.score import METRICS
+from pithbench.storage.files import Json
 
 QUOTED_CHARS = 70
 

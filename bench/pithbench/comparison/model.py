@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from pithbench.figure import Change
+from pithbench.report.compute.columns import Column, Floats
 from pithbench.report.compute.drafts import Drafts
 from pithbench.report.compute.model import Resampling, Sample
-from pithbench.runs.columns import Column, Floats
 
 
 @dataclass(frozen=True)

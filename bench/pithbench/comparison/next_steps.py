@@ -7,8 +7,8 @@ from pathlib import Path
 
 from pithbench.comparison.model import Pair
 from pithbench.errors import InputError
-from pithbench.runs.columns import Column
-from pithbench.runs.locating import find_corpus
+from pithbench.report.compute.columns import Column
+from pithbench.runs.store.locating import find_corpus
 from pithbench_adapters import parse_spec, pinned_spec
 from pithbench_adapters.sources import is_release
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pithbench.errors import InputError
-from pithbench.runs.differences import require_comparable
-from pithbench.runs.manifest import CorpusRecord, ExtractorRecord
-from pithbench.runs.store import Run, load
+from pithbench.runs.plan.differences import require_comparable
+from pithbench.runs.store.manifest import CorpusRecord, ExtractorRecord
+from pithbench.runs.store.run import Run, load
 from pithbench_adapters import parse_spec
 
 ExtractorPair = tuple[ExtractorRecord, ExtractorRecord]

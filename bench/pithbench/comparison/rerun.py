@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from pithbench import tags
 from pithbench.errors import InputError
-from pithbench.runs.columns import Column
-from pithbench.runs.files import sha256
-from pithbench.runs.locating import open_recorded
-from pithbench.runs.store import SUCCESSES
+from pithbench.report.compute.columns import Column
+from pithbench.runs.store.locating import open_recorded
+from pithbench.runs.store.run import SUCCESSES
+from pithbench.storage.files import sha256
 from pithbench_adapters import Limits, Worker, needs_consent, prepare_recorded
 from pithbench_corpora import Page
 

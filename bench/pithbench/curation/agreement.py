@@ -12,11 +12,11 @@ from pithbench import stats
 from pithbench.curation.survey import gold_text
 from pithbench.figure import Figure
 from pithbench.runs.observer import Observer
-from pithbench.runs.processes import OverLimit, ordered_map
 from pithbench.score import METRICS, label_page, word_f1
 from pithbench.score.blocks import Label
 from pithbench.tables.cells import measure, plural, some
 from pithbench.tables.table import Table
+from pithbench.workers.processes import OverLimit, ordered_map
 from pithbench_corpora import Corpus, Gold, Page
 
 Floats = NDArray[np.float64]

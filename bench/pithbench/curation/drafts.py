@@ -10,12 +10,12 @@ from pithbench.errors import InputError
 from pithbench.report.compute.model import FLOOR, Section
 from pithbench.report.summary import summarize
 from pithbench.report.views.agreement import most_disputed
-from pithbench.runs.files import Json
-from pithbench.runs.locating import open_recorded
 from pithbench.runs.observer import SILENT, Observer
-from pithbench.runs.processes import Confined, OverLimit
-from pithbench.runs.selection import changed_page, read_unchanged, slug
-from pithbench.runs.store import SUCCESSES, Run
+from pithbench.runs.plan.selection import changed_page, read_unchanged, slug
+from pithbench.runs.store.locating import open_recorded
+from pithbench.runs.store.run import SUCCESSES, Run
+from pithbench.storage.files import Json
+from pithbench.workers.processes import Confined, OverLimit
 from pithbench_corpora import Corpus, UnreadablePage, open_corpus
 from pithbench_corpora.own.drafts import (
     DRAFT_SUFFIX,

@@ -16,8 +16,8 @@ from pithbench.errors import InputError
 from pithbench.labelling.commit import commit, holding
 from pithbench.labelling.matching import Selection
 from pithbench.labelling.sheet import Rewrite, Saved, Sheet
-from pithbench.runs.files import Json
-from pithbench.runs.processes import Confined, OverLimit
+from pithbench.storage.files import Json
+from pithbench.workers.processes import Confined, OverLimit
 from pithbench_corpora import Gold, UnreadablePage
 from pithbench_corpora.dates import iso_date
 from pithbench_corpora.own.folder import PageFiles, page_files

@@ -6,8 +6,8 @@ from pithbench.errors import InputError
 from pithbench.labelling.compose import Composed, compose
 from pithbench.labelling.matching import Selection, select
 from pithbench.labelling.outline import Block, Box, Outline, outline_of
-from pithbench.runs.files import Json
 from pithbench.score import rendered_text, text_digest, tokens
+from pithbench.storage.files import Json
 from pithbench_corpora.own.folder import PageFiles
 
 

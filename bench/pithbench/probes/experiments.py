@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from pithbench.probes.trial import Trial
-from pithbench.runs.store import Run
+from pithbench.runs.store.run import Run
 from pithbench.tables.table import Table
 from pithbench_corpora import Corpus
 from pithbench_corpora.sentinel.writer import Shape

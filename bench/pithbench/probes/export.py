@@ -8,8 +8,8 @@ from pithbench.probes.experiments import CorpusExperiment, Grid, Sweep
 from pithbench.probes.findings import Findings, participants
 from pithbench.probes.folder import run_folder
 from pithbench.probes.tables import sweep_table
-from pithbench.runs.files import Json
-from pithbench.runs.store import load
+from pithbench.runs.store.run import load
+from pithbench.storage.files import Json
 from pithbench.tables.table import Table
 
 LEGEND = (

@@ -10,7 +10,7 @@ from pithbench.probes.experiments import CorpusExperiment, Experiment, Sweep, Tr
 from pithbench.probes.folder import PROBE_RUN, Request, trials_file
 from pithbench.probes.lab import PREDICTOR
 from pithbench.probes.trial import score_record
-from pithbench.runs.files import Json, read_lines
+from pithbench.storage.files import Json, read_lines
 
 
 @dataclass(frozen=True)

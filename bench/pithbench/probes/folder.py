@@ -8,9 +8,9 @@ from operator import attrgetter
 from pathlib import Path
 
 from pithbench.errors import DifferentRun
-from pithbench.runs.files import replacing
-from pithbench.runs.manifest import RUN
-from pithbench.runs.stored import FolderFormat, locked
+from pithbench.runs.store.manifest import RUN
+from pithbench.storage.files import replacing
+from pithbench.storage.folder_format import FolderFormat, locked
 from pithbench_adapters import Handshake
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from pithbench.probes.bisection import explore
 from pithbench.probes.experiments import Grid, Setting, Sweep
 from pithbench.probes.trial import make_record, score_record
-from pithbench.runs.files import Json
+from pithbench.storage.files import Json
 from pithbench_adapters import AdapterError, Extractor, Limits, Worker, prepare
 from pithbench_corpora.sentinel.words import Dressing
 from pithbench_corpora.sentinel.writer import Shape, build_page

@@ -3,11 +3,11 @@
 import numpy as np
 
 from pithbench.probes.robustness import QUALITY_METRICS
+from pithbench.report.compute.columns import Column, Mask, load_column
 from pithbench.report.views.names import developed_note, label_of
-from pithbench.runs.columns import Column, Mask, load_column
-from pithbench.runs.index import PageIndex
-from pithbench.runs.manifest import CorpusRecord
-from pithbench.runs.store import Run
+from pithbench.runs.store.index import PageIndex
+from pithbench.runs.store.manifest import CorpusRecord
+from pithbench.runs.store.run import Run
 from pithbench.tables.cells import plural
 from pithbench.tables.table import Cell, Table
 

@@ -8,15 +8,15 @@ from itertools import tee
 from pithbench import stats
 from pithbench.markup.document import parse_page
 from pithbench.probes import promo, rewrites
+from pithbench.report.compute.columns import Column, load_column
 from pithbench.report.views.names import developed_note, label_of
-from pithbench.runs.columns import Column, load_column
-from pithbench.runs.index import PageIndex
-from pithbench.runs.manifest import CorpusRecord
-from pithbench.runs.processes import OverLimit, ordered_map
-from pithbench.runs.store import Run
+from pithbench.runs.store.index import PageIndex
+from pithbench.runs.store.manifest import CorpusRecord
+from pithbench.runs.store.run import Run
 from pithbench.score import METRICS
 from pithbench.tables.cells import plural
 from pithbench.tables.table import Cell, Table
+from pithbench.workers.processes import OverLimit, ordered_map
 from pithbench_corpora import Corpus, Gold, Page, Skipped, UnreadablePage
 
 Rewrite = Callable[[str, Gold], str]

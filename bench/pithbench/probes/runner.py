@@ -12,12 +12,12 @@ from pithbench.probes.experiments import CorpusExperiment, Grid, Sweep
 from pithbench.probes.findings import participants
 from pithbench.probes.lab import PREDICTOR, Lab
 from pithbench.probes.results import ProbeRun, load_probes
-from pithbench.runs import memory
 from pithbench.runs.command import check_numbers
-from pithbench.runs.files import json_line, replacing
 from pithbench.runs.observer import SILENT, Observer
+from pithbench.runs.plan.selection import slug
 from pithbench.runs.runner import DEFAULT_CORPUS, run
-from pithbench.runs.selection import slug
+from pithbench.storage.files import json_line, replacing
+from pithbench.workers import memory
 from pithbench_adapters import DEFAULT_SPECS, Extractor, Limits, Worker, prepare
 from pithbench_corpora import cache_dir, open_corpus
 from pithbench_corpora.sentinel.words import DRESSINGS, Dressing

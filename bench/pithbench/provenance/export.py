@@ -9,7 +9,7 @@ from pithbench.provenance.cause import Cause
 from pithbench.provenance.plan import Step
 from pithbench.provenance.reproduction import Reproduction
 from pithbench.provenance.trials import Trial, short_name
-from pithbench.runs.files import Json
+from pithbench.storage.files import Json
 from pithbench.tables.cells import plural
 from pithbench.tables.table import Table
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
-from pithbench.runs.processes import OverLimit, ordered_map
 from pithbench.score import rendered_text, word_f1
+from pithbench.workers.processes import OverLimit, ordered_map
 from pithbench_corpora import Gold, UnreadablePage
 
 

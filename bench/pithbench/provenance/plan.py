@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pithbench.runs.manifest import Manifest
+from pithbench.runs.store.manifest import Manifest
 from pithbench_adapters import needs_consent, pinned_spec
 
 

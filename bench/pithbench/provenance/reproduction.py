@@ -6,22 +6,22 @@ from pathlib import Path
 
 from pithbench.errors import InputError
 from pithbench.provenance.plan import plan
-from pithbench.runs import folder
-from pithbench.runs.differences import (
+from pithbench.runs.execute.measures import choose_measures
+from pithbench.runs.observer import SILENT, Observer
+from pithbench.runs.plan import folder
+from pithbench.runs.plan.differences import (
     changed_values,
     gold_differences,
     html_differences,
     language_differences,
     output_differences,
 )
-from pithbench.runs.files import Json
-from pithbench.runs.locating import CorpusLike, find_corpus, open_recorded
-from pithbench.runs.manifest import CorpusRecord, Manifest
-from pithbench.runs.measures import choose_measures
-from pithbench.runs.observer import SILENT, Observer
+from pithbench.runs.plan.selection import select
 from pithbench.runs.runner import run
-from pithbench.runs.selection import select
-from pithbench.runs.store import Run, load
+from pithbench.runs.store.locating import CorpusLike, find_corpus, open_recorded
+from pithbench.runs.store.manifest import CorpusRecord, Manifest
+from pithbench.runs.store.run import Run, load
+from pithbench.storage.files import Json
 from pithbench_adapters import prepare_recorded
 
 

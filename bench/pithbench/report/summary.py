@@ -9,8 +9,8 @@ from pithbench.report.compute.sections import gather
 from pithbench.report.export.data import json_rows, render_report
 from pithbench.report.export.files import write_report
 from pithbench.report.views.brief import brief
-from pithbench.runs.files import Json
-from pithbench.runs.store import Run, load
+from pithbench.runs.store.run import Run, load
+from pithbench.storage.files import Json
 
 
 class Report(Findings):

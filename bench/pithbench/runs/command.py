@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from pithbench import tags
 from pithbench.errors import InputError
-from pithbench.runs.manifest import Manifest
+from pithbench.runs.store.manifest import Manifest
 from pithbench_adapters import pinned_spec
 
 DEFAULT_TIMEOUT_S = 60.0

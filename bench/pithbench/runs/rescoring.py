@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pithbench.errors import InputError
-from pithbench.runs import folder
 from pithbench.runs.command import check_numbers
-from pithbench.runs.finishing import crew_for, fitted, updated
-from pithbench.runs.locating import CorpusLike, open_recorded
-from pithbench.runs.manifest import CorpusRecord
-from pithbench.runs.measures import choose_measures, require_metadata
+from pithbench.runs.execute.finishing import crew_for, fitted, updated
+from pithbench.runs.execute.measures import choose_measures, require_metadata
+from pithbench.runs.execute.scoring import score_run
 from pithbench.runs.observer import SILENT, Observer
-from pithbench.runs.scoring import score_run
-from pithbench.runs.selection import select
-from pithbench.runs.store import Run, incomplete, open_run
-from pithbench.runs.stored import locked
-from pithbench.runs.tasks import assignments
+from pithbench.runs.plan import folder
+from pithbench.runs.plan.selection import select
+from pithbench.runs.plan.tasks import assignments
+from pithbench.runs.store.locating import CorpusLike, open_recorded
+from pithbench.runs.store.manifest import CorpusRecord
+from pithbench.runs.store.run import Run, incomplete, open_run
+from pithbench.storage.folder_format import locked
 from pithbench_corpora import Corpus
 
 

@@ -14,18 +14,19 @@ from loky import cpu_count
 
 from pithbench import tags
 from pithbench.errors import InputError
-from pithbench.runs import folder, memory
 from pithbench.runs.command import DEFAULT_TIMEOUT_S, check_numbers
-from pithbench.runs.finishing import Crew, crew_for, finish
-from pithbench.runs.locating import CorpusLike, open_given
-from pithbench.runs.manifest import RUN, ExtractorRecord, Manifest, Settings
-from pithbench.runs.measures import METADATA_METRICS, choose_measures
+from pithbench.runs.execute.finishing import Crew, crew_for, finish
+from pithbench.runs.execute.measures import METADATA_METRICS, choose_measures
 from pithbench.runs.observer import SILENT, Observer
-from pithbench.runs.processes import worker_threads
-from pithbench.runs.reuse import open_reusable
-from pithbench.runs.selection import Selection, select, slug
-from pithbench.runs.store import Run
-from pithbench.runs.tasks import worker_seat
+from pithbench.runs.plan import folder
+from pithbench.runs.plan.reuse import open_reusable
+from pithbench.runs.plan.selection import Selection, select, slug
+from pithbench.runs.plan.tasks import worker_seat
+from pithbench.runs.store.locating import CorpusLike, open_given
+from pithbench.runs.store.manifest import RUN, ExtractorRecord, Manifest, Settings
+from pithbench.runs.store.run import Run
+from pithbench.workers import memory
+from pithbench.workers.processes import worker_threads
 from pithbench_adapters import (
     DEFAULT_SPECS,
     MISSING_PREDICTION,

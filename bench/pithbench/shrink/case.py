@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pithbench.errors import InputError
-from pithbench.runs.files import json_line, replacing
-from pithbench.runs.selection import slug
+from pithbench.runs.plan.selection import slug
 from pithbench.score import SourceBlock, label_page, source_blocks
 from pithbench.shrink.condition import letters
 from pithbench.shrink.session import Shrunk
+from pithbench.storage.files import json_line, replacing
 from pithbench_corpora import Page, open_corpus
 from pithbench_corpora.files import open_text
 

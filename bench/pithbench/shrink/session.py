@@ -8,10 +8,10 @@ from functools import partial
 
 from pithbench.errors import InputError
 from pithbench.markup.document import parse_page
-from pithbench.runs.processes import Confined, OverLimit
 from pithbench.shrink.condition import Condition, Extract, about_text, disagreement, takes_anything
 from pithbench.shrink.search import Search
 from pithbench.shrink.worst import Fault, can_judge, missed_article, worst_fault
+from pithbench.workers.processes import Confined, OverLimit
 from pithbench_adapters import Extractor, Limits, Reply, Worker, parse_spec, prepare
 from pithbench_corpora import Gold
 

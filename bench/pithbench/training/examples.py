@@ -8,10 +8,10 @@ import numpy as np
 from selectolax.lexbor import LexborHTMLParser
 
 from pithbench.runs.observer import SILENT, Observer
-from pithbench.runs.processes import OverLimit, ordered_map
 from pithbench.score import rendered_text, text_digest, tokens
 from pithbench.tables.cells import plural
 from pithbench.training.targets import gold_shares
+from pithbench.workers.processes import OverLimit, ordered_map
 from pithbench_corpora import Page, UnreadablePage
 from pithbench_pith.arrays import Array
 from pithbench_pith.features.first import Description

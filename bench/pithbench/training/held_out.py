@@ -9,11 +9,11 @@ import numpy as np
 import pithbench_pith
 import pithbench_readability
 from pithbench.runs.observer import SILENT, Observer
-from pithbench.runs.processes import OverLimit, ordered_map
 from pithbench.score import METRICS, word_f1
 from pithbench.training.examples import Example, gold_text
 from pithbench.training.fit import fit
 from pithbench.training.groups import deal, group_numbers
+from pithbench.workers.processes import OverLimit, ordered_map
 from pithbench_corpora import Page
 from pithbench_pith import Model
 from pithbench_pith.arrays import Array

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from pithbench import tags
 from pithbench.errors import InputError
-from pithbench.runs.files import replacing
 from pithbench.runs.observer import SILENT, Observer
+from pithbench.storage.files import replacing
 from pithbench.tables.cells import plural
 from pithbench.training import held_out
 from pithbench.training.examples import Example, read_examples

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from pithbench.report.compute.columns import Mask
 from pithbench.report.compute.model import ALPHA
 from pithbench.report.compute.rows import defined
-from pithbench.runs.columns import Mask
-from pithbench.runs.files import Json
+from pithbench.storage.files import Json
 from pithbench.tables import cells
 from pithbench.tables.table import Cell, Table
 from pithbench.tuning.search import Search

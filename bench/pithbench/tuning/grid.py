@@ -7,7 +7,7 @@ from math import prod
 from typing import Any
 
 from pithbench.errors import InputError
-from pithbench.runs.files import Json
+from pithbench.storage.files import Json
 from pithbench_adapters import Spec, parse_spec
 
 # Each point is a whole pass over the corpus.

@@ -10,15 +10,15 @@ from typing import Any
 from pithbench import stats
 from pithbench.errors import DifferentRun, InputError
 from pithbench.figure import Change, Figure
+from pithbench.report.compute.columns import Column, Mask, load_column
 from pithbench.report.compute.rows import HEADLINES
-from pithbench.runs.columns import Column, Mask, load_column
-from pithbench.runs.files import Json, fingerprint, sha256
-from pithbench.runs.index import PageIndex
 from pithbench.runs.observer import Observer
+from pithbench.runs.plan.selection import slug
 from pithbench.runs.runner import run
-from pithbench.runs.selection import slug
-from pithbench.runs.store import Run
+from pithbench.runs.store.index import PageIndex
+from pithbench.runs.store.run import Run
 from pithbench.score import METRICS, Metric
+from pithbench.storage.files import Json, fingerprint, sha256
 from pithbench.tuning.split import Split, split_pages
 from pithbench_adapters import Worker, prepare
 from pithbench_corpora import cache_dir

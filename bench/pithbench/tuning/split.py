@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from pithbench.errors import InputError
-from pithbench.runs.columns import Mask, Strings
-from pithbench.runs.files import sha256
-from pithbench.runs.index import PageIndex
+from pithbench.report.compute.columns import Mask, Strings
+from pithbench.runs.store.index import PageIndex
+from pithbench.storage.files import sha256
 
 HELD_OUT_SHARE = 1 / 3
 

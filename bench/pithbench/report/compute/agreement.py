@@ -5,10 +5,10 @@ from itertools import combinations
 
 import numpy as np
 
+from pithbench.report.compute.columns import Column, Floats, Mask
 from pithbench.report.compute.model import FLOOR, Agreement, Row
-from pithbench.runs.columns import Column, Floats, Mask
-from pithbench.runs.index import PageIndex
-from pithbench.runs.shelf import Entry, Key, Shelf
+from pithbench.report.compute.shelf import Entry, Key, Shelf
+from pithbench.runs.store.index import PageIndex
 
 
 class Overlaps:

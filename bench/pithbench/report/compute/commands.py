@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Mapping, Sequence
 
 from pithbench import tags
-from pithbench.runs.store import Run
+from pithbench.runs.store.run import Run
 from pithbench_adapters import pinned_spec
 
 

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from pithbench.runs.files import Json
-from pithbench.runs.manifest import CorpusRecord
+from pithbench.runs.store.manifest import CorpusRecord
+from pithbench.storage.files import Json
 from pithbench_adapters import AdapterError, parse_spec
 
 

@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 
 from pithbench import stats
 from pithbench.figure import Figure
+from pithbench.report.compute.columns import Column, Floats
 from pithbench.report.compute.drafts import Drafts
-from pithbench.runs.columns import Column, Floats
-from pithbench.runs.files import Json
-from pithbench.runs.index import PageIndex
-from pithbench.runs.manifest import CorpusRecord
-from pithbench.runs.store import Run
+from pithbench.runs.store.index import PageIndex
+from pithbench.runs.store.manifest import CorpusRecord
+from pithbench.runs.store.run import Run
+from pithbench.storage.files import Json
 from pithbench.tags import conditions
 from pithbench_adapters import Handshake
 

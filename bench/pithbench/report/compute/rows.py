@@ -8,10 +8,10 @@ import numpy as np
 
 from pithbench import stats
 from pithbench.figure import Figure
+from pithbench.report.compute.columns import REAL, SERVER_TOKENS, Column, Floats, Mask, Strings
 from pithbench.report.compute.drafts import Drafts
 from pithbench.report.compute.model import Row, Timing
 from pithbench.report.compute.scope import Scope
-from pithbench.runs.columns import REAL, SERVER_TOKENS, Column, Floats, Mask, Strings
 from pithbench.score import METRICS
 
 HEADLINES = ("word-f1", "snippet-f1")

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pithbench.report.compute.columns import Mask, Numbers, Strings, page_kinds, page_sites
 from pithbench.report.compute.model import Resampling, Sample
-from pithbench.runs.columns import Mask, Numbers, Strings, page_kinds, page_sites
-from pithbench.runs.index import PageIndex
-from pithbench.runs.store import Run
+from pithbench.runs.store.index import PageIndex
+from pithbench.runs.store.run import Run
 
 
 @dataclass(frozen=True)

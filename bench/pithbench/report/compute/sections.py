@@ -9,16 +9,16 @@ import numpy as np
 from pithbench import tags
 from pithbench.errors import InputError
 from pithbench.report.compute import agreement, ranking
+from pithbench.report.compute.columns import Column, Mask, load_column, shared_pages
 from pithbench.report.compute.commands import reproducing
 from pithbench.report.compute.drafts import count_drafts
 from pithbench.report.compute.model import STRUCTURE, ChosenPages, Findings, Row, Section
 from pithbench.report.compute.rows import build_row, headline_metric, metric_of
 from pithbench.report.compute.scope import Scope, resampling, whole
-from pithbench.runs.columns import Column, Mask, load_column, shared_pages
-from pithbench.runs.differences import require_comparable
-from pithbench.runs.files import Json
-from pithbench.runs.manifest import CorpusRecord
-from pithbench.runs.store import Run
+from pithbench.runs.plan.differences import require_comparable
+from pithbench.runs.store.manifest import CorpusRecord
+from pithbench.runs.store.run import Run
+from pithbench.storage.files import Json
 
 MOST_SLICES = 200
 UNTAGGED = "(none)"

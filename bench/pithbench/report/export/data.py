@@ -12,7 +12,7 @@ from pithbench.report.views.answer import answer
 from pithbench.report.views.choice import chosen_tables
 from pithbench.report.views.outline import report_tables
 from pithbench.report.views.resampling import resampled
-from pithbench.runs.files import Json
+from pithbench.storage.files import Json
 from pithbench.tables.render import render_result
 from pithbench.tables.table import Cell
 

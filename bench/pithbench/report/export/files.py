@@ -8,8 +8,8 @@ from pithbench.report.compute.model import Findings
 from pithbench.report.export.data import render_report
 from pithbench.report.export.per_page import page_scores_csv, write_predictions
 from pithbench.report.views.choice import chosen_tables
-from pithbench.runs.manifest import RUN
-from pithbench.runs.store import FOLDERS, OUTPUTS
+from pithbench.runs.store.manifest import RUN
+from pithbench.runs.store.run import FOLDERS, OUTPUTS
 from pithbench.tables.formats import FORMATS, PICTURES, SUFFIXES
 from pithbench.tables.render import render_each
 

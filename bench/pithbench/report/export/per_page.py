@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 
 from pithbench.errors import InputError
+from pithbench.report.compute.columns import CLOCKS
 from pithbench.report.compute.model import Findings, Row, Section
 from pithbench.report.compute.rows import defined
-from pithbench.runs.columns import CLOCKS
-from pithbench.runs.files import replacing
-from pithbench.runs.selection import slug
+from pithbench.runs.plan.selection import slug
 from pithbench.score import METRICS
+from pithbench.storage.files import replacing
 from pithbench.tables.render import csv_lines
 from pithbench.tables.table import Cell
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from pithbench.report.compute.columns import Column
 from pithbench.report.compute.model import Row, Section
-from pithbench.runs.columns import Column
 
 TIED_MARK = "*"
 DEVELOPED_MARK = "†"

@@ -15,11 +15,11 @@ from tempfile import TemporaryFile
 
 import numpy as np
 
+from pithbench.report.compute.columns import Column, Floats
 from pithbench.report.compute.model import Section
 from pithbench.report.export.html.reading import Reader
-from pithbench.runs.columns import Column, Floats
-from pithbench.runs.files import Json
-from pithbench.runs.store import SUCCESSES
+from pithbench.runs.store.run import SUCCESSES
+from pithbench.storage.files import Json
 
 # CORPUS-PAGE, both numbers: a page's id may be anything, so it never names a file. The first
 # release added the number of the run.

@@ -6,13 +6,13 @@ from itertools import combinations
 import numpy as np
 
 from pithbench.report.compute.agreement import Overlaps
+from pithbench.report.compute.columns import Floats
 from pithbench.report.compute.model import FLOOR, STRUCTURE, Row, Section
 from pithbench.report.export.html.details import Gathered
 from pithbench.report.views.meanings import meaning
 from pithbench.report.views.names import label
-from pithbench.runs.columns import Floats
-from pithbench.runs.files import Json
 from pithbench.score import KINDS
+from pithbench.storage.files import Json
 
 # As assets/data.js reads them.
 _STEPS, _UNKNOWN = 1000, 0xFFFF

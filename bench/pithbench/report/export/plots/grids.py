@@ -9,12 +9,12 @@ from matplotlib.axes import Axes
 from matplotlib.colors import Normalize, PowerNorm
 from matplotlib.figure import Figure
 
+from pithbench.report.compute.columns import Floats, page_kinds
 from pithbench.report.compute.model import STRUCTURE, Row, Section
 from pithbench.report.export.plots import parts
 from pithbench.report.export.plots.parts import Canvas
 from pithbench.report.export.plots.style import short
 from pithbench.report.views.markdown import RECALLS
-from pithbench.runs.columns import Floats, page_kinds
 from pithbench.score import PLACES
 from pithbench.tags import tag_value
 

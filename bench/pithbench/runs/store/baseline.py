@@ -8,12 +8,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from pithbench.errors import InputError
-from pithbench.runs import portable
-from pithbench.runs.integrity import checksum, content_lines
-from pithbench.runs.locating import find_corpus, located
-from pithbench.runs.manifest import RUN, CorpusRecord, Manifest
-from pithbench.runs.store import FOLDERS, OUTPUTS, Run, load
-from pithbench.runs.stored import DamagedManifest
+from pithbench.runs.store import portable
+from pithbench.runs.store.locating import find_corpus, located
+from pithbench.runs.store.manifest import RUN, CorpusRecord, Manifest
+from pithbench.runs.store.run import FOLDERS, OUTPUTS, Run, load
+from pithbench.storage.folder_format import DamagedManifest
+from pithbench.storage.integrity import checksum, content_lines
 
 
 def save_baseline(run: Run, path: str | Path, *, replace: bool = False) -> Run:

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from pithbench.errors import InputError
 from pithbench.runs.command import command
-from pithbench.runs.manifest import Manifest
-from pithbench.runs.page_records import Scoring
+from pithbench.runs.execute.page_records import Scoring
+from pithbench.runs.store.manifest import Manifest
 from pithbench.score import METRICS, Tokenizer, load_tokenizer, signatures
 from pithbench_adapters import OutputFormat
 

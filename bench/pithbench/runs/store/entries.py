@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from pithbench.runs.files import Json, fingerprint, sha256
+from pithbench.storage.files import Json, fingerprint, sha256
 from pithbench_corpora import Page, UnreadablePage
 
 DIGEST_LENGTH = 12

@@ -6,17 +6,17 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from pithbench.runs import processes
-from pithbench.runs.files import Json, replacing
-from pithbench.runs.integrity import checksum, content_lines
-from pithbench.runs.manifest import RUN, CorpusRecord, Manifest
+from pithbench.runs.execute.page_records import PageReplies, Scoring, score_in_parts, score_page
 from pithbench.runs.observer import Observer
-from pithbench.runs.outputs import Log, parse_reply
-from pithbench.runs.page_records import PageReplies, Scoring, score_in_parts, score_page
-from pithbench.runs.processes import Confined, OverLimit
-from pithbench.runs.selection import NAMED_SKIPS, Selection, read_unchanged
-from pithbench.runs.store import Run
-from pithbench.runs.tasks import Assignment
+from pithbench.runs.plan.selection import NAMED_SKIPS, Selection, read_unchanged
+from pithbench.runs.plan.tasks import Assignment
+from pithbench.runs.store.manifest import RUN, CorpusRecord, Manifest
+from pithbench.runs.store.outputs import Log, parse_reply
+from pithbench.runs.store.run import Run
+from pithbench.storage.files import Json, replacing
+from pithbench.storage.integrity import checksum, content_lines
+from pithbench.workers import processes
+from pithbench.workers.processes import Confined, OverLimit
 from pithbench_corpora import Page, UnreadablePage
 
 #: A page's lines in the logs: by extractor, then by repeat.

@@ -7,18 +7,18 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pithbench.errors import InputError
-from pithbench.runs import portable
-from pithbench.runs.files import Json, fingerprint, parse_short_lines
-from pithbench.runs.index import PageIndex
-from pithbench.runs.integrity import checksum, content_lines, flaw
-from pithbench.runs.manifest import (
+from pithbench.runs.store import portable
+from pithbench.runs.store.index import PageIndex
+from pithbench.runs.store.manifest import (
     REPEAT_THE_COMMAND,
     RUN,
     CorpusRecord,
     ExtractorRecord,
     Manifest,
 )
-from pithbench.runs.outputs import Log, LogFile, count_lines, parse_reply
+from pithbench.runs.store.outputs import Log, LogFile, count_lines, parse_reply
+from pithbench.storage.files import Json, fingerprint, parse_short_lines
+from pithbench.storage.integrity import checksum, content_lines, flaw
 
 OUTPUTS = "outputs"
 # These hold no page text, and make up a baseline.

@@ -5,14 +5,14 @@ from pathlib import Path
 
 from pithbench import tags
 from pithbench.errors import InputError
-from pithbench.runs.differences import output_differences
-from pithbench.runs.files import Json
-from pithbench.runs.index import PageIndex
-from pithbench.runs.manifest import ExtractorRecord
 from pithbench.runs.observer import SILENT, Observer
-from pithbench.runs.outputs import Log, parse_reply
-from pithbench.runs.store import Run, open_run
-from pithbench.runs.tasks import Assignment, Recorder, overflowed
+from pithbench.runs.plan.differences import output_differences
+from pithbench.runs.plan.tasks import Assignment, Recorder, overflowed
+from pithbench.runs.store.index import PageIndex
+from pithbench.runs.store.manifest import ExtractorRecord
+from pithbench.runs.store.outputs import Log, parse_reply
+from pithbench.runs.store.run import Run, open_run
+from pithbench.storage.files import Json
 from pithbench_adapters import Reply
 
 

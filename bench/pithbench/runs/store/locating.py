@@ -6,9 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from pithbench.errors import InputError
-from pithbench.runs.manifest import CorpusRecord, Settings
 from pithbench.runs.observer import SILENT
-from pithbench.runs.store import Run
+from pithbench.runs.store.manifest import CorpusRecord, Settings
+from pithbench.runs.store.run import Run
 from pithbench_corpora import CATALOG, Corpus, open_corpus
 
 CorpusLike = str | Path | Corpus

@@ -14,8 +14,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, get_args, get_type_hints
 
-from pithbench.runs.files import Json, json_line, replacing
-from pithbench.runs.index import PageIndex
+from pithbench.runs.store.index import PageIndex
+from pithbench.storage.files import Json, json_line, replacing
 from pithbench_adapters import Reply
 
 ABSENT = -1

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pithbench.runs.scratch import filling
+from pithbench.storage.scratch import filling
 
 Key = tuple[str, ...]
 Entry = tuple[int, Mapping[Key, Any]]

@@ -7,14 +7,14 @@ from itertools import count
 from pathlib import Path
 
 from pithbench.errors import DifferentRun, InputError
-from pithbench.runs import differences
-from pithbench.runs.files import fingerprint
-from pithbench.runs.integrity import checksum, content_lines
-from pithbench.runs.manifest import RUN, CorpusRecord, Manifest
-from pithbench.runs.selection import Selection
-from pithbench.runs.store import OUTPUTS, Run, open_run
-from pithbench.runs.stored import DamagedManifest, locked
-from pithbench.runs.tasks import assignments
+from pithbench.runs.plan import differences
+from pithbench.runs.plan.selection import Selection
+from pithbench.runs.plan.tasks import assignments
+from pithbench.runs.store.manifest import RUN, CorpusRecord, Manifest
+from pithbench.runs.store.run import OUTPUTS, Run, open_run
+from pithbench.storage.files import fingerprint
+from pithbench.storage.folder_format import DamagedManifest, locked
+from pithbench.storage.integrity import checksum, content_lines
 from pithbench_corpora import cache_dir
 
 _FORMAT_1_SETTINGS = ("repeat", "timeout", "limit", "where", "extras")

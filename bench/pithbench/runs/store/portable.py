@@ -12,7 +12,7 @@ from typing import Any
 
 import msgspec
 
-from pithbench.runs.manifest import Manifest
+from pithbench.runs.store.manifest import Manifest
 
 HERE = "$BASELINE"
 _FROM_HERE = re.compile(rf"{re.escape(HERE)}((?:/\.\.)*)(?=/)")

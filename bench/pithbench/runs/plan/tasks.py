@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import TypeVar
 
 from pithbench import tags
-from pithbench.runs.files import Json
-from pithbench.runs.memory import Budget, Seat
 from pithbench.runs.observer import Observer
-from pithbench.runs.outputs import Log
-from pithbench.runs.selection import Selection, read_unchanged
-from pithbench.runs.store import Run
+from pithbench.runs.plan.selection import Selection, read_unchanged
+from pithbench.runs.store.outputs import Log
+from pithbench.runs.store.run import Run
+from pithbench.storage.files import Json
+from pithbench.workers.memory import Budget, Seat
 from pithbench_adapters import OVER_MEMORY, Extractor, Limits, Reply, Worker
 from pithbench_corpora import Page
 

@@ -3,9 +3,9 @@
 import json
 from collections.abc import Iterable, Iterator
 
-from pithbench.runs.files import Json, fingerprint, json_line, parse_short_lines
-from pithbench.runs.integrity import checksum
-from pithbench.runs.scratch import filling
+from pithbench.storage.files import Json, fingerprint, json_line, parse_short_lines
+from pithbench.storage.integrity import checksum
+from pithbench.storage.scratch import filling
 
 _TABLE = """CREATE TABLE pages (
     position INTEGER PRIMARY KEY, id BLOB UNIQUE, sha256 TEXT, gold TEXT, line TEXT)"""

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import combinations
 
-from pithbench.runs.files import Json, json_line, sha256
-from pithbench.runs.selection import read_unchanged
-from pithbench.runs.store import SUCCESSES
+from pithbench.runs.plan.selection import read_unchanged
+from pithbench.runs.store.run import SUCCESSES
 from pithbench.score import Labels, PageScore, Tokenizer, label_page, score_output, text_digest
 from pithbench.score.page import alike
+from pithbench.storage.files import Json, json_line, sha256
 from pithbench_corpora import Gold, Page, UnreadablePage
 
 DIGEST_LENGTH = 12

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import TypeVar
 
-from pithbench.runs import memory, processes
-from pithbench.runs.manifest import Manifest
-from pithbench.runs.outputs import Log
-from pithbench.runs.page_records import Scoring
-from pithbench.runs.scoring import PageScorer, ScoredPages, scoring_timeout, stored_replies
-from pithbench.runs.selection import Selection
-from pithbench.runs.tasks import Assignment, Recorder, extract, worker_seat
+from pithbench.runs.execute.page_records import Scoring
+from pithbench.runs.execute.scoring import PageScorer, ScoredPages, scoring_timeout, stored_replies
+from pithbench.runs.plan.selection import Selection
+from pithbench.runs.plan.tasks import Assignment, Recorder, extract, worker_seat
+from pithbench.runs.store.manifest import Manifest
+from pithbench.runs.store.outputs import Log
+from pithbench.workers import memory, processes
 from pithbench_adapters import Extractor, Limits
 
 Item = TypeVar("Item")

@@ -8,19 +8,20 @@ from dataclasses import replace
 from loky import cpu_count
 
 from pithbench.errors import DifferentRun
-from pithbench.runs import folder, memory
-from pithbench.runs.cluster import Cluster, connected
-from pithbench.runs.index import PageIndex
-from pithbench.runs.local import ThisMachine
-from pithbench.runs.locating import located
-from pithbench.runs.manifest import RUN
-from pithbench.runs.measures import Measures, require_metadata
+from pithbench.runs.execute.cluster import Cluster, connected
+from pithbench.runs.execute.local import ThisMachine
+from pithbench.runs.execute.measures import Measures, require_metadata
+from pithbench.runs.execute.scoring import score_run, write_pages
 from pithbench.runs.observer import Observer
-from pithbench.runs.reuse import reuse_outputs
-from pithbench.runs.scoring import score_run, write_pages
-from pithbench.runs.selection import Selection
-from pithbench.runs.store import Run
-from pithbench.runs.tasks import Assignment, Recorder, assignments
+from pithbench.runs.plan import folder
+from pithbench.runs.plan.reuse import reuse_outputs
+from pithbench.runs.plan.selection import Selection
+from pithbench.runs.plan.tasks import Assignment, Recorder, assignments
+from pithbench.runs.store.index import PageIndex
+from pithbench.runs.store.locating import located
+from pithbench.runs.store.manifest import RUN
+from pithbench.runs.store.run import Run
+from pithbench.workers import memory
 from pithbench_adapters import Extractor
 
 Crew = ThisMachine | Cluster

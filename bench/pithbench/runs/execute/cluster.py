@@ -12,15 +12,15 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from pithbench.errors import InputError
-from pithbench.runs import cluster_worker
-from pithbench.runs.cluster_worker import Batch, Job
-from pithbench.runs.files import Json, json_line
-from pithbench.runs.manifest import Manifest
-from pithbench.runs.outputs import Log
-from pithbench.runs.page_records import Scoring
-from pithbench.runs.scoring import ScoredPages, stored_replies, with_text
-from pithbench.runs.selection import Lister, Scan, Selection
-from pithbench.runs.tasks import Assignment, Recorder
+from pithbench.runs.execute import cluster_worker
+from pithbench.runs.execute.cluster_worker import Batch, Job
+from pithbench.runs.execute.page_records import Scoring
+from pithbench.runs.execute.scoring import ScoredPages, stored_replies, with_text
+from pithbench.runs.plan.selection import Lister, Scan, Selection
+from pithbench.runs.plan.tasks import Assignment, Recorder
+from pithbench.runs.store.manifest import Manifest
+from pithbench.runs.store.outputs import Log
+from pithbench.storage.files import Json, json_line
 from pithbench_adapters import Extractor
 from pithbench_corpora import Corpus, Page, Skipped
 

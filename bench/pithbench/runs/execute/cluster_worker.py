@@ -14,15 +14,15 @@ from typing import Any, TypeVar
 from filelock import FileLock
 
 from pithbench.errors import InputError
-from pithbench.runs import memory, processes
-from pithbench.runs.differences import output_differences
-from pithbench.runs.files import Json
-from pithbench.runs.manifest import Manifest
-from pithbench.runs.outputs import LogFile
-from pithbench.runs.page_records import Scoring
-from pithbench.runs.scoring import PageScorer, ScoredPages, StoredReplies, scoring_timeout
-from pithbench.runs.selection import Lister, Scan, changed_page
-from pithbench.runs.tasks import Pass, extract, worker_seat
+from pithbench.runs.execute.page_records import Scoring
+from pithbench.runs.execute.scoring import PageScorer, ScoredPages, StoredReplies, scoring_timeout
+from pithbench.runs.plan.differences import output_differences
+from pithbench.runs.plan.selection import Lister, Scan, changed_page
+from pithbench.runs.plan.tasks import Pass, extract, worker_seat
+from pithbench.runs.store.manifest import Manifest
+from pithbench.runs.store.outputs import LogFile
+from pithbench.storage.files import Json
+from pithbench.workers import memory, processes
 from pithbench_adapters import Limits, Worker, prepare
 from pithbench_corpora import Page, Skipped
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from pithbench.runs.stored import FolderFormat
+from pithbench.storage.folder_format import FolderFormat
 from pithbench_adapters import Handshake, OutputFormat
 
 

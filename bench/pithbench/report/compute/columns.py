@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pithbench import tags
-from pithbench.runs.files import Json
-from pithbench.runs.index import PageIndex
-from pithbench.runs.manifest import CorpusRecord, ExtractorRecord
-from pithbench.runs.shelf import Entry, Key, Shelf
-from pithbench.runs.store import SUCCESSES, Run
+from pithbench.report.compute.shelf import Entry, Key, Shelf
+from pithbench.runs.store.index import PageIndex
+from pithbench.runs.store.manifest import CorpusRecord, ExtractorRecord
+from pithbench.runs.store.run import SUCCESSES, Run
 from pithbench.score import METRICS
 from pithbench.score.metrics import Metric
+from pithbench.storage.files import Json
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]

@@ -10,11 +10,11 @@ from pathlib import Path
 
 from pithbench import tags
 from pithbench.errors import InputError
-from pithbench.runs.entries import page_entry
-from pithbench.runs.files import Json, sha256
-from pithbench.runs.index import PageIndex
-from pithbench.runs.manifest import CorpusRecord, Settings
 from pithbench.runs.observer import Observer
+from pithbench.runs.store.entries import page_entry
+from pithbench.runs.store.index import PageIndex
+from pithbench.runs.store.manifest import CorpusRecord, Settings
+from pithbench.storage.files import Json, sha256
 from pithbench_corpora import TRUNCATED, Corpus, Page, Skipped
 
 SLUG_LENGTH = 60

@@ -19,7 +19,7 @@ from typing import Any, Self, TypeVar
 
 import cloudpickle
 
-from pithbench.runs import memory
+from pithbench.workers import memory
 from pithbench_adapters import Limits
 from pithbench_adapters.process import Process, ProcessFailure
 
@@ -160,7 +160,7 @@ class _Child:
             process.close()
 
     def _load(self, function: object) -> None:
-        command = [sys.executable, "-P", "-m", "pithbench.runs.confined_child"]
+        command = [sys.executable, "-P", "-m", "pithbench.workers.confined_child"]
         variables = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
         if self._process is None:
             self._process = Process(command, variables, Path.cwd(), self._limits, self._cancel)

@@ -5,10 +5,10 @@ from dataclasses import asdict
 
 from pithbench import tags
 from pithbench.errors import InputError
-from pithbench.runs.entries import NO_GOLD
-from pithbench.runs.files import Json
-from pithbench.runs.manifest import CorpusRecord
-from pithbench.runs.store import Run
+from pithbench.runs.store.entries import NO_GOLD
+from pithbench.runs.store.manifest import CorpusRecord
+from pithbench.runs.store.run import Run
+from pithbench.storage.files import Json
 from pithbench_adapters import Handshake
 
 NAMED_PAGES = 3

@@ -11,8 +11,8 @@ import msgspec
 from filelock import FileLock, Timeout
 
 from pithbench.errors import InputError
-from pithbench.runs.files import PARTIAL_SUFFIX, fingerprint, replacing
-from pithbench.runs.integrity import CHECKSUM_LENGTH
+from pithbench.storage.files import PARTIAL_SUFFIX, fingerprint, replacing
+from pithbench.storage.integrity import CHECKSUM_LENGTH
 
 LOCK_NAME = ".lock"
 

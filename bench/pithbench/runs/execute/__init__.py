@@ -1,0 +1,1 @@
+"""Extracting and scoring, on this machine or on a cluster."""

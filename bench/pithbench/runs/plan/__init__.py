@@ -1,0 +1,1 @@
+"""Which pages and extractors a run covers, and which outputs it can reuse."""

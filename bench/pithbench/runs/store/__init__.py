@@ -1,0 +1,1 @@
+"""A run on disk: its manifest, outputs, page records and baselines."""
