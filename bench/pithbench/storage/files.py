@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from pithbench.errors import InputError
+from pithbench_corpora.staging import staged
 
 Json = dict[str, Any]
 
-PARTIAL_SUFFIX = ".partial"
 _LINES_AT_ONCE = 256
 # With options, `json.dumps` makes an encoder for each call.
 _compact = json.JSONEncoder(separators=(",", ":")).encode
@@ -43,15 +43,9 @@ def fingerprint(values: Iterable[object]) -> str:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[TextIO]:
-    """Write a file that appears whole or not at all."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(path.name + PARTIAL_SUFFIX)
-    try:
-        with partial.open("w", encoding="utf-8", newline="\n") as stream:
-            yield stream
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+    """Write a text file of our own whole or not at all. For a user's file, see `writing`."""
+    with staged(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as stream:
+        yield stream
 
 
 def read_lines(path: Path) -> Iterator[Json]:

@@ -11,8 +11,9 @@ import msgspec
 from filelock import FileLock, Timeout
 
 from pithbench.errors import InputError
-from pithbench.storage.files import PARTIAL_SUFFIX, fingerprint, replacing
+from pithbench.storage.files import fingerprint, replacing
 from pithbench.storage.integrity import CHECKSUM_LENGTH
+from pithbench_corpora.staging import is_staging
 
 LOCK_NAME = ".lock"
 
@@ -77,8 +78,8 @@ class FolderFormat(Generic[Record]):
         """What `folder` holds, or None if it is new or empty. Anything else is refused."""
         if (folder / self.file).is_file():
             return self.read(folder)
-        not_content = {LOCK_NAME, self.file + PARTIAL_SUFFIX, ".DS_Store"}
-        if folder.is_file() or any(entry.name not in not_content for entry in folder.glob("*")):
+        names = {entry.name for entry in folder.glob("*") if not is_staging(entry)}
+        if folder.is_file() or names - {LOCK_NAME, ".DS_Store"}:
             raise DamagedManifest(f"{folder} holds something else; name a new or empty folder")
         return None
 
