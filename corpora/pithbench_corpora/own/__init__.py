@@ -39,7 +39,7 @@ def open_path(path: Path, notify: Callable[[str], None], columns: Columns) -> Co
     elif kind in PAGES:
         parts = partial(folder.one_page, path)
     elif kind in (*TABLES, *ARCHIVES, Kind.WARC):
-        parts = partial(list, [Packed(path, "", Listing("", {}, []))])
+        parts = partial(list, [Packed(path, "", Listing(path.parent, "", {}, []))])
         if kind in ARCHIVES:
             with open_archive(path) as top:
                 about = folder.Survey((), (), folder.survey(top, columns).drafted_by)
@@ -77,7 +77,7 @@ def _credit(about: folder.Survey, columns: Columns) -> tuple[str, str]:
     # The scan will name any fault of the file.
     with suppress(CorpusError):
         if about.tables and webmainbench.is_its_row(
-            Table(about.tables[0], columns).first_columns()
+            Table(about.tables[0], about.tables[0].parent, columns).first_columns()
         ):
             return webmainbench.CREDIT, webmainbench.LICENCE
     return "", ""
@@ -121,7 +121,7 @@ def _unpack(part: Packed, columns: Columns, ids: Namer) -> Iterator[Page | Skipp
 
 
 def _table(part: Packed, columns: Columns) -> Table:
-    return Table(part.path, columns, part.inner and f"{part.inner}:")
+    return Table(part.path, part.listing.root, columns, part.inner and f"{part.inner}:")
 
 
 def _shards(parts: Parts, columns: Columns) -> Iterator[Shard]:

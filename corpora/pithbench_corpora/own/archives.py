@@ -111,6 +111,27 @@ class Member:
 Source = Path | Member
 
 
+def is_inside(path: Source, root: Source) -> bool:
+    """Whether `path` still lies in the folder `root` once its links and `..` are followed.
+
+    A corpus may be someone else's, and what it reads ends up in outputs and reports.
+    """
+    if isinstance(path, Member) or isinstance(root, Member):
+        return True  # A member's path can only name other members.
+    if "\0" in str(path):
+        return False
+    # Unlike `Path.resolve`, this function does not fail on a loop of links.
+    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(root))
+
+
+def links_out(entry: Source, root: Source) -> bool:
+    """For an entry of a folder that is itself inside `root`, and so can only leave as a link."""
+    if isinstance(entry, Member):
+        return False
+    # The junctions of Windows are links that `is_symlink` does not know.
+    return (os.name == "nt" or entry.is_symlink()) and not is_inside(entry, root)
+
+
 @contextmanager
 def open_archive(path: Path) -> Iterator[Member]:
     """The folder that was packed: the archive's only folder, or else its top."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pithbench_corpora.own import gold_files
-from pithbench_corpora.own.archives import Source
+from pithbench_corpora.own.archives import Source, links_out
 from pithbench_corpora.own.drafts import DRAFT_SUFFIX
 from pithbench_corpora.own.ids import Claim, Ids, Namer
 from pithbench_corpora.own.names import (
@@ -23,7 +23,7 @@ from pithbench_corpora.own.names import (
 from pithbench_corpora.own.pages import file_page
 from pithbench_corpora.own.tables import DRAFT, Table, json_rows
 from pithbench_corpora.own.tables.columns import Columns
-from pithbench_corpora.own.walk import Listing, list_folder, walk
+from pithbench_corpora.own.walk import LINK_OUT, Listing, list_folder, walk
 from pithbench_corpora.page import CorpusError, Page, Skipped
 
 
@@ -78,8 +78,8 @@ def survey(root: Source, columns: Columns) -> Survey:
     has_pages |= bool(indexes)
     tables, archives = indexes, []
     if columns or not has_pages:
-        candidates = (path for path, name in names.items() if name.kind in TABLES)
-        tables = [path for path in candidates if path in indexes or _holds_pages(path, columns)]
+        candidates = (Table(p, root, columns) for p, name in names.items() if name.kind in TABLES)
+        tables = [each.path for each in candidates if each.path in indexes or _holds_pages(each)]
     if not has_pages and not tables and isinstance(root, Path):
         archives = [path for path, name in names.items() if name.kind in ARCHIVES]
     return Survey(tuple(tables), tuple(archives), tuple(drafted_by))
@@ -89,8 +89,9 @@ def parts(root: Source, found: Survey, columns: Columns, prefix: str = "") -> It
     indexed = {
         path.resolve()
         for source in found.tables
-        if split(source).kind is Kind.LINES or "file" in Table(source, columns).first_columns()
-        for path in Table(source, columns).named_files()
+        if split(source).kind is Kind.LINES
+        or "file" in Table(source, root, columns).first_columns()
+        for path in Table(source, root, columns).named_files()
     }
     packed = {*found.tables, *found.archives}
     for listing in walk(root, prefix):
@@ -114,7 +115,10 @@ def one_page(path: Path) -> Iterator[Part]:
         for other in list_folder(path.parent)
         if (its_name := split(other)).kind in gold_files.KINDS and its_name.stem.casefold() in stems
     }
-    return _parts_of(Listing("", {**beside, path: name}, []), set())
+    for other in [other for other in beside if links_out(other, path.parent)]:
+        del beside[other]
+        yield Skipped(as_text(str(other)), LINK_OUT)
+    yield from _parts_of(Listing(path.parent, "", {**beside, path: name}, []), set())
 
 
 @dataclass(frozen=True)
@@ -145,7 +149,7 @@ def page_files(root: Path) -> Iterator[PageFiles]:
             listing = part.listing
             drafts = gold_files.pair(listing.files, Kind.GOLD, DRAFT_SUFFIX)
         stem = part.path.parent / part.name.stem
-        yield PageFiles(
+        found = PageFiles(
             page=listing.note.apply(page) if listing.note else page,
             path=Path(str(part.path)),
             text=Path(str(part.gold.get(Kind.GOLD, f"{stem}.txt"))),
@@ -154,6 +158,10 @@ def page_files(root: Path) -> Iterator[PageFiles]:
             draft=Path(str(drafts.get(part.path, f"{stem}{DRAFT_SUFFIX}.txt"))),
             disputed=listing.note.disputed(page) if listing.note else {},
         )
+        for path in (found.text, found.markdown, found.metadata, found.draft):
+            if links_out(path, root):
+                raise CorpusError(f"{path} is a {LINK_OUT}")
+        yield found
 
 
 def _parts_of(listing: Listing, packed: set[Source]) -> Iterator[Part]:
@@ -169,12 +177,12 @@ def _parts_of(listing: Listing, packed: set[Source]) -> Iterator[Part]:
             yield Skipped(as_text(str(path)), _why_skipped(name))
 
 
-def _holds_pages(path: Source, columns: Columns) -> bool:
+def _holds_pages(table: Table) -> bool:
     # A Parquet file beside others of its kind is no stray, so its faults are told.
-    if split(path).kind is Kind.PARQUET:
-        return bool(Table(path, columns).first_columns())
+    if split(table.path).kind is Kind.PARQUET:
+        return bool(table.first_columns())
     try:
-        return not Table(path, columns).first_columns().keys().isdisjoint(("html", "file"))
+        return not table.first_columns().keys().isdisjoint(("html", "file"))
     except CorpusError:
         return False
 

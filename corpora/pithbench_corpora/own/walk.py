@@ -8,10 +8,12 @@ from html import unescape
 from urllib.parse import unquote
 
 from pithbench_corpora import files
-from pithbench_corpora.own.archives import Source, is_hidden
+from pithbench_corpora.own.archives import Source, is_hidden, links_out
 from pithbench_corpora.own.drafts import DRAFTS_NOTE, Note, read_note
 from pithbench_corpora.own.names import PAGES, Kind, Name, as_text, identify
 from pithbench_corpora.page import CorpusError, Skipped, UnreadablePage
+
+LINK_OUT = "link that leads outside the corpus's folder; put a copy there, as `cp -L` makes"
 
 # "Save page as" puts frames and images in NAME_files, in the browser's language.
 _ASSETS_SUFFIX = re.compile(
@@ -30,8 +32,9 @@ _BROWSERS_NAME = re.compile(r"saved_resource(\(\d+\))?(\.html)?|.*\.js\.download
 
 @dataclass(frozen=True)
 class Listing:
-    """`prefix` is the folder's path from the top, as ids start. `note` is the nearest one."""
+    """One folder. `prefix` is its path from `root`, as ids start. `note` is the nearest one."""
 
+    root: Source
     prefix: str
     files: Mapping[Source, Name]
     skipped: list[Skipped]
@@ -41,22 +44,30 @@ class Listing:
 def walk(
     folder: Source, prefix: str = "", note: Note | None = None, above: tuple[Source, ...] = ()
 ) -> Iterator[Listing]:
-    """A listing of `folder`, then one of each folder below it. Links are followed."""
+    """A listing of `folder`, then one of each folder below it.
+
+    Links are followed as long as they stay inside the top folder.
+    """
     above = (*above, folder.resolve())
-    entries = list_folder(folder)
+    root, entries, skipped = above[0], [], []
+    for path in list_folder(folder):
+        if links_out(path, root) and not is_hidden(path.name):
+            skipped.append(Skipped(as_text(str(path)), LINK_OUT))
+        else:
+            entries.append(path)
     names = {
         path: identify(path) for path in entries if path.is_file() and not is_hidden(path.name)
     }
     if names.pop(folder / DRAFTS_NOTE, None):
         note = read_note(folder / DRAFTS_NOTE)
     is_assets = _assets_test(names)
-    skipped, folders = [], []
+    folders = []
     for path in entries:
         if reason := _why_left_out(path, is_assets, above):
             skipped.append(Skipped(as_text(str(path)), reason))
         elif path.is_dir():
             folders.append(path)
-    yield Listing(prefix, names, skipped, note)
+    yield Listing(root, prefix, names, skipped, note)
     for path in folders:
         yield from walk(path, f"{prefix}{as_text(path.name)}/", note, above)
 

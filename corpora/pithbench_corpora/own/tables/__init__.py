@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from pithbench_corpora import files
-from pithbench_corpora.own.archives import Source
+from pithbench_corpora.own.archives import Source, is_inside
 from pithbench_corpora.own.ids import Claim, Namer
 from pithbench_corpora.own.names import Kind, as_text, split
 from pithbench_corpora.own.pages import decode_page, file_page
@@ -20,9 +20,13 @@ NO_HTML = 'row whose "html" is null or empty'
 
 @dataclass(frozen=True)
 class Table:
-    """`prefix` goes before a row's number, where the numbers of several tables would clash."""
+    """`root` is the corpus's folder, outside which no row may name a file.
+
+    `prefix` goes before a row's number, where the numbers of several tables would clash.
+    """
 
     path: Source
+    root: Source
     columns: Columns
     prefix: str = ""
 
@@ -62,8 +66,12 @@ class Table:
     def named_files(self) -> Iterator[Source]:
         for raw in self.rows():
             name = Row(raw.cells or {}, self._where(raw), self.columns).string("file")
-            if name and (page := self.path.parent / files.file_name(name)).is_file():
+            if name and (page := self._file(name)) and page.is_file():
                 yield page
+
+    def _file(self, name: str) -> Source | None:
+        path = self.path.parent / files.file_name(name)
+        return path if is_inside(path, self.root) else None
 
     def _where(self, raw: RawRow) -> str:
         return f"{as_text(str(self.path))}, {raw.unit} {raw.position}"
@@ -106,7 +114,11 @@ class Table:
         stored = row.value("html")
         html = stored if isinstance(stored, bytes) else row.string("html")
         if (name := row.string("file")) and not html:
-            path = self.path.parent / files.file_name(name)
+            if (path := self._file(name)) is None:
+                raise CorpusError(
+                    f"{row.where}: the file {name!r} lies outside the corpus's folder {self.root}; "
+                    "copy it there, or move the table to a folder that holds its pages"
+                )
             if not path.is_file():
                 raise CorpusError(
                     f"{row.where}: the page {path} does not exist; "
