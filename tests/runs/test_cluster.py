@@ -74,7 +74,7 @@ def test_workers_read_and_score_their_own_shards(tmp_path, cluster, monkeypatch,
 
     # This process may neither read a page nor start a child to score one.
     monkeypatch.setattr("pithbench.runs.plan.selection.page_entry", None)
-    monkeypatch.setattr("pithbench.runs.plan.selection.Selection.pages", None)
+    monkeypatch.setattr("pithbench.runs.plan.selection.SelectedPages.pages", None)
     monkeypatch.setattr("pithbench.workers.processes.Process", None)
     corpora = [corpus.source for corpus in near.manifest.corpora]
     far = pithbench.run(corpora, out=tmp_path / "far", scheduler=address, **options)
@@ -89,9 +89,9 @@ def test_workers_read_and_score_their_own_shards(tmp_path, cluster, monkeypatch,
 
 def test_the_client_keeps_no_messages_with_their_pages(cluster):
     address, _ = cluster({})
-    with connected(address, None) as crew:
-        assert crew._submit(partial(len, "a page")).result() == 6
-        assert not crew._client.scheduler_comm.recent_message_log
+    with connected(address, None) as executor:
+        assert executor._submit(partial(len, "a page")).result() == 6
+        assert not executor._client.scheduler_comm.recent_message_log
 
 
 def test_a_worker_with_another_version_is_refused(tmp_path, cluster, monkeypatch):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import pithbench
 from pithbench import InputError
-from pithbench.workers import memory
+from pithbench.workers import cores, memory
 from pithbench.workers.processes import Confined, OverLimit, ordered_map
 from tests import pages
 from tests.runs import samples
@@ -61,9 +61,9 @@ def test_a_child_that_cannot_start_in_a_share_keeps_the_reserve():
 
     starts, lock = [], threading.Lock()
     budget = memory.Budget(2, 400, 800, lambda: lock)
-    seat = memory.Seat(budget, Child, lambda outcome: isinstance(outcome, MemoryError))
-    assert [seat.do(lambda _: lock.locked()) for _ in range(2)] == [True, True]
-    seat.close()
+    slot = memory.WorkerSlot(budget, Child, lambda outcome: isinstance(outcome, MemoryError))
+    assert [slot.do(lambda _: lock.locked()) for _ in range(2)] == [True, True]
+    slot.close()
     assert (starts, lock.locked()) == ([400, 800], False)
 
 
@@ -95,3 +95,23 @@ def test_a_page_that_explodes_in_the_parser_keeps_its_text_metrics(
     assert pithbench.summarize(run).rows[0]["metrics"]["word-recall"]["value"] == 1
     assert run.manifest.corpora[0].past_limits == 1
     assert "1 page could not be scored in full within the limits: p1 (" in listener.said
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ({}, 8),
+        ({"cpu.max": "max 100000"}, 8),
+        ({"cpu.max": "250000 100000"}, 3),
+        ({"cpu.max": "1600000 100000"}, 8),
+        ({"cpu/cpu.cfs_quota_us": "-1", "cpu/cpu.cfs_period_us": "100000"}, 8),
+        ({"cpu/cpu.cfs_quota_us": "50000", "cpu/cpu.cfs_period_us": "100000"}, 1),
+    ],
+)
+def test_cores_are_those_of_the_affinity_and_the_container(tmp_path, monkeypatch, files, expected):
+    (tmp_path / "cpu").mkdir()
+    for name, text in files.items():
+        (tmp_path / name).write_text(text + "\n")
+    monkeypatch.setattr(cores, "CGROUP", tmp_path)
+    monkeypatch.setattr("os.sched_getaffinity", lambda pid: set(range(8)), raising=False)
+    assert cores.cpu_count() == expected

@@ -8,7 +8,7 @@ from pithbench.probes.bisection import Span, spans
 from pithbench.probes.catalog import PROBES
 from pithbench.probes.experiments import CorpusExperiment, Experiment, Sweep, Trials
 from pithbench.probes.folder import PROBE_RUN, Request, trials_file
-from pithbench.probes.lab import PREDICTOR
+from pithbench.probes.prober import PREDICTOR
 from pithbench.probes.trial import score_record
 from pithbench.storage.files import Json, read_lines
 

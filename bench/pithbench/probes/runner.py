@@ -10,7 +10,7 @@ from pithbench.probes import folder
 from pithbench.probes.catalog import PROBES
 from pithbench.probes.experiments import CorpusExperiment, Grid, Sweep
 from pithbench.probes.findings import participants
-from pithbench.probes.lab import PREDICTOR, Lab
+from pithbench.probes.prober import PREDICTOR, Prober
 from pithbench.probes.results import ProbeRun, load_probes
 from pithbench.runs.command import check_numbers
 from pithbench.runs.observer import SILENT, Observer
@@ -119,8 +119,8 @@ def _measure(
 ) -> None:
     observer.begin(f"probing {extractor.spec.text}", len(experiments))
     with Worker(extractor, limits) as worker:
-        lab = Lab(extractor, worker, limits, dressing)
+        prober = Prober(extractor, worker, limits, dressing)
         for path, experiment in experiments.items():
             with replacing(path) as stream:
-                stream.writelines(map(json_line, lab.measure(experiment)))
+                stream.writelines(map(json_line, prober.measure(experiment)))
             observer.advance()

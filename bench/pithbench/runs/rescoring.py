@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pithbench.errors import InputError
 from pithbench.runs.command import check_numbers
-from pithbench.runs.execute.finishing import crew_for, fitted, updated
+from pithbench.runs.execute.finishing import fitted, open_executor, updated
 from pithbench.runs.execute.measures import choose_measures, require_metadata
 from pithbench.runs.execute.scoring import score_run
 from pithbench.runs.observer import SILENT, Observer
@@ -44,13 +44,15 @@ def rescore(
     require_metadata(manifest, measures, stored.path)
     if corpora and len(corpora) != len(manifest.corpora):
         raise InputError(f"{path} has {len(manifest.corpora)} corpora; name each, in order")
-    with locked(stored.path), crew_for(scheduler, jobs, memory_mb) as crew:
+    with locked(stored.path), open_executor(scheduler, jobs, memory_mb) as executor:
         selections = []
         for at, record in enumerate(manifest.corpora):
             given = corpora[at] if corpora else None
             corpus = open_recorded(stored, record, given, observer.notify)
             source = _source(record, given)
-            selection = select(corpus, source, record.slug, settings, observer, crew.list_shards)
+            selection = select(
+                corpus, source, record.slug, settings, observer, executor.list_shards
+            )
             if changes := folder.changed_pages(stored, record, selection):
                 raise InputError(f"{changes} since the run; restore them, or start a new run")
             selections.append(selection)
@@ -63,7 +65,7 @@ def rescore(
         for changes in folder.changed_gold(stored, selections):
             observer.notify(f"{changes} since it was last scored")
         run = updated(stored, selections, measures)
-        return score_run(run, work, measures.scoring(manifest), crew.score, observer)
+        return score_run(run, work, measures.scoring(manifest), executor.score, observer)
 
 
 def _source(record: CorpusRecord, given: CorpusLike | None) -> str:

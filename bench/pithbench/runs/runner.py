@@ -10,22 +10,21 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import get_args
 
-from loky import cpu_count
-
 from pithbench import tags
 from pithbench.errors import InputError
 from pithbench.runs.command import DEFAULT_TIMEOUT_S, check_numbers
-from pithbench.runs.execute.finishing import Crew, crew_for, finish
+from pithbench.runs.execute.finishing import Executor, finish, open_executor
 from pithbench.runs.execute.measures import METADATA_METRICS, choose_measures
 from pithbench.runs.observer import SILENT, Observer
 from pithbench.runs.plan import folder
 from pithbench.runs.plan.reuse import open_reusable
-from pithbench.runs.plan.selection import Selection, select, slug
-from pithbench.runs.plan.tasks import worker_seat
+from pithbench.runs.plan.selection import SelectedPages, select, slug
+from pithbench.runs.plan.tasks import worker_slot
 from pithbench.runs.store.locating import CorpusLike, open_given
 from pithbench.runs.store.manifest import RUN, ExtractorRecord, Manifest, Settings
 from pithbench.runs.store.run import Run
 from pithbench.workers import memory
+from pithbench.workers.cores import cpu_count
 from pithbench.workers.processes import worker_threads
 from pithbench_adapters import (
     DEFAULT_SPECS,
@@ -89,14 +88,14 @@ def run(
         spec: prepare(each, observer.notify, output) if isinstance(each, str) else each
         for spec, each in by_spec.items()
     }
-    with crew_for(scheduler, jobs, memory_mb) as crew:
+    with open_executor(scheduler, jobs, memory_mb) as executor:
         with worker_threads(budget.jobs) as (threads, cancel):
             taken: set[str] = set()
             starting = [
                 threads.submit(_start, spec, extractor, slug(spec, taken), budget, cancel)
                 for spec, extractor in prepared.items()
             ]
-            selections = _select_all(sources, settings, crew, observer)
+            selections = _select_all(sources, settings, executor, observer)
             records = [start.result() for start in starting]
         for extractor in prepared.values():
             if extractor.spec.kind == "saved":
@@ -104,19 +103,19 @@ def run(
         manifest = _manifest(settings, selections, records)
         path = folder.default_folder(manifest) if out is None else Path(out)
         with folder.claim(path, manifest, selections) as claimed:
-            return finish(claimed, selections, prepared, measures, earlier, crew, observer)
+            return finish(claimed, selections, prepared, measures, earlier, executor, observer)
 
 
 def _start(
     spec: str, extractor: Extractor, name: str, budget: memory.Budget, cancel: threading.Event
 ) -> ExtractorRecord:
-    with closing(worker_seat(extractor, 0, DEFAULT_TIMEOUT_S, budget, cancel)) as seat:
-        worker = seat.child()
+    with closing(worker_slot(extractor, 0, DEFAULT_TIMEOUT_S, budget, cancel)) as slot:
+        worker = slot.child()
         startup_ms = round(worker.startup_ms)
         return ExtractorRecord(spec, extractor.spec.name, name, worker.handshake, startup_ms)
 
 
-def _require_a_prediction(saved: Extractor, selections: list[Selection]) -> None:
+def _require_a_prediction(saved: Extractor, selections: list[SelectedPages]) -> None:
     """A file that matches no page was made for another corpus, and would only score nought."""
     with Worker(saved) as worker:
         for entry in (entry for selection in selections for entry in selection.index):
@@ -129,22 +128,22 @@ def _require_a_prediction(saved: Extractor, selections: list[Selection]) -> None
 
 
 def _select_all(
-    sources: Iterable[CorpusLike], settings: Settings, crew: Crew, observer: Observer
-) -> list[Selection]:
+    sources: Iterable[CorpusLike], settings: Settings, executor: Executor, observer: Observer
+) -> list[SelectedPages]:
     taken: set[str] = set()
-    selections: dict[str, Selection] = {}
+    selections: dict[str, SelectedPages] = {}
     for source in sources:
         corpus = open_given(source, settings, observer.notify)
         typed = corpus.name if isinstance(source, Corpus) else str(source)
         name = slug(Path(os.path.abspath(typed)).name, taken)  # noqa: PTH100
-        selection = select(corpus, typed, name, settings, observer, crew.list_shards)
+        selection = select(corpus, typed, name, settings, observer, executor.list_shards)
         if selections.setdefault(corpus.name, selection) is not selection:
             raise InputError(f"two corpora are called {corpus.name}; rename one, or run them apart")
     return list(selections.values())
 
 
 def _manifest(
-    settings: Settings, selections: list[Selection], extractors: list[ExtractorRecord]
+    settings: Settings, selections: list[SelectedPages], extractors: list[ExtractorRecord]
 ) -> Manifest:
     """Its metrics and command are filled in when it is first written."""
     return Manifest(

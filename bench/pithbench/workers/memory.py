@@ -20,7 +20,7 @@ from pithbench.errors import InputError
 VARIABLE = "PITHBENCH_MEMORY_MB"
 SHARE_OF_MACHINE = 0.75
 SMALLEST_TOTAL_MB = 256
-# With less than this each, fewer children do more.
+# Below this, so many pages would be tried twice that it is quicker to run fewer jobs.
 SMALLEST_SHARE_MB = 400
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
@@ -68,10 +68,11 @@ Child = TypeVar("Child", bound=Closable)
 Result = TypeVar("Result")
 
 
-class Seat(Generic[Child]):
-    """One job's child, which `start` makes with a limit in megabytes when it is first needed.
+class WorkerSlot(Generic[Child]):
+    """Holds one job's worker, and starts it again with more memory for a page that needs it.
 
-    `overflowed` says of a result, or of an error in starting, that the limit was its cause.
+    `start` makes a worker with a limit in megabytes. `overflowed` tells whether that limit caused
+    a result, or an error in starting.
     """
 
     def __init__(
@@ -89,7 +90,7 @@ class Seat(Generic[Child]):
         if self._is_largest or not self._overflowed(result):
             return result
         try:
-            return work(self._seat(self._budget.page_mb))
+            return work(self._restart(self._budget.page_mb))
         finally:
             self.close()
 
@@ -97,18 +98,18 @@ class Seat(Generic[Child]):
         if self._child is not None:
             return self._child
         try:
-            return self._seat(self._budget.share_mb)
+            return self._restart(self._budget.share_mb)
         except Exception as error:
             if self._is_largest or not self._overflowed(error):
                 raise
-        # One that cannot even start in a share keeps the reserve until it is closed.
-        return self._seat(self._budget.page_mb)
+        # The worker ran out of memory while starting, so give it the limit of the largest page.
+        return self._restart(self._budget.page_mb)
 
     def close(self) -> None:
         self._child = None
         self._held.close()
 
-    def _seat(self, memory_mb: int) -> Child:
+    def _restart(self, memory_mb: int) -> Child:
         self.close()
         self._is_largest = memory_mb == self._budget.page_mb
         with ExitStack() as held:

@@ -53,7 +53,7 @@ class Confined:
         cancel: threading.Event | None = None,
     ) -> None:
         self._timeout_s = timeout_s
-        self._seat = memory.Seat(
+        self._slot = memory.WorkerSlot(
             budget or memory.divide(memory.total_mb(), 1, PAGE_MB),
             lambda memory_mb: _Child(memory_mb, cancel or threading.Event()),
             lambda result: isinstance(result, OverLimit) and result.of_memory,
@@ -66,10 +66,10 @@ class Confined:
         self.close()
 
     def call(self, function: Callable[[Item], Result], item: Item) -> Result | OverLimit:
-        return self._seat.do(lambda child: child.call(function, item, self._timeout_s))
+        return self._slot.do(lambda child: child.call(function, item, self._timeout_s))
 
     def close(self) -> None:
-        self._seat.close()
+        self._slot.close()
 
 
 def ordered_map(

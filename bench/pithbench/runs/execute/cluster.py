@@ -16,7 +16,7 @@ from pithbench.runs.execute import cluster_worker
 from pithbench.runs.execute.cluster_worker import Batch, Job
 from pithbench.runs.execute.page_records import Scoring
 from pithbench.runs.execute.scoring import ScoredPages, stored_replies, with_text
-from pithbench.runs.plan.selection import Lister, Scan, Selection
+from pithbench.runs.plan.selection import Lister, Scan, SelectedPages
 from pithbench.runs.plan.tasks import Assignment, Recorder
 from pithbench.runs.store.manifest import Manifest
 from pithbench.runs.store.outputs import Log
@@ -35,7 +35,7 @@ COUNT_THREADS_EVERY_S = 2
 
 
 @contextmanager
-def connected(address: str, total_mb: int | None) -> Iterator["Cluster"]:
+def connected(address: str, total_mb: int | None) -> Iterator["ClusterExecutor"]:
     try:
         import dask.config
         import distributed
@@ -57,7 +57,7 @@ def connected(address: str, total_mb: int | None) -> Iterator["Cluster"]:
                 raise InputError(
                     f"the Dask worker {worker} lacks pithbench; install it on each worker"
                 )
-            yield Cluster(client, total_mb)
+            yield ClusterExecutor(client, total_mb)
         except distributed.exceptions.WorkerStartTimeoutError:
             raise InputError(f"the cluster at {address} has no workers; start some") from None
         except (distributed.KilledWorker, distributed.CancelledError) as error:
@@ -67,7 +67,7 @@ def connected(address: str, total_mb: int | None) -> Iterator["Cluster"]:
             ) from None
 
 
-class Cluster:
+class ClusterExecutor:
     def __init__(self, client: Any, total_mb: int | None) -> None:
         self._client = client
         self._total_mb = total_mb
@@ -121,7 +121,7 @@ class Cluster:
             recorder.record(logs.pop(future).file.path, future.result())
 
     def score(
-        self, manifest: Manifest, selection: Selection, logs: list[list[Log]], scoring: Scoring
+        self, manifest: Manifest, selection: SelectedPages, logs: list[list[Log]], scoring: Scoring
     ) -> Generator[ScoredPages]:
         work = partial(cluster_worker.score_batch, self._job(manifest), scoring)
         batches: Iterable[Batch] = (

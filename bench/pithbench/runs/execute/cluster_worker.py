@@ -18,7 +18,7 @@ from pithbench.runs.execute.page_records import Scoring
 from pithbench.runs.execute.scoring import PageScorer, ScoredPages, StoredReplies, scoring_timeout
 from pithbench.runs.plan.differences import output_differences
 from pithbench.runs.plan.selection import Lister, Scan, changed_page
-from pithbench.runs.plan.tasks import Pass, extract, worker_seat
+from pithbench.runs.plan.tasks import Pass, extract, worker_slot
 from pithbench.runs.store.manifest import Manifest
 from pithbench.runs.store.outputs import LogFile
 from pithbench.storage.files import Json
@@ -91,14 +91,14 @@ def list_shard(lister: Lister, shard: Scan) -> list[Json | Skipped]:
 
 def check_extractors(job: Job) -> None:
     for record in job.manifest.extractors:
-        _checked_seat(job, Pass(record.spec, 0)).close()
+        _checked_slot(job, Pass(record.spec, 0)).close()
 
 
 def extract_batch(job: Job, of: Pass, log: LogFile, batch: Batch) -> list[bytes]:
     extras = job.manifest.settings.extras
-    with _warm((job.token, of), lambda: _checked_seat(job, of)) as seat:
+    with _warm((job.token, of), lambda: _checked_slot(job, of)) as slot:
         return [
-            log.line(entry, extract(seat, page, entry, extras))
+            log.line(entry, extract(slot, page, entry, extras))
             for page, entry in of.reordered(batch.pages())
         ]
 
@@ -120,21 +120,21 @@ def score_batch(
     return ScoredPages(len(scored), texts, [each for page in scored for each in page.past_limits])
 
 
-def _checked_seat(job: Job, of: Pass) -> memory.Seat[Worker]:
+def _checked_slot(job: Job, of: Pass) -> memory.WorkerSlot[Worker]:
     _require_same_pithbench(job)
     settings = job.manifest.settings
     extractor = prepare(of.spec, output=settings.output)
-    seat = worker_seat(extractor, of.hash_seed, settings.timeout, job.budget(Limits().memory_mb))
+    slot = worker_slot(extractor, of.hash_seed, settings.timeout, job.budget(Limits().memory_mb))
     expected = next(each.handshake for each in job.manifest.extractors if each.spec == of.spec)
     # Machines may differ in their runtime's patch level and in unrelated packages.
-    found = replace(seat.child().handshake, runtime=expected.runtime, packages=expected.packages)
+    found = replace(slot.child().handshake, runtime=expected.runtime, packages=expected.packages)
     for name, here, there in output_differences(expected, found, job.manifest.first_format):
-        seat.close()
+        slot.close()
         raise InputError(
             f"{of.spec} differs on the Dask worker at {socket.gethostname()}: {name} is {there} "
             f"there and {here} here; install the same version everywhere, or pin NAME@VERSION"
         )
-    return seat
+    return slot
 
 
 def _require_same_pithbench(job: Job) -> None:
@@ -147,7 +147,7 @@ def _require_same_pithbench(job: Job) -> None:
 
 @contextmanager
 def _warm(key: Hashable, start: Callable[[], Child]) -> Iterator[Child]:
-    """An idle child for `key`, or else a new one in place of an idle one for another."""
+    """Use the idle child for `key`. If there is none, close another idle one and start anew."""
     with _idle_lock:
         waiting = sorted(_idle, key=lambda child: _idle[child][0] != key)
         child = waiting[0] if waiting else None

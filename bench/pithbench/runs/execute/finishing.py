@@ -5,34 +5,35 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
-from loky import cpu_count
-
 from pithbench.errors import DifferentRun
-from pithbench.runs.execute.cluster import Cluster, connected
-from pithbench.runs.execute.local import ThisMachine
+from pithbench.runs.execute.cluster import ClusterExecutor, connected
+from pithbench.runs.execute.local import LocalExecutor
 from pithbench.runs.execute.measures import Measures, require_metadata
 from pithbench.runs.execute.scoring import score_run, write_pages
 from pithbench.runs.observer import Observer
 from pithbench.runs.plan import folder
 from pithbench.runs.plan.reuse import reuse_outputs
-from pithbench.runs.plan.selection import Selection
+from pithbench.runs.plan.selection import SelectedPages
 from pithbench.runs.plan.tasks import Assignment, Recorder, assignments
 from pithbench.runs.store.index import PageIndex
 from pithbench.runs.store.locating import located
 from pithbench.runs.store.manifest import RUN
 from pithbench.runs.store.run import Run
 from pithbench.workers import memory
+from pithbench.workers.cores import cpu_count
 from pithbench_adapters import Extractor
 
-Crew = ThisMachine | Cluster
+Executor = LocalExecutor | ClusterExecutor
 
 
 @contextmanager
-def crew_for(scheduler: str | None, jobs: int | None, memory_mb: int | None) -> Iterator[Crew]:
-    """Whoever reads, extracts and scores: this machine, or the cluster at `scheduler`."""
+def open_executor(
+    scheduler: str | None, jobs: int | None, memory_mb: int | None
+) -> Iterator[Executor]:
+    """What reads, extracts and scores pages: this machine, or the cluster at `scheduler`."""
     total_mb = memory.total_mb(memory_mb)
     if scheduler is None:
-        yield ThisMachine(jobs or cpu_count(), total_mb)
+        yield LocalExecutor(jobs or cpu_count(), total_mb)
     else:
         with connected(scheduler, memory_mb) as cluster:
             yield cluster
@@ -40,11 +41,11 @@ def crew_for(scheduler: str | None, jobs: int | None, memory_mb: int | None) -> 
 
 def finish(
     stored: Run,
-    selections: Sequence[Selection],
+    selections: Sequence[SelectedPages],
     extractors: Mapping[str, Extractor],
     measures: Measures,
     earlier: Sequence[Run],
-    crew: Crew,
+    executor: Executor,
     observer: Observer,
 ) -> Run:
     """Extract each page that has no sound output, and score the run unless that is done."""
@@ -73,12 +74,12 @@ def finish(
         each.log.mend()
     for other in earlier:
         reuse_outputs(run, work, other, observer)
-    _extract(run, work, extractors, crew, observer)
-    return score_run(run, work, measures.scoring(run.manifest), crew.score, observer)
+    _extract(run, work, extractors, executor, observer)
+    return score_run(run, work, measures.scoring(run.manifest), executor.score, observer)
 
 
 def _as_baseline(
-    stored: Run, selections: Sequence[Selection], measures: Measures, observer: Observer
+    stored: Run, selections: Sequence[SelectedPages], measures: Measures, observer: Observer
 ) -> Run:
     stored.require_sound(labels=False)
     if folder.changed_gold(stored, selections) or not measures.are_in(stored.manifest):
@@ -101,8 +102,8 @@ def _say_damage(run: Run, work: Sequence[Assignment], observer: Observer) -> boo
     return bool(damaged)
 
 
-def _lists(run: Run, selections: Sequence[Selection]) -> bool:
-    """Whether the run has today's tags and order. Format 1 is left as it is."""
+def _lists(run: Run, selections: Sequence[SelectedPages]) -> bool:
+    """Whether the stored page list matches the corpus as it reads now."""
     checksums = run.manifest.checksums
     return not checksums or all(
         checksums[run.name_of(run.pages_file(each.record))] == each.index.checksum()
@@ -114,7 +115,7 @@ def _extract(
     run: Run,
     work: Sequence[Assignment],
     extractors: Mapping[str, Extractor],
-    crew: Crew,
+    executor: Executor,
     observer: Observer,
 ) -> None:
     pending = [each for each in work if each.log.missing]
@@ -124,13 +125,13 @@ def _extract(
         observer.notify(f"continuing {run.path}: {done} of {total} outputs are stored")
     observer.begin("extracting", total, done)
     if pending:
-        crew.extract(run.manifest, extractors, pending, Recorder(observer))
+        executor.extract(run.manifest, extractors, pending, Recorder(observer))
     for each in pending:
         each.log.read()
         run.require_whole(each.log)
 
 
-def fitted(run: Run, selections: Sequence[Selection]) -> list[Selection]:
+def fitted(run: Run, selections: Sequence[SelectedPages]) -> list[SelectedPages]:
     """The selections as `run` stores them. One begun in format 1 goes on resampling pages."""
     result = []
     for corpus, selection in zip(run.manifest.corpora, selections, strict=True):
@@ -142,7 +143,7 @@ def fitted(run: Run, selections: Sequence[Selection]) -> list[Selection]:
     return result
 
 
-def updated(run: Run, selections: Sequence[Selection], measures: Measures) -> Run:
+def updated(run: Run, selections: Sequence[SelectedPages], measures: Measures) -> Run:
     """The run as it is about to be scored. It is incomplete until all its files are in place."""
     corpora = [selection.record for selection in selections]
     manifest = replace(run.manifest, complete=False, corpora=corpora, checksums={})

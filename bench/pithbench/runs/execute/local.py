@@ -10,8 +10,8 @@ from typing import TypeVar
 
 from pithbench.runs.execute.page_records import Scoring
 from pithbench.runs.execute.scoring import PageScorer, ScoredPages, scoring_timeout, stored_replies
-from pithbench.runs.plan.selection import Selection
-from pithbench.runs.plan.tasks import Assignment, Recorder, extract, worker_seat
+from pithbench.runs.plan.selection import SelectedPages
+from pithbench.runs.plan.tasks import Assignment, Recorder, extract, worker_slot
 from pithbench.runs.store.manifest import Manifest
 from pithbench.runs.store.outputs import Log
 from pithbench.workers import memory, processes
@@ -24,7 +24,7 @@ PAGES_PER_JOB = 60
 
 
 @dataclass(frozen=True)
-class ThisMachine:
+class LocalExecutor:
     jobs: int
     total_mb: int
     list_shards = None
@@ -48,11 +48,11 @@ class ThisMachine:
         def job() -> None:
             for of, share in groupby(_shared(tasks, turn, cancel), key=lambda task: task[0].of):
                 extractor = extractors[of.spec]
-                seat = worker_seat(extractor, of.hash_seed, settings.timeout, budget, cancel)
-                with closing(seat):
+                slot = worker_slot(extractor, of.hash_seed, settings.timeout, budget, cancel)
+                with closing(slot):
                     for assignment, page, entry in share:
-                        reply, log = extract(seat, page, entry, settings.extras), assignment.log
-                        # A worker that we ended ourselves says nothing about its page.
+                        reply, log = extract(slot, page, entry, settings.extras), assignment.log
+                        # On Ctrl-C the reply is a crash that we caused, so it is not stored.
                         if not cancel.is_set():
                             recorder.record(log.file.path, [log.file.line(entry, reply)])
 
@@ -61,7 +61,7 @@ class ThisMachine:
                 finished.result()
 
     def score(
-        self, manifest: Manifest, selection: Selection, logs: list[list[Log]], scoring: Scoring
+        self, manifest: Manifest, selection: SelectedPages, logs: list[list[Log]], scoring: Scoring
     ) -> Generator[ScoredPages]:
         jobs = max(1, min(self.jobs, len(selection.index) // PAGES_PER_JOB))
         pages = (

@@ -8,7 +8,7 @@ from typing import Any
 
 from pithbench.runs.execute.page_records import PageReplies, Scoring, score_in_parts, score_page
 from pithbench.runs.observer import Observer
-from pithbench.runs.plan.selection import NAMED_SKIPS, Selection, read_unchanged
+from pithbench.runs.plan.selection import NAMED_SKIPS, SelectedPages, read_unchanged
 from pithbench.runs.plan.tasks import Assignment
 from pithbench.runs.store.manifest import RUN, CorpusRecord, Manifest
 from pithbench.runs.store.outputs import Log, parse_reply
@@ -32,7 +32,7 @@ class ScoredPages:
     past_limits: list[str]
 
 
-Score = Callable[[Manifest, Selection, list[list[Log]], Scoring], Generator[ScoredPages]]
+Score = Callable[[Manifest, SelectedPages, list[list[Log]], Scoring], Generator[ScoredPages]]
 
 
 def scoring_timeout(manifest: Manifest) -> float:
@@ -103,7 +103,7 @@ def score_run(
     return Run(run.path, manifest)
 
 
-def write_pages(run: Run, selection: Selection) -> None:
+def write_pages(run: Run, selection: SelectedPages) -> None:
     with replacing(run.pages_file(selection.record)) as stream:
         stream.writelines(selection.index.lines())
 

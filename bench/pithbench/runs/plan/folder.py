@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pithbench.errors import DifferentRun, InputError
 from pithbench.runs.plan import differences
-from pithbench.runs.plan.selection import Selection
+from pithbench.runs.plan.selection import SelectedPages
 from pithbench.runs.plan.tasks import assignments
 from pithbench.runs.store.manifest import RUN, CorpusRecord, Manifest
 from pithbench.runs.store.run import OUTPUTS, Run, open_run
@@ -66,7 +66,7 @@ def find(folder: Path) -> Run | None:
 
 
 @contextmanager
-def claim(folder: Path, manifest: Manifest, selections: list[Selection]) -> Iterator[Run]:
+def claim(folder: Path, manifest: Manifest, selections: list[SelectedPages]) -> Iterator[Run]:
     """Hold `folder` for this run alone. Yields the stored run if it is the same one."""
     with locked(folder):
         run = find(folder)
@@ -84,7 +84,7 @@ def claim(folder: Path, manifest: Manifest, selections: list[Selection]) -> Iter
         yield run
 
 
-def _owns_its_outputs(run: Run, selections: list[Selection]) -> bool:
+def _owns_its_outputs(run: Run, selections: list[SelectedPages]) -> bool:
     """Whether the checks in the logs, if there are any, vouch for a manifest written anew."""
     if not {*run.path.glob(f"{OUTPUTS}/*/*.[0-9]*.jsonl")} <= {*run.log_files()}:
         return False
@@ -98,7 +98,7 @@ def _owns_its_outputs(run: Run, selections: list[Selection]) -> bool:
     return True
 
 
-def _differences(run: Run, new: Manifest, selections: list[Selection]) -> Iterator[str]:
+def _differences(run: Run, new: Manifest, selections: list[SelectedPages]) -> Iterator[str]:
     old = run.manifest
     for name, before, after in differences.changed_values(_outline(old), _outline(new)):
         yield f"{name} was {before} and is now {after}"
@@ -114,7 +114,7 @@ def _differences(run: Run, new: Manifest, selections: list[Selection]) -> Iterat
                 yield f"{corpus.name} has {cause}"
 
 
-def changed_pages(run: Run, corpus: CorpusRecord, selection: Selection) -> str | None:
+def changed_pages(run: Run, corpus: CorpusRecord, selection: SelectedPages) -> str | None:
     """How the pages' ids or HTML differ from those that the run extracted, if they do."""
     if corpus.pages_fingerprint == selection.record.pages_fingerprint:
         return None
@@ -124,13 +124,13 @@ def changed_pages(run: Run, corpus: CorpusRecord, selection: Selection) -> str |
     return f"{corpus.name} has {', '.join(causes)}"
 
 
-def changed_gold(run: Run, selections: Sequence[Selection]) -> list[str]:
+def changed_gold(run: Run, selections: Sequence[SelectedPages]) -> list[str]:
     """How the gold differs from what the run has recorded, for each corpus where it does."""
     pairs = zip(run.manifest.corpora, selections, strict=True)
     return [found for pair in pairs if (found := _changed_gold(run, *pair))]
 
 
-def _changed_gold(run: Run, corpus: CorpusRecord, selection: Selection) -> str | None:
+def _changed_gold(run: Run, corpus: CorpusRecord, selection: SelectedPages) -> str | None:
     now, later = selection.record, corpus.later_gold is not None
     is_same = corpus.gold_fingerprint == now.gold_fingerprint
     if is_same and corpus.later_gold in (None, now.later_gold):

@@ -24,12 +24,12 @@ NAMED_SKIPS = 5
 Scan = Callable[[], Iterable[Page | Skipped]]
 #: Reads a scan into the entries of its chosen pages, and what it skipped.
 Lister = Callable[[Scan], Iterable[Json | Skipped]]
-#: Has others list a corpus part by part, if they can.
-Elsewhere = Callable[[Corpus, Lister], Iterable[tuple[Scan, Iterable[Json | Skipped]]] | None]
+#: Lists a corpus's shards on a cluster. It gives None if the workers cannot read them.
+ShardLister = Callable[[Corpus, Lister], Iterable[tuple[Scan, Iterable[Json | Skipped]]] | None]
 
 
 @dataclass(frozen=True)
-class Selection:
+class SelectedPages:
     """`shards` are the parts that other machines can read, with their pages' positions."""
 
     corpus: Corpus
@@ -75,14 +75,14 @@ def select(
     corpus_slug: str,
     settings: Settings,
     observer: Observer,
-    elsewhere: Elsewhere | None = None,
-) -> Selection:
+    list_shards: ShardLister | None = None,
+) -> SelectedPages:
     """Read the corpus once. Bad input shows here, before anything is written."""
     observer.begin(f"reading {corpus.name}", None)
     choice = tags.choose(settings.where, (page.id for page in corpus.pages()))
     lister = partial(_list, choice, corpus.path)
-    # A few pages are found sooner here than a whole corpus is divided there.
-    parts = elsewhere(corpus, lister) if elsewhere and not settings.limit else None
+    # Dividing a corpus into shards reads all of it, which a limit is meant to avoid.
+    parts = list_shards(corpus, lister) if list_shards and not settings.limit else None
     tally = _Tally(observer)
     shards: list[tuple[Scan, range]] = []
 
@@ -114,7 +114,7 @@ def select(
         truncated=tally.truncated,
         later_gold={name: f"{digest:016x}" for name, digest in sorted(tally.later_gold.items())},
     )
-    return Selection(corpus, choice, record, index, shards)
+    return SelectedPages(corpus, choice, record, index, shards)
 
 
 def _list(choice: tags.Choice, corpus: Path | None, scan: Scan) -> Iterator[Json | Skipped]:

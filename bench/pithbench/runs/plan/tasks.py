@@ -10,11 +10,11 @@ from typing import TypeVar
 
 from pithbench import tags
 from pithbench.runs.observer import Observer
-from pithbench.runs.plan.selection import Selection, read_unchanged
+from pithbench.runs.plan.selection import SelectedPages, read_unchanged
 from pithbench.runs.store.outputs import Log
 from pithbench.runs.store.run import Run
 from pithbench.storage.files import Json
-from pithbench.workers.memory import Budget, Seat
+from pithbench.workers.memory import Budget, WorkerSlot
 from pithbench_adapters import OVER_MEMORY, Extractor, Limits, Reply, Worker
 from pithbench_corpora import Page
 
@@ -50,7 +50,7 @@ class Assignment:
     """One pass over one corpus, with the replies that it has so far."""
 
     of: Pass
-    selection: Selection
+    selection: SelectedPages
     log: Log
 
     def pending(self) -> Iterator[tuple[Page, Json]]:
@@ -58,7 +58,7 @@ class Assignment:
         return ((page, entry) for at, page, entry in self.selection.pages() if at not in self.log)
 
 
-def assignments(run: Run, selections: Sequence[Selection]) -> list[Assignment]:
+def assignments(run: Run, selections: Sequence[SelectedPages]) -> list[Assignment]:
     return [
         Assignment(
             Pass(extractor.spec, repeat),
@@ -71,17 +71,17 @@ def assignments(run: Run, selections: Sequence[Selection]) -> list[Assignment]:
     ]
 
 
-def worker_seat(
+def worker_slot(
     extractor: Extractor,
     hash_seed: int,
     timeout_s: float,
     budget: Budget,
     cancel: threading.Event | None = None,
-) -> Seat[Worker]:
+) -> WorkerSlot[Worker]:
     def start(memory_mb: int) -> Worker:
         return Worker(extractor, Limits(timeout_s, memory_mb), hash_seed, cancel)
 
-    return Seat(budget, start, overflowed)
+    return WorkerSlot(budget, start, overflowed)
 
 
 def overflowed(outcome: object) -> bool:
@@ -89,12 +89,12 @@ def overflowed(outcome: object) -> bool:
     return OVER_MEMORY in ((outcome.error or "") if isinstance(outcome, Reply) else str(outcome))
 
 
-def extract(seat: Seat[Worker], page: Page, entry: Json, extras: Collection[str]) -> Reply:
+def extract(slot: WorkerSlot[Worker], page: Page, entry: Json, extras: Collection[str]) -> Reply:
     """The worker gets the page's text, address, id and language, and never its gold."""
     if problem := entry.get("problem"):
         return Reply(status="limit", text="", error=problem)
     html, language = read_unchanged(page, entry), tags.language(page.tags)
-    return seat.do(lambda worker: worker.extract(html, page.url, page.id, extras, language))
+    return slot.do(lambda worker: worker.extract(html, page.url, page.id, extras, language))
 
 
 class Recorder:

@@ -16,7 +16,7 @@ PREDICTOR = "readerable"
 
 
 @dataclass(frozen=True)
-class Lab:
+class Prober:
     """`worker` stays warm for all experiments. Other settings get a worker of their own."""
 
     extractor: Extractor
