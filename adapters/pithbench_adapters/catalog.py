@@ -239,6 +239,14 @@ _ADAPTERS = (
         uses=("urllib3", "turbohtml", "w3lib"),
     ),
     Adapter(
+        "rules",
+        "Your selectors for each site",
+        driver="rules",
+        package=OWN_PACKAGE,
+        parsers=("selectolax",),
+        uses=("selectolax", "ada-url"),
+    ),
+    Adapter(
         "all-text",
         "All visible text: the floor",
         driver="all_text",

@@ -1,0 +1,1 @@
+"""Site rules: gold from them, and inferring them from labels, votes and repeats."""

@@ -1,0 +1,92 @@
+"""Gold from site rules.
+
+A corpus's pages only carry their rules. These are applied as a page is labelled, since parsing
+belongs in a process with limits of time and memory.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, fields, replace
+from functools import partial
+from typing import Any, Literal
+
+from pithbench.markup.document import parse_page
+from pithbench.score.labels import Labels, label_page
+from pithbench_adapters.child.converters import html_to_markdown
+from pithbench_corpora import Corpus, Gold, Page, Shard, Skipped, UnreadablePage
+from pithbench_rules import Rule, Rules, find_content, host_of
+
+#: `unmatched`: the page's host has rules, and none matches. `none`: it has no rules.
+RuleState = Literal["confirmed", "unconfirmed", "unmatched", "none"]
+
+
+@dataclass(frozen=True)
+class RuleGold(Gold):
+    """The gold of a page without gold text, and the rules that are to give it that."""
+
+    rules: tuple[Rule, ...] = ()
+    host_has_rules: bool = False
+
+    def parts(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        first, later = _plain(self).parts()
+        return first | ({"rules": [r.digest for r in self.rules]} if self.rules else {}), later
+
+
+def with_rules(corpus: Corpus, rules: Rules) -> Corpus:
+    """The corpus with gold from `rules` for each page that has no gold text or Markdown."""
+    shards = corpus.shards
+
+    def ruled_shards() -> Iterator[Shard]:
+        return (partial(_scan, shard, rules) for shard in (shards() if shards else ()))
+
+    scan = partial(_scan, corpus.scan, rules)
+    return replace(corpus, scan=scan, shards=ruled_shards if shards else None)
+
+
+def has_own_text(gold: Gold) -> bool:
+    return gold.text is not None or gold.markdown is not None
+
+
+def label_with_rules(
+    gold: Gold, html: str, url: str | None = None, structure: bool = False
+) -> tuple[Labels, RuleState | None]:
+    """`label_page` for any gold, with what its rules did. That is None for other gold."""
+    if not isinstance(gold, RuleGold):
+        return label_page(gold, html, url, structure), None
+    plain, markdown = _plain(gold), None
+    state: RuleState = "unmatched" if gold.host_has_rules else "none"
+    try:
+        tree = parse_page(html if gold.rules else "")
+    except UnreadablePage as refusal:
+        return replace(label_page(plain, html, url, structure), problem=str(refusal)), state
+    if content := find_content(gold.rules, tree):
+        state = "confirmed" if content.rule.confirmed else "unconfirmed"
+        plain = replace(plain, text=content.text)
+        if structure:
+            base = "".join(node.html or "" for node in tree.css("base[href]")[:1])
+            markdown = html_to_markdown(base + content.html(), url)
+    del tree, content
+    # The structure is read from the page's own elements and not from that Markdown, which would
+    # favour the extractors that use the same converter.
+    labels = label_page(plain, html, url, structure)
+    return replace(labels, gold=replace(plain, markdown=markdown)), state
+
+
+def _scan(scan: Shard, rules: Rules) -> Iterator[Page | Skipped]:
+    for item in scan():
+        if isinstance(item, Page) and not has_own_text(item.gold):
+            address = item.url or item.host
+            gold = RuleGold(
+                **_fields(item.gold),
+                rules=rules.of_page(address),
+                host_has_rules=bool(rules.of_host(host_of(address))),
+            )
+            item = replace(item, gold=gold)
+        yield item
+
+
+def _fields(gold: Gold) -> dict[str, Any]:
+    return {field.name: getattr(gold, field.name) for field in fields(Gold)}
+
+
+def _plain(gold: Gold) -> Gold:
+    return Gold(**_fields(gold))
