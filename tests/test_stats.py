@@ -5,7 +5,8 @@ import pytest
 from scipy import stats as reference
 
 from pithbench.score import METRICS
-from pithbench.stats import MAX_UNITS, estimate, holm, paired, smallest_p
+from pithbench.stats import estimate, holm, paired, smallest_p
+from pithbench.stats.intervals import MAX_UNITS
 
 MEAN, RATIO = METRICS["word-f1"], METRICS["block-leak"]
 

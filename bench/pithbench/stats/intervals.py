@@ -1,53 +1,53 @@
-"""Seeded intervals and paired tests. Sites are resampled where they are known, else pages."""
+"""The interval of one figure, and the paired test of two."""
 
 import math
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pithbench.figure import Change, Figure
 from pithbench.score.metrics import Floats, Metric
-
-Groups = Sequence[str] | Sequence[int] | NDArray[Any]
-Numbers = NDArray[np.intp]
+from pithbench.stats.groups import (
+    Groups,
+    WithinSites,
+    effective_sites,
+    site_numbers,
+    strata,
+    summed,
+)
 
 CONFIDENCE = 0.95
+TAIL = (1 - CONFIDENCE) / 2
 BOOTSTRAP_RESAMPLES = 2000
 # The smallest p is 0.0001, which Holm's correction leaves under 0.05 for up to 499 pairs.
 PERMUTATIONS = 9999
 # More units than this are dealt at random into this many groups, which are resampled instead.
 MAX_UNITS = 2048
+_FEWEST_DEALT = 32
 
-_SEED = 0
+SEED = 0
 # Sums of the same numbers in another order can differ in their last digits.
 _DIGITS = 12
-_TIE = 1e-12
+TIE = 1e-12
 # The 97.5th percentile of Student's t by degrees of freedom. It is nearly linear in their inverse.
 _STUDENT = {math.inf: 1.96, 20: 2.086, 10: 2.228, 5: 2.571, 3: 3.182, 2: 4.303, 1: 12.706}
-# Where one site holds most pages, the resamples without it are already far apart.
-_FEWEST_EFFECTIVE = 4
 
 
 def estimate(metric: Metric, terms: Floats, groups: Groups | None = None) -> Figure:
-    """The metric over pages, one row of `terms` each, with a percentile bootstrap interval.
-
-    `groups` names each page's site. Pages of one site are then drawn together, unless all are.
-    """
+    """The metric over pages, one row of `terms` each, with a percentile bootstrap interval."""
     if not len(terms):
         return Figure(math.nan)
     value = float(metric.value(terms.sum(axis=0)))
-    sites = _numbered(groups)
-    resampled = _resampled(metric, _by_site(terms, sites))
-    return Figure(value, *_interval(value, resampled, _widening(sites), (0, _ceiling(resampled))))
+    resampled = _resampled(metric, terms, groups)
+    return Figure(value, *_interval(value, resampled, _widening(groups), (0, _ceiling(resampled))))
 
 
 def paired(
     metric: Metric, base_terms: Floats, new_terms: Floats, groups: Groups | None = None
 ) -> Change:
-    """Compare two extractors on the same pages, in the same order. `groups` is as above."""
+    """Compare two extractors on the same pages, in the same order."""
     if base_terms.shape != new_terms.shape:
         raise ValueError("a paired test needs the same pages on both sides")
     if not len(base_terms):
@@ -55,16 +55,15 @@ def paired(
     base, new = base_terms.sum(axis=0), new_terms.sum(axis=0)
     was, now = float(metric.value(base)), float(metric.value(new))
     value = now - was
-    sites = _numbered(groups)
-    before, after = (_resampled(metric, _by_site(t, sites)) for t in (base_terms, new_terms))
+    before, after = (_resampled(metric, terms, groups) for terms in (base_terms, new_terms))
     most = max(_ceiling(before), _ceiling(after))
-    low, high = _interval(value, after - before, _widening(sites), (-most, most))
+    low, high = _interval(value, after - before, _widening(groups), (-most, most))
 
     # If the two were alike, swapping their results on any sites would change nothing.
-    changes = _by_site(new_terms - base_terms, sites)
+    changes = summed(new_terms - base_terms, site_numbers(groups))
     moved = _swapped_sums(_units(changes[changes.any(axis=1)]))
     chance = metric.value(new - moved) - metric.value(base + moved)
-    smaller = np.abs(chance) < abs(value) - _TIE
+    smaller = np.abs(chance) < abs(value) - TIE
     return Change(value, low, high, base=was, new=now, p=float(np.mean(~smaller)))
 
 
@@ -83,36 +82,25 @@ def holm(ps: Sequence[float]) -> list[float]:
     return adjusted
 
 
-def _numbered(groups: Groups | None) -> Numbers | None:
-    """Each page's site as a number from 0. A lone site cannot be resampled; its pages can."""
-    if groups is None:
-        return None
-    names, numbers = np.unique(groups, return_inverse=True)
-    return numbers if len(names) > 1 else None
-
-
-def _by_site(terms: Floats, sites: Numbers | None) -> Floats:
-    if sites is None:
-        return terms
-    return np.column_stack([np.bincount(sites, weights=column) for column in terms.T])
-
-
-def _widening(sites: Numbers | None) -> float:
-    """By how much a bootstrap of few sites is too narrow: Student's t against the normal.
-
-    Sites of unequal size count as fewer, by Kish's effective sample size.
-    """
-    if sites is None:
+def _widening(groups: Groups | None) -> float:
+    """By how much a bootstrap of few sites, or within small ones, is too narrow."""
+    if isinstance(groups, WithinSites):
+        units = float(len(groups.sites))
+        freedom = units - 1 - int(strata(groups, len(groups.sites)).max())
+    elif (sites := site_numbers(groups)) is not None:
+        units = effective_sites(sites)
+        freedom = units - 1
+    else:
         return 1.0
-    sizes = np.bincount(sites)
-    effective = max(sizes.sum() ** 2 / (sizes**2).sum(), min(len(sizes), _FEWEST_EFFECTIVE))
-    t = np.interp(1 / (effective - 1), [1 / df for df in _STUDENT], list(_STUDENT.values()))
-    return float(math.sqrt(effective / (effective - 1)) * t / _STUDENT[math.inf])
+    if freedom < 1:
+        return 1.0
+    t = np.interp(1 / freedom, [1 / df for df in _STUDENT], list(_STUDENT.values()))
+    return float(math.sqrt(units / freedom) * t / _STUDENT[math.inf])
 
 
 def _ceiling(values: Floats) -> float:
     """A share ends at 1, and a count such as tokens nowhere."""
-    return math.inf if (values > 1 + _TIE).any() else 1.0
+    return math.inf if (values > 1 + TIE).any() else 1.0
 
 
 def _interval(
@@ -121,32 +109,40 @@ def _interval(
     defined = resampled[~np.isnan(resampled)]
     if not len(defined):
         return None, None
-    tail = (1 - CONFIDENCE) / 2
-    ends = np.quantile(defined, [tail, 1 - tail])
+    ends = np.quantile(defined, [TAIL, 1 - TAIL])
     if widening > 1:
         ends = np.clip(value + widening * (ends - value), *possible)
     low, high = ends.round(_DIGITS).tolist()
     return min(low, value), max(high, value)
 
 
-def _units(terms: Floats) -> Floats:
-    if len(terms) <= MAX_UNITS:
+def _units(terms: Floats, most: int = MAX_UNITS) -> Floats:
+    if len(terms) <= most:
         return terms
-    return _by_site(terms, np.random.default_rng(_SEED).permutation(len(terms)) % MAX_UNITS)
+    return summed(terms, np.random.default_rng(SEED).permutation(len(terms)) % most)
 
 
-def _resampled(metric: Metric, terms: Floats) -> Floats:
-    units = _units(terms)
-    return metric.value(_product(_bootstrap_weights(len(units)), units))
+def _resampled(metric: Metric, terms: Floats, groups: Groups | None) -> Floats:
+    units = summed(terms, site_numbers(groups))
+    within = strata(groups, len(units))
+    parts = [units[within == number] for number in range(within.max() + 1)]
+    # Each site has its share of the most units, and at least as many as show a spread well.
+    parts = [
+        _units(part, max(MAX_UNITS * len(part) // len(units), _FEWEST_DEALT)) for part in parts
+    ]
+    weights = _bootstrap_weights(tuple(map(len, parts)))
+    return metric.value(_product(weights, np.concatenate(parts)))
 
 
 @lru_cache(maxsize=2)
-def _bootstrap_weights(units: int) -> Floats:
-    """How often each resample draws each unit."""
-    rng = np.random.default_rng(_SEED)
-    weights = np.empty((BOOTSTRAP_RESAMPLES, units))
+def _bootstrap_weights(sizes: tuple[int, ...]) -> Floats:
+    """How often each resample draws each unit, where it draws within sets of these sizes."""
+    rng = np.random.default_rng(SEED)
+    ends = np.repeat(np.cumsum(sizes), sizes)
+    starts = ends - np.repeat(sizes, sizes)
+    weights = np.empty((BOOTSTRAP_RESAMPLES, len(ends)))
     for row in weights:
-        row[:] = np.bincount(rng.integers(units, size=units), minlength=units)
+        row[:] = np.bincount(rng.integers(starts, ends), minlength=len(ends))
     return weights
 
 
@@ -161,7 +157,7 @@ def _swapped_sums(changes: Floats) -> Floats:
 
 @cache
 def _random_swaps() -> NDArray[np.bool_]:
-    rng = np.random.default_rng(_SEED)
+    rng = np.random.default_rng(SEED)
     swaps = rng.integers(2, size=(PERMUTATIONS + 1, MAX_UNITS), dtype=np.bool_)
     swaps[0] = False  # What was observed counts too, so p is never 0.
     return swaps
