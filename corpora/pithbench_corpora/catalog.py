@@ -74,6 +74,14 @@ CATALOG: Mapping[str, Entry] = {
         load=partial(builtin.load_cases, name="reported-2"),
         published_metric="snippet-f1",
     ),
+    "reported-3": Entry(
+        about="More such pages: manuals, wikis, threads and modern markup; snippets",
+        pages=27,
+        credit="The pithbench authors; model-labelled",
+        licence="Apache-2.0",
+        load=partial(builtin.load_cases, name="reported-3"),
+        published_metric="snippet-f1",
+    ),
     "structured": Entry(
         about="Technical pages as real documentation tools render them; exact gold Markdown",
         pages=44,
