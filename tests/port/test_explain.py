@@ -1,6 +1,7 @@
 """`explain`, from Python and from the command line."""
 
 import json
+from pathlib import Path
 
 import pytest
 from rich.cells import cell_len
@@ -98,6 +99,21 @@ def test_the_command_takes_options_and_prints_json(cli, tmp_path):
     done = cli("explain", file, "-e", "readability,sibling_max_link_density=0.1", "--format=json")
     last = json.loads(done.stdout)["blocks"][-1]
     assert (last["kept"], last["rule"]) == (False, "sibling-paragraph")
+
+
+def shape(value):
+    if isinstance(value, dict):
+        return {key: shape(one) for key, one in value.items()}
+    return [shape(value[0])] if isinstance(value, list) and value else type(value)
+
+
+@pytest.mark.parametrize("spec", ["readability", "pith"])
+def test_json_of_version_1_keeps_its_fields(cli, spec):
+    samples = Path(__file__).parent / "data"
+    stored = json.loads((samples / f"explain-1-{spec}.json").read_bytes())
+    found = json.loads(cli("explain", samples / "page.html", "-e", spec, "--format=json").stdout)
+    assert (found["format"], shape(found)) == (1, shape(stored))
+    assert found["article"] == stored["article"]
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,7 @@ _FORMATTING_TAGS = (
 _MAX_ALIKE = 3
 _IMPLIED = {"td": 2, "th": 2, "tr": 1, "col": 1}
 _ATTRIBUTES = r"""(?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?)?+)*+"""
-# One that is closed before any other tag is never reopened.
+# A formatting element that is closed before any other tag is never reopened, so it is not matched.
 _MAY_REOPEN = re.compile(
     rf"<(?=[bcefinstu])(({'|'.join(_FORMATTING_TAGS)})(?=[\s/>]){_ATTRIBUTES})(?!>[^<]*+</\2>)",
     re.IGNORECASE | re.ASCII,
@@ -35,7 +35,8 @@ _TOKEN = re.compile(
     rf"|<(/?)([a-z][^\s/>]*+)({_ATTRIBUTES})",
     re.IGNORECASE | re.ASCII | re.DOTALL,
 )
-# A copy of an element costs as much again for each few attributes, and for each long value.
+# A reopened element takes more memory the more attributes it has. So it counts as one more element
+# for every few attributes, and for every so many characters of its tag.
 _ATTRIBUTES_PER_ELEMENT = 3
 _CHARACTERS_PER_ELEMENT = 300
 _MAX_MEASUREMENTS = 12
@@ -85,7 +86,7 @@ def _too_many() -> LimitError:
 def _most_elements_per_tag(html: str) -> int:
     alike = Counter(tag for tag, _ in _MAY_REOPEN.findall(html))
     reopened = sum(_weight(tag) * min(count, _MAX_ALIKE) for tag, count in alike.items())
-    # Besides these: the tag itself, those that it implies, and a link, which is reopened too.
+    # A tag also adds its own element, those that it implies, and one reopened <a>.
     return reopened + 1 + max(_IMPLIED.values()) + 1
 
 
@@ -94,7 +95,9 @@ def _weight(tag: str) -> int:
 
 
 def _refuse_runaway_growth(html: str) -> None:
-    """Parse the start of the page each time that it may have passed the limit, and count."""
+    """Estimate the tree's size tag by tag. Whenever the estimate passes the limit, parse the page
+    up to that tag and count its elements, since the estimate can be too high.
+    """
     size = reopened = measurements = 0
     sample: tuple[int, int, int] | None = None
     for tags, (end, own, copies, weight) in enumerate(_growth_by_tag(html)):
@@ -113,9 +116,10 @@ def _refuse_runaway_growth(html: str) -> None:
 
 
 def _runs_away(html: str, end: int, tags: int, forecast: int) -> bool:
-    """Whether the forecast for the whole page passes the limit, scaled by how its start came true.
+    """Whether the page is far over the limit, judged without building a tree that large.
 
-    That spares building a tree as large as the limit.
+    The first `end` characters were estimated to reopen `forecast` elements. The true count there
+    corrects the estimate for the whole page.
     """
     copies = _count_elements(_parse_unless_deep(html[:end], tags)) - tags
     totals = accumulate(copies for _, _, copies, _ in _growth_by_tag(html))
@@ -125,7 +129,9 @@ def _runs_away(html: str, end: int, tags: int, forecast: int) -> bool:
 
 
 def _growth_by_tag(html: str) -> Iterator[tuple[int, int, int, int]]:
-    """Each tag's position, the most that it adds itself and in copies, and a copy's weight."""
+    """For each tag: its position, the elements that it adds, the most that the parser reopens for
+    it, and how many elements each of those counts as.
+    """
     unclosed: defaultdict[str, list[str]] = defaultdict(list)
     alike: Counter[str] = Counter()
     count = weight = 0
@@ -145,7 +151,7 @@ def _growth_by_tag(html: str) -> Iterator[tuple[int, int, int, int]]:
         elif name == "table" and not closing:
             outer_cells.append((unclosed, alike, count, weight))
         elif name in ("td", "th") and not closing and outer_cells:
-            # A cell starts afresh, and what it leaves open ends with it.
+            # Formatting from outside is not reopened in a cell, nor a cell's own after it.
             unclosed, alike, count, weight = defaultdict(list), Counter(), 0, 0
         elif name == "table" and outer_cells:
             unclosed, alike, count, weight = outer_cells.pop()
@@ -165,7 +171,7 @@ def _parse_unless_deep(html: str, tags: int) -> LexborHTMLParser:
     """
     depth = 0
     ends = range(_PROBE_CHARACTERS, len(html), _PROBE_CHARACTERS)
-    # Any tag may search all the open elements, but only a start tag adds one.
+    # Parsing takes at most the number of tags times the depth, which only start tags add to.
     is_quick = (
         tags <= _ALWAYS_QUICK_TAGS or tags * (tags - html.count("</")) <= _ALWAYS_QUICK_TAGS**2
     )
@@ -179,7 +185,7 @@ def _parse_unless_deep(html: str, tags: int) -> LexborHTMLParser:
 
 
 def _depth_at_end(html: str) -> int:
-    # The content of a template is not among its children, but costs as much to parse.
+    # Nesting inside a <template> is as slow to parse, but is not among its children: use <div>.
     node = parse_trusted(html.replace("<template", "<div").replace("</template", "</div")).body
     depth = 0
     while node is not None and (node := node.last_child) is not None:
