@@ -1,6 +1,5 @@
 """From files to bytes and text, within the size limit."""
 
-import gzip
 import io
 import json
 import lzma
@@ -10,11 +9,15 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Literal, Protocol, cast
+from typing import IO, Literal, Protocol
 
+from frostwork.encoding import autodetect_encoding, codec_name
 from w3lib.encoding import html_to_unicode
 
+from pithbench_corpora.compression import Bomb, Damaged, decompressed
+from pithbench_corpora.compression import without_compression as without_compression
 from pithbench_corpora.page import CorpusError, UnreadablePage
 
 # Six times the largest page of the public corpora. It counts bytes once decompressed.
@@ -24,9 +27,13 @@ MAX_ROW_CHARS = 2 * MAX_PAGE_BYTES
 OVER_LIMIT = f"is over the size limit of {MAX_PAGE_BYTES // 10**6} MB"
 NOT_UNICODE = "is not UTF-8 or UTF-16 text; save the file as UTF-8"
 
-GZIP_MAGIC = b"\x1f\x8b"
-READ_ERRORS = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+READ_ERRORS = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, Damaged, Bomb)
 _UNDECODED = re.compile("[\0\udc80-\udcff]")
+_SAMPLE_BYTES = 1 << 18
+# So few letters cannot tell the Latin code pages apart. The address of a Western site then makes
+# the detector choose Windows-1252, which is by far the most common.
+_FEW_LETTERS = 20
+_WESTERN_SITE = "http://example.us/"
 
 
 class Readable(Protocol):
@@ -38,21 +45,43 @@ class Readable(Protocol):
     def open(self, mode: Literal["rb"], /) -> IO[bytes]: ...
 
 
+@dataclass(frozen=True)
+class InMemory:
+    """Bytes that are read as a file's would be. `name` is their place."""
+
+    name: str
+    data: bytes
+
+    def __str__(self) -> str:
+        return self.name
+
+    def open(self, mode: Literal["rb"], /) -> IO[bytes]:
+        return io.BytesIO(self.data)
+
+
 @contextmanager
-def open_bytes(path: Readable, offset: int = 0) -> Iterator[io.BufferedReader | gzip.GzipFile]:
-    """A file's bytes, decompressed if it is gzipped."""
-    with cast(io.BufferedReader, path.open("rb")) as file:
+def open_bytes(
+    path: Readable, offset: int = 0, *, up_to_cut: bool = False
+) -> Iterator[io.BufferedReader]:
+    """A file's bytes, decompressed if they are compressed. Reading raises `READ_ERRORS`."""
+    with path.open("rb") as file:
         if offset:
             file.seek(offset)
-        yield gzip.GzipFile(fileobj=file) if file.peek(2).startswith(GZIP_MAGIC) else file
+        with decompressed(file, up_to_cut=up_to_cut) as stream:
+            yield stream
 
 
 @contextmanager
-def open_text(path: Readable) -> Iterator[io.TextIOWrapper]:
-    """A Unicode file's text, with any BOM and line ends. Check it with `is_undecoded`."""
+def open_text(path: Readable, *, legacy: bool = False) -> Iterator[io.TextIOWrapper]:
+    """A Unicode file's text, with any BOM and line ends. Check it with `is_undecoded`.
+
+    With `legacy`, the file may also be in a code page, as spreadsheets and editors save it.
+    """
     try:
         with open_bytes(path) as stream:
-            encoding = json.detect_encoding(stream.peek(4)[:4])
+            encoding: str = json.detect_encoding(stream.peek(4)[:4])
+            if legacy and encoding == "utf-8":
+                encoding = _code_page(path)
             # Bad bytes are kept as escapes, so that the caller can name their line.
             with io.TextIOWrapper(stream, encoding, errors="surrogateescape") as text:
                 yield text
@@ -60,6 +89,22 @@ def open_text(path: Readable) -> Iterator[io.TextIOWrapper]:
         raise CorpusError(f"{path} {NOT_UNICODE}") from error
     except READ_ERRORS as error:
         raise CorpusError(cannot_read(path, error)) from error
+
+
+def _code_page(path: Readable) -> str:
+    """The encoding that a browser would see in the first lines that are not ASCII."""
+    sample = bytearray()
+    with open_bytes(path) as stream:
+        while len(sample) < _SAMPLE_BYTES and (lines := stream.read(1 << 14)):
+            lines += stream.readline(_SAMPLE_BYTES)
+            sample += b"" if lines.isascii() else lines
+    text = sample.decode(errors="replace")
+    bad = text.count("\ufffd")
+    # UTF-8 with a few bad bytes is damaged. Any code page would garble the rest of it.
+    if len(text) - len(text.encode("ascii", "ignore")) >= 2 * bad:
+        return "utf-8"
+    hint = _WESTERN_SITE if bad < _FEW_LETTERS else None
+    return str(codec_name(autodetect_encoding(bytes(sample), url=hint)))
 
 
 def file_name(name: str) -> str:
@@ -76,6 +121,8 @@ def is_undecoded(text: str) -> bool:
 
 
 def cannot_read(path: object, error: Exception) -> str:
+    if isinstance(error, Bomb):
+        return f"{path} is over the limit: {error}; if you trust it, unpack it"
     if isinstance(error, OSError) and error.strerror:
         return f"cannot read {path}: {error.strerror}; check the path and its permissions"
     return f"{path} is damaged ({error}); copy or download it again"

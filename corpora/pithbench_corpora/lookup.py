@@ -8,7 +8,7 @@ from pathlib import Path
 from pithbench_corpora.catalog import CATALOG
 from pithbench_corpora.opening import open_corpus, silent
 from pithbench_corpora.own import open_page
-from pithbench_corpora.own.names import ARCHIVES, TABLES, Kind, identify
+from pithbench_corpora.own.names import ARCHIVES, CRAWLS, TABLES, identify
 from pithbench_corpora.own.pages import read_html
 from pithbench_corpora.own.tables.columns import Columns
 from pithbench_corpora.page import Corpus, CorpusError, Page
@@ -28,7 +28,7 @@ def find_page(
     if os.path.isdir(name):  # noqa: PTH112
         raise CorpusError(f"{text} is a folder; give one of its files, or {text}:ID")
     if os.path.exists(name):  # noqa: PTH110
-        if Path(name).is_file() and identify(Path(name)).kind in (*TABLES, *ARCHIVES, Kind.WARC):
+        if Path(name).is_file() and identify(Path(name)).kind in (*TABLES, *ARCHIVES, *CRAWLS):
             raise CorpusError(f"{text} holds many pages; name one as {text}:ID")
         try:
             return open_page(Path(name))

@@ -12,7 +12,7 @@ from pithbench_corpora.files import MAX_PAGE_BYTES
 from pithbench_corpora.own.folder import page_files
 from tests.corpora.helpers import HTML, TEXT, lines, pages, record, skipped, write
 
-UNICODE_FORMS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"]
 
 
 def test_nested_pages_in_any_case_with_gold_for_some(tmp_path):
@@ -50,14 +50,14 @@ def test_a_declared_legacy_encoding_is_honoured(tmp_path, encoding, text):
     assert pages(write(tmp_path, {"a.html": html.encode(encoding)}))["a"].read() == html
 
 
-@pytest.mark.parametrize("encoding", UNICODE_FORMS)
+@pytest.mark.parametrize("encoding", ENCODINGS)
 def test_gold_saved_by_windows_tools_reads_as_clean(tmp_path, encoding):
     gold = (TEXT + "\n").replace("\n", "\r\n").encode(encoding)
     assert pages(write(tmp_path, {"a.html": HTML, "a.txt": gold}))["a"].gold.text == TEXT
 
 
 def test_undecodable_gold_is_named_with_its_line(tmp_path):
-    write(tmp_path, {"a.html": HTML, "a.txt": f"plain\n{TEXT}".encode("cp1252")})
+    write(tmp_path, {"a.html": HTML, "a.txt": f"{TEXT[:-14]}\n".encode() + b"K\xf6ln"})
     with pytest.raises(CorpusError, match=r"a\.txt, line 2 is not UTF-8.*save the file as UTF-8"):
         pages(tmp_path)
 
@@ -134,9 +134,11 @@ def test_the_assets_of_a_removed_page_are_no_pages(tmp_path):
 def test_a_wget_mirror(tmp_path):
     names = ["about", "index.html?p=12", "view.php?id=3", "a.aspx", "b.SHTML", "index.html.1"]
     names += ["index.html@p=2", "release-1.2", "get.php?f=a.txt"]
+    names += ["Node.js", "St._Louis", "St.Louis", "Amazon.com", "File:Map.png"]
     others = ["style.css?v=2", "index.html.orig", "index.html~", "base.tpl", "README.md"]
     files = dict.fromkeys(["index.html", *names, *others], "\ufeff<!-- a -->\n" + HTML)
     files |= {"LICENSE": "Plain <b>text</b>", "feed": '<?xml version="1.0"?><rss><title>'}
+    files |= {"app.js": "let a = '<html>'", "row.xyz": "<div>", "logo.png": b"\x89PNG\r\n"}
     files |= {"index.txt": "home", "a.txt": "short", "view.php?id=3.txt": "long"}
     found = pages(write(tmp_path, files))
     assert set(found) == {"index", *names}
@@ -145,7 +147,7 @@ def test_a_wget_mirror(tmp_path):
         "a.aspx": "short",
         "view.php?id=3": "long",
     }
-    assert set(skipped(tmp_path)) == {*others, "LICENSE", "feed"}
+    assert set(skipped(tmp_path)) == {*others, "LICENSE", "feed", "app.js", "row.xyz", "logo.png"}
     assert skipped(write(tmp_path, {"robots.txt": ""}))["robots.txt"] == "not an HTML file"
     assert list(pages(tmp_path / "view.php?id=3")) == ["view.php?id=3"]
 

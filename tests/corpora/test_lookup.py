@@ -21,7 +21,7 @@ def test_a_file_of_any_name_with_the_gold_beside_it(folder):
     assert find_page(folder / "a.html").gold.text == TEXT
     assert find_page(folder / "b.bin").read() == HTML
     said = []
-    assert find_page(write(folder, {"a.txt": b"\xf6"}) / "a.html", said.append).read() == HTML
+    assert find_page(write(folder, {"a.txt": b"a\0\0"}) / "a.html", said.append).read() == HTML
     assert "without its gold" in said[0]
 
 

@@ -11,7 +11,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from pithbench_corpora import CorpusError, Gold, files, open_corpus, parse_columns
+from pithbench_corpora import CorpusError, Gold, files, open_corpus, parse_columns, read_rows
+from pithbench_corpora.own.tables import json_rows
 from tests.corpora.helpers import HTML, TEXT, URL, lines, pages, plain, skipped, write
 
 NAN = float("nan")
@@ -125,7 +126,7 @@ def test_csv_as_a_spreadsheet_saves_it(tmp_path, delimiter, encoding):
     [
         ("a.csv", "id,html\n\na,<p>one, two", "line 3 has 3 cells, and the header 2"),
         ("a.csv", 'id,html\na,"<p class="x">"', "line 2 is not valid CSV"),
-        ("a.csv", "id,html\na,Köln".encode("cp1252"), "line 2 is not UTF-8"),
+        ("a.csv", "id,html\na,Grüße\nb,".encode() + b"K\xf6ln", "line 3 is not UTF-8"),
         ("a.csv", "html,html\na,b", 'two columns named "html"'),
         ("a.csv", 'id,html\na,"' + "x\n" * 2000, "line 2 leaves a quote open, or is over"),
         ("a.json", '[{"html": ""}, 5]', "item 2 is not an object"),
@@ -167,3 +168,51 @@ def test_parquet_names_its_extra(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyarrow", None)
     with pytest.raises(CorpusError, match=r"install pithbench\[parquet\]"):
         pages(write(tmp_path, {"a.parquet": b""}) / "a.parquet")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1252", TEXT),
+        ("cp1252", "naïve, 20 °C"),
+        ("cp1250", "Wczoraj wieczorem mieszkańcy Łodzi zażądali, żeby władze naprawiły most. " * 3),
+        ("cp1251", "Привет, мир"),
+        ("cp932", "日本語です"),
+        ("gbk", "中文新闻内容"),
+    ],
+)
+def test_csv_in_the_code_page_of_a_spreadsheet(tmp_path, encoding, text):
+    html = f"<meta charset=utf-8><p>{text}"
+    content = as_csv([{"html": "<p>" * 20_000}, {"html": html}]).encode(encoding)
+    assert pages(write(tmp_path, {"a.csv": content}) / "a.csv")["2"].read() == html
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize(
+    "whole",
+    [
+        {"id": {"0": 1, "1": 2}, "html": {"0": HTML * 20, "1": HTML * 20}},
+        {"id": [1, 2], "html": [HTML * 20] * 2},
+        {"columns": ["id", "html"], "index": [0, 1], "data": [[1, HTML * 20], [2, HTML * 20]]},
+        {"schema": {}, "data": [{"html": HTML * 20}] * 2},
+        {"0": {"html": HTML * 20}, "1": {"html": HTML * 20}},
+    ],
+)
+def test_a_table_that_is_one_object_may_be_longer_than_a_row(tmp_path, monkeypatch, whole, indent):
+    path = write(tmp_path, {"a.json": json.dumps(whole, indent=indent)}) / "a.json"
+    expected = dict.fromkeys("12", HTML * 20)
+    assert {id: page.read() for id, page in pages(path).items()} == expected
+    monkeypatch.setattr(files, "MAX_ROW_CHARS", 2500)
+    assert {id: page.read() for id, page in pages(path).items()} == expected
+    monkeypatch.setattr(json_rows, "MAX_OBJECT_CELLS", 3)
+    with pytest.raises(CorpusError, match="is over the limit of"):
+        pages(path)
+
+
+def test_the_rows_of_any_table(table):
+    path = table([{"Question": "Why?", "answer": TEXT, "other": "x"}])
+    ((where, row),) = read_rows(path, ("question", "answer"), optional=("site",))
+    assert where.startswith(f"{path}, ")
+    assert row == {"question": "Why?", "answer": TEXT, "site": None}
+    with pytest.raises(CorpusError, match='has no column "reply", only Question, answer'):
+        list(read_rows(path, ("question", "reply")))

@@ -1,4 +1,4 @@
-"""The user's own pages: a folder or its archive, one page, a table or a WARC file."""
+"""The user's own pages: a folder or its archive, one page, a table or a crawl."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator
@@ -6,11 +6,20 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from pithbench_corpora.own import folder, shards, warc
+from pithbench_corpora.own import folder, har, shards, warc
 from pithbench_corpora.own.archives import open_archive
 from pithbench_corpora.own.folder import Loose, Packed, Part
 from pithbench_corpora.own.ids import Ids, Namer
-from pithbench_corpora.own.names import ARCHIVES, PAGES, TABLES, Kind, as_text, identify, split
+from pithbench_corpora.own.names import (
+    ARCHIVES,
+    CRAWLS,
+    PAGES,
+    TABLES,
+    Kind,
+    as_text,
+    identify,
+    split,
+)
 from pithbench_corpora.own.pages import read_html
 from pithbench_corpora.own.tables import Table, webmainbench
 from pithbench_corpora.own.tables.columns import Columns
@@ -20,7 +29,7 @@ from pithbench_corpora.page import Corpus, CorpusError, Page, Shard, Skipped
 Parts = Callable[[], Iterable[Part]]
 
 FORMATS = (
-    "HTML or MHTML; a table in JSON Lines, JSON, CSV or Parquet; WARC or WACZ; "
+    "HTML or MHTML; a table in JSON Lines, JSON, CSV or Parquet; WARC, WACZ or HAR; "
     "or a zip or tar archive"
 )
 
@@ -38,7 +47,7 @@ def open_path(path: Path, notify: Callable[[str], None], columns: Columns) -> Co
                 notify(f"Reading {index} as an index: the pages that it names get its ids and gold")
     elif kind in PAGES:
         parts = partial(folder.one_page, path)
-    elif kind in (*TABLES, *ARCHIVES, Kind.WARC):
+    elif kind in (*TABLES, *ARCHIVES, *CRAWLS):
         parts = partial(list, [Packed(path, "", Listing(path.parent, "", {}, []))])
         if kind in ARCHIVES:
             with open_archive(path) as top:
@@ -110,6 +119,8 @@ def _unpack(part: Packed, columns: Columns, ids: Namer) -> Iterator[Page | Skipp
     kind = split(part.path).kind
     if kind is Kind.WARC:
         yield from warc.scan(part.path, ids)
+    elif kind is Kind.HAR:
+        yield from har.scan(part.path, ids)
     elif kind in TABLES:
         yield from _table(part, columns).scan(ids)
     else:

@@ -187,7 +187,11 @@ def _open_tar(path: Path, room: int) -> Iterator[_Contents]:
     """A compressed tar can only be read in order, so it is copied to a file that can seek."""
     with tempfile.TemporaryFile() as spool, zipfile.ZipFile(spool, "w") as store:
         contents = _Contents(path, store, room)
-        with _reading(path), tarfile.open(path) as archive:
+        with (
+            _reading(path),
+            files.open_bytes(path) as stream,
+            tarfile.open(fileobj=stream, mode="r|") as archive,
+        ):
             for member in archive:
                 contents.admit(member.name, member.size)
                 entry = None

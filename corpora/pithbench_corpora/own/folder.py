@@ -26,6 +26,8 @@ from pithbench_corpora.own.tables.columns import Columns
 from pithbench_corpora.own.walk import LINK_OUT, Listing, list_folder, walk
 from pithbench_corpora.page import CorpusError, Page, Skipped
 
+_EXPORTS = (*TABLES, *ARCHIVES, Kind.HAR)
+
 
 @dataclass(frozen=True)
 class Loose:
@@ -46,7 +48,7 @@ class Loose:
 
 @dataclass(frozen=True)
 class Packed:
-    """A WARC file, table or archive in a folder. `inner` is its path from the top."""
+    """A crawl, table or archive in a folder. `inner` is its path from the top."""
 
     path: Source
     inner: str
@@ -58,7 +60,7 @@ Part = Loose | Packed | Skipped
 
 @dataclass(frozen=True)
 class Survey:
-    """The tables and archives of a folder that are read, and who drafted its gold."""
+    """The tables, HAR files and archives of a folder that are read, and who drafted its gold."""
 
     tables: tuple[Source, ...]
     archives: tuple[Source, ...]
@@ -71,7 +73,7 @@ def survey(root: Source, columns: Columns) -> Survey:
     has_pages = False
     drafted_by: dict[str, None] = {}
     for listing in walk(root):
-        names |= {p: name for p, name in listing.files.items() if name.kind in (*TABLES, *ARCHIVES)}
+        names |= {path: name for path, name in listing.files.items() if name.kind in _EXPORTS}
         has_pages |= any(name.kind in (*PAGES, Kind.WARC) for name in listing.files.values())
         drafted_by |= dict.fromkeys(listing.note.drafted_by if listing.note else ())
     indexes = [p for p, name in names.items() if name.kind is Kind.LINES and json_rows.is_index(p)]
@@ -80,7 +82,9 @@ def survey(root: Source, columns: Columns) -> Survey:
     if columns or not has_pages:
         candidates = (Table(p, root, columns) for p, name in names.items() if name.kind in TABLES)
         tables = [each.path for each in candidates if each.path in indexes or _holds_pages(each)]
-    if not has_pages and not tables and isinstance(root, Path):
+    if not has_pages:
+        archives = [path for path, name in names.items() if name.kind is Kind.HAR]
+    if not has_pages and not tables and not archives and isinstance(root, Path):
         archives = [path for path, name in names.items() if name.kind in ARCHIVES]
     return Survey(tuple(tables), tuple(archives), tuple(drafted_by))
 
@@ -192,6 +196,6 @@ def _why_skipped(name: Name) -> str:
         return DRAFT if name.stem.lower().endswith(DRAFT_SUFFIX) else "gold without a page"
     if name.kind is Kind.LINES:
         return 'JSON Lines without "html" or "file"'
-    if name.kind in (Kind.CSV, Kind.PARQUET, *ARCHIVES):
+    if name.kind in (Kind.CSV, Kind.PARQUET, Kind.HAR, *ARCHIVES):
         return "table or archive; give its own path to read it"
     return "not an HTML file"

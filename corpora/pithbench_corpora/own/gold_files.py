@@ -69,11 +69,11 @@ def read_gold(paths: Mapping[Kind, Source]) -> tuple[Gold, list[Skipped]]:
 
 
 def read_gold_text(path: files.Readable) -> str:
-    return _read(path).strip()
+    return _read(path, legacy=True).strip()
 
 
-def _read(path: files.Readable) -> str:
-    with files.open_text(path) as file:
+def _read(path: files.Readable, legacy: bool = False) -> str:
+    with files.open_text(path, legacy=legacy) as file:
         text = file.read(files.MAX_PAGE_BYTES + 1)
     if len(text) > files.MAX_PAGE_BYTES:
         raise CorpusError(f"{path} {files.OVER_LIMIT}; gold holds only the page's main text")

@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from pithbench_corpora import files
+from pithbench_corpora.compression import without_compression
 
 
 class Kind(Enum):
@@ -21,6 +22,7 @@ class Kind(Enum):
     CSV = auto()
     PARQUET = auto()
     WARC = auto()
+    HAR = auto()
     ZIP = auto()
     TAR = auto()
     OTHER = auto()
@@ -29,6 +31,7 @@ class Kind(Enum):
 PAGES = (Kind.PAGE, Kind.MHTML, Kind.MIRRORED)
 TABLES = (Kind.LINES, Kind.JSON, Kind.CSV, Kind.PARQUET)
 ARCHIVES = (Kind.ZIP, Kind.TAR)
+CRAWLS = (Kind.WARC, Kind.HAR)
 METADATA_ENDING = ".gold.json"
 
 _ENDINGS = {
@@ -37,25 +40,36 @@ _ENDINGS = {
     Kind.GOLD: (".txt",),
     Kind.MARKDOWN: (".md", ".markdown"),
     Kind.METADATA: (METADATA_ENDING,),
-    Kind.LINES: (".jsonl", ".ndjson"),
+    Kind.LINES: (".jsonl", ".ndjson", ".jl", ".jsonlines"),
     Kind.JSON: (".json",),
     Kind.CSV: (".csv", ".tsv"),
     Kind.PARQUET: (".parquet", ".pq"),
     Kind.WARC: (".warc",),
+    Kind.HAR: (".har",),
     Kind.ZIP: (".zip", ".wacz"),
-    Kind.TAR: (".tar", ".tgz", ".tar.bz2", ".tar.xz"),
+    Kind.TAR: (".tar", ".tgz", ".tbz2", ".txz", ".tzst"),
 }
 # wget keeps a query in the name, after "@" on Windows, and numbers a second copy.
 _QUERY = re.compile(r"\?.*|@[^.]*=.*|%3F.*|\.\d+$", re.IGNORECASE | re.DOTALL)
 _EXTENSION = re.compile(r"\.[a-z][a-z0-9]{0,9}~?$|~$", re.IGNORECASE)
-# Sources, templates and backups also hold HTML, so other extensions are never looked into.
 _SERVED = re.compile(r"\.([sxpj]?html?|xht|php\d?|aspx?|jsp[xa]?|jsf|cfml?|cgi|pl|do|action)", re.I)
-# The tags by which browsers know HTML of no stated type, and others that may open a page.
-_HTML_START = re.compile(
-    r"(?:\s|<\?xml[^>]*>|<!--.*?-->)*+"
-    r"<(?:!doctype\s+html|html|head|body|title|meta|link|script|style|iframe|h[1-6]|div|font|table"
-    r"|a|b|br|p|main|article|section|header|nav|center|frameset|base)[\s>]",
+# Templates and backups hold HTML too, but no server sent them.
+_NEVER_SERVED = re.compile(
+    r".*~|\.(orig|bak|backup|old|save|swp|tmp|part|crdownload|download|in|inc|dist|tpl|tmpl"
+    r"|template|j2|jinja2?|erb|ejs|hbs|handlebars|mustache|liquid|njk|twig|vue|svelte|astro"
+    r"|cshtml|razor|gohtml|ftl|vm|mako)",
+    re.IGNORECASE,
+)
+# The first tag, after any declaration and comments.
+_FIRST_TAG = re.compile(
+    r"(?:\s|<\?xml[^>]*>|<!--.*?-->)*+<(?:!doctype\s+(?=html))?(\w+)[\s>]",
     re.IGNORECASE | re.DOTALL,
+)
+_DOCUMENT_TAGS = frozenset(["html", "head", "body", "title", "meta"])
+# With the tags by which browsers know HTML of no stated type, and others that may open a page.
+_OPENING_TAGS = _DOCUMENT_TAGS.union(
+    "link script style iframe h1 h2 h3 h4 h5 h6 div font table a b br p main article section "  # noqa: SIM905
+    "header nav center frameset base".split()
 )
 _SNIFFED_BYTES = 8192
 
@@ -67,7 +81,7 @@ class Name(NamedTuple):
 
 def split(path: files.Readable) -> Name:
     """For example, Story.HTML.gz is the page Story."""
-    name = _unzipped(path.name)
+    name = without_compression(path.name)
     lower = name[1:].lower()
     for kind, endings in _ENDINGS.items():
         for ending in endings:
@@ -78,13 +92,33 @@ def split(path: files.Readable) -> Name:
 
 def identify(path: files.Readable) -> Name:
     """Like `split`, but a file that a crawler named after its address is a page if it is HTML."""
-    named, name = split(path), _unzipped(path.name)
+    named, name = split(path), without_compression(path.name)
     address = _QUERY.sub("", name)
     if named.kind is Kind.OTHER or (named.kind is not Kind.PAGE and address != name):
         extension = _EXTENSION.search(address)
-        if (not extension or _SERVED.fullmatch(extension[0])) and _holds_html(path):
+        if not extension or _SERVED.fullmatch(extension[0]):
+            is_page = starts_as_html(read_start(path))
+        else:
+            # Node.js may be an article or a script. A query, as in style.css?v=2, marks an asset.
+            may_be_page = address == name and not _NEVER_SERVED.fullmatch(extension[0])
+            is_page = may_be_page and starts_as_html(read_start(path), _DOCUMENT_TAGS)
+        if is_page:
             return Name(as_text(name), Kind.MIRRORED)
     return named
+
+
+def starts_as_html(text: str, tags: frozenset[str] = _OPENING_TAGS) -> bool:
+    first = _FIRST_TAG.match(text)
+    return first is not None and first[1].lower() in tags
+
+
+def read_start(path: files.Readable, size: int = _SNIFFED_BYTES) -> str:
+    """The start of a file, decoded well enough to find markup in it. Empty if it is damaged."""
+    try:
+        with files.open_bytes(path) as stream:
+            return files.decode_html(stream.read(size), "text/html; charset=utf-8")
+    except files.READ_ERRORS:
+        return ""
 
 
 def short_stem(name: Name) -> str:
@@ -97,16 +131,3 @@ def as_text(name: str) -> str:
     """A file name as valid text, the same on systems that store accents apart."""
     stored = name.encode(errors="surrogateescape")
     return unicodedata.normalize("NFC", stored.decode(errors="backslashreplace"))
-
-
-def _unzipped(name: str) -> str:
-    return name[:-3] if name[1:].lower().endswith(".gz") else name
-
-
-def _holds_html(path: files.Readable) -> bool:
-    try:
-        with files.open_bytes(path) as stream:
-            start = stream.read(_SNIFFED_BYTES)
-    except files.READ_ERRORS:
-        return False
-    return _HTML_START.match(files.decode_html(start, "text/html; charset=utf-8")) is not None

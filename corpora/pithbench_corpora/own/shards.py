@@ -37,7 +37,7 @@ class _Noting:
 
 
 def can_enter(path: Path) -> bool:
-    """A WARC file that was gzipped as a whole can only be read from its start."""
+    """A WARC file that was compressed as a whole can only be read from its start."""
     offsets = [offset for offset, _ in islice(warc.scan_from(path, Ids()), 1, 2) if offset]
     return all(Entrances(path).at(offset) is not None for offset in offsets)
 
@@ -81,6 +81,6 @@ def _read_warc(
 
 def _read_parquet(table: Table, ids: Settled, start: int, stop: int) -> Iterator[Page | Skipped]:
     assert isinstance(table.path, Path)
-    rows = parquet_rows.row_range(table.path, table.columns, start, stop)
+    rows = parquet_rows.row_range(table.path, table.schema, start, stop)
     for items in table.scan_rows(rows, ids, start):
         yield from items

@@ -8,6 +8,7 @@ from html import unescape
 from urllib.parse import unquote
 
 from pithbench_corpora import files
+from pithbench_corpora.compression import without_compression
 from pithbench_corpora.own.archives import Source, is_hidden, links_out
 from pithbench_corpora.own.drafts import DRAFTS_NOTE, Note, read_note
 from pithbench_corpora.own.names import PAGES, Kind, Name, as_text, identify
@@ -51,8 +52,11 @@ def walk(
     above = (*above, folder.resolve())
     root, entries, skipped = above[0], [], []
     for path in list_folder(folder):
+        plain = without_compression(path.name)
         if links_out(path, root) and not is_hidden(path.name):
             skipped.append(Skipped(as_text(str(path)), LINK_OUT))
+        elif plain != path.name and path.is_file() and (folder / plain).is_file():
+            skipped.append(Skipped(as_text(str(path)), "compressed copy of a file beside it"))
         else:
             entries.append(path)
     names = {

@@ -32,6 +32,10 @@ _XML_ONLY = re.compile(
 _NAMED_ENTITY = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)|&(\w+;)", re.DOTALL)
 
 
+def media_type(content_type: str) -> str:
+    return content_type.partition(";")[0].strip().lower()
+
+
 def as_html(text: str) -> str:
     """A page that HTML parsers already read rightly stays as it is, and keeps its fingerprint."""
     from lxml import etree

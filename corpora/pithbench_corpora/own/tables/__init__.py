@@ -1,21 +1,57 @@
 """Tables with one page a row, held in `html` or named by `file`: JSON, CSV and Parquet."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 
 from pithbench_corpora import files
 from pithbench_corpora.own.archives import Source, is_inside
 from pithbench_corpora.own.ids import Claim, Namer
-from pithbench_corpora.own.names import Kind, as_text, split
+from pithbench_corpora.own.names import TABLES, Kind, as_text, split
 from pithbench_corpora.own.pages import decode_page, file_page
 from pithbench_corpora.own.tables import csv_rows, json_rows, parquet_rows, webmainbench
 from pithbench_corpora.own.tables.cells import Row
-from pithbench_corpora.own.tables.columns import Columns, RawRow, listed, match, no_page
+from pithbench_corpora.own.tables.columns import Columns, RawRow, Schema, listed, match
 from pithbench_corpora.page import CorpusError, Gold, Page, Skipped
 
 DRAFT = "draft gold, not yet accepted"
 NO_HTML = 'row whose "html" is null or empty'
+# How data from `zlib.compress` starts. It is no file format, so nothing decompresses it.
+_ZLIB = (b"x\x01", b"x\x9c", b"x\xda")
+
+
+def read_rows(
+    path: Path, needed: Sequence[str], optional: Sequence[str] = ()
+) -> Iterator[tuple[str, dict[str, object]]]:
+    """Any table's rows, each with its place, such as "a.csv, line 3".
+
+    A row maps the given names, which are in lower case, to its cells. A missing cell is None.
+    """
+    if split(path).kind not in TABLES:
+        raise CorpusError(f"{path} is no table; give a .jsonl, .json, .csv or .parquet file")
+    columns = {name: name for name in (*needed, *optional)}
+    schema = Schema(columns, tuple((name,) for name in needed))
+    for raw in _rows(path, schema):
+        where = _where(path, raw)
+        if raw.cells is None:
+            raise CorpusError(f"{where} is over the size limit; shorten or remove it")
+        if raw.cells and schema.lacks(raw.cells):
+            raise schema.refusal(where, raw.cells)
+        if raw.cells:
+            row = Row(raw.cells, where, columns)
+            yield where, {name: row.value(name) for name in columns}
+
+
+def _rows(path: Source, schema: Schema) -> Iterator[RawRow]:
+    kind = split(path).kind
+    if kind is Kind.PARQUET:
+        return parquet_rows.rows(path, schema)
+    return csv_rows.rows(path, schema) if kind is Kind.CSV else json_rows.rows(path, schema)
+
+
+def _where(path: Source, raw: RawRow) -> str:
+    return f"{as_text(str(path))}, {raw.unit} {raw.position}"
 
 
 @dataclass(frozen=True)
@@ -30,13 +66,12 @@ class Table:
     columns: Columns
     prefix: str = ""
 
+    @property
+    def schema(self) -> Schema:
+        return Schema(self.columns)
+
     def rows(self) -> Iterator[RawRow]:
-        kind = split(self.path).kind
-        if kind is Kind.PARQUET:
-            return parquet_rows.rows(self.path, self.columns)
-        if kind is Kind.CSV:
-            return csv_rows.rows(self.path, self.columns)
-        return json_rows.rows(self.path, self.columns)
+        return _rows(self.path, self.schema)
 
     def first_columns(self) -> dict[str, str]:
         """Those of our columns that the first row has."""
@@ -51,7 +86,7 @@ class Table:
         self, rows: Iterable[RawRow], ids: Namer, start: int = 0
     ) -> Iterator[list[Page | Skipped]]:
         for number, raw in enumerate(rows, start + 1):
-            where = self._where(raw)
+            where = _where(self.path, raw)
             if raw.cells is None:
                 page_id = ids.claim(
                     f"{as_text(self.path.name)}:{raw.position}", where, Claim.ADDRESS
@@ -60,21 +95,18 @@ class Table:
                 continue
             row = Row(raw.cells, where, self.columns)
             if raw.cells and row.names.keys().isdisjoint(("html", "file")):
-                raise no_page(where, raw.cells, self.columns)
+                raise self.schema.refusal(where, raw.cells)
             yield [self._item(row, number, ids), *row.left_out]
 
     def named_files(self) -> Iterator[Source]:
         for raw in self.rows():
-            name = Row(raw.cells or {}, self._where(raw), self.columns).string("file")
+            name = Row(raw.cells or {}, _where(self.path, raw), self.columns).string("file")
             if name and (page := self._file(name)) and page.is_file():
                 yield page
 
     def _file(self, name: str) -> Source | None:
         path = self.path.parent / files.file_name(name)
         return path if is_inside(path, self.root) else None
-
-    def _where(self, raw: RawRow) -> str:
-        return f"{as_text(str(self.path))}, {raw.unit} {raw.position}"
 
     def checked_rows(self) -> Iterator[RawRow]:
         """A slip in --column must not pass for a corpus without gold."""
@@ -95,8 +127,9 @@ class Table:
         page = self._page(row)
         if page is None:
             return Skipped(row.where, NO_HTML)
-        url = (row.string("url") or "").strip() or page.url
-        page = replace(page, url=url, gold=_gold(row), tags={**page.tags, **row.tags()})
+        address = (row.string("url") or "").strip() or page.id
+        tags = {**page.tags, **row.tags()}
+        page = replace(page, url=address or page.url, gold=_gold(row), tags=tags)
         chosen = row.id()
         if webmainbench.is_its_row(row.names):
             page, chosen = webmainbench.adapt(page, row), chosen or row.id("track_id")
@@ -107,10 +140,11 @@ class Table:
             return replace(page, id=ids.claim(chosen, row.where))
         # A number must not take a later row's own id. To know those costs a second scan.
         may_have_ids = "id" in row.names or split(self.path).kind in (Kind.LINES, Kind.JSON)
-        claim = Claim.YIELDING if may_have_ids and not url else Claim.ADDRESS
-        return replace(page, id=ids.claim(url or f"{self.prefix}{number}", row.where, claim))
+        claim = Claim.YIELDING if may_have_ids and not address else Claim.ADDRESS
+        return replace(page, id=ids.claim(address or f"{self.prefix}{number}", row.where, claim))
 
     def _page(self, row: Row) -> Page | None:
+        """Its id is empty, but for the address of an MHTML file."""
         stored = row.value("html")
         html = stored if isinstance(stored, bytes) else row.string("html")
         if (name := row.string("file")) and not html:
@@ -124,14 +158,25 @@ class Table:
                     f"{row.where}: the page {path} does not exist; "
                     f'give "file" relative to the folder of {as_text(self.path.name)}'
                 )
-            return file_page("", path)
+            page = file_page("", path)
+            return replace(page, id=page.url or "") if split(path).kind is Kind.MHTML else page
         if html is None:
             return None
-        if len(html if isinstance(html, bytes) else html.encode()) > files.MAX_PAGE_BYTES:
-            return Page("", partial(files.refuse_oversized, row.where))
-        return Page(
-            "", partial(decode_page, html) if isinstance(html, bytes) else partial(str, html)
-        )
+        return Page("", _reader(html, row.where))
+
+
+def _reader(html: str | bytes, where: str) -> Callable[[], str]:
+    if len(html if isinstance(html, bytes) else html.encode()) > files.MAX_PAGE_BYTES:
+        return partial(files.refuse_oversized, where)
+    if isinstance(html, str):
+        return partial(str, html)
+    if html.startswith(_ZLIB):
+        return partial(files.refuse, f"{where} is compressed with zlib; store it plain or as gzip")
+    return partial(_read_cell, files.InMemory(where, html))
+
+
+def _read_cell(cell: files.InMemory) -> str:
+    return decode_page(files.read_page_bytes(cell))
 
 
 def _gold(row: Row) -> Gold:

@@ -1,10 +1,12 @@
 """The values of one row, checked."""
 
+import ast
 import datetime
 import json
 import math
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from decimal import Decimal
 
 from pithbench_corpora import files
@@ -14,6 +16,9 @@ from pithbench_corpora.page import CorpusError, Gold, Skipped
 
 # JSON can spell half of a surrogate pair, which no encoding can store.
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_BYTES_LITERAL = re.compile(r"""b('(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+")""")
+# pandas writes a date as milliseconds since 1970. Smaller numbers are years, days or seconds.
+_FEWEST_MS, _MOST_MS = 10**11, 10**13
 
 
 class Row:
@@ -28,6 +33,10 @@ class Row:
 
     def value(self, column: str) -> object:
         value = self._cells[self.names[column]] if column in self.names else None
+        # A program that writes bytes where text belongs leaves them as Python prints them.
+        if column != "id" and isinstance(value, str) and _BYTES_LITERAL.fullmatch(value):
+            with suppress(ValueError, SyntaxError):
+                return ast.literal_eval(value)
         return None if _is_missing(value) else value
 
     def refuse(self, column: str, expected: str) -> None:
@@ -41,7 +50,8 @@ class Row:
     def string(self, column: str) -> str | None:
         value = self.value(column)
         if isinstance(value, bytes):
-            value = value.decode(errors="replace")
+            stored = files.InMemory(f'{self.where}: "{self.names[column]}"', value)
+            value = files.read_page_bytes(stored).decode(errors="replace")
         if isinstance(value, str):
             return clean(value).removeprefix("\ufeff")
         if value is not None:
@@ -97,6 +107,8 @@ class Row:
 
     def _date(self) -> str | None:
         value = self.value("date")
+        if isinstance(value, int | float) and _FEWEST_MS <= value < _MOST_MS:
+            value = datetime.datetime.fromtimestamp(value / 1000, datetime.UTC)
         text = value.isoformat() if isinstance(value, datetime.date) else scalar(value or "")
         date = iso_date(text)
         if text and not date:

@@ -1,6 +1,6 @@
 """The columns of a table of pages, and what the user's file calls them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
 from pithbench_corpora.page import CorpusError
@@ -61,16 +61,31 @@ def match(names: Iterable[str], columns: Columns) -> dict[str, str]:
     }
 
 
-def has_page(names: Iterable[str], columns: Columns) -> bool:
-    return not match(names, columns).keys().isdisjoint(("html", "file"))
+@dataclass(frozen=True)
+class Schema:
+    """What a table is read for. It must have one column out of each group of `needs`."""
 
+    columns: Columns
+    needs: tuple[tuple[str, ...], ...] = (("html", "file"),)
 
-def no_page(where: str, names: Iterable[str], columns: Columns) -> CorpusError:
-    wanted = f'"{columns["html"]}"' if "html" in columns else '"html" or "file"'
-    return CorpusError(
-        f"{where} has no page: none of its columns ({listed(names)}) is {wanted}; "
-        "add it, or name yours as in --column html=body"
-    )
+    def match(self, names: Iterable[str]) -> dict[str, str]:
+        return match(names, self.columns)
+
+    def lacks(self, names: Iterable[str]) -> tuple[str, ...]:
+        """The first group of which `names` has no column."""
+        found = self.match(names).keys()
+        return next((group for group in self.needs if found.isdisjoint(group)), ())
+
+    def refusal(self, where: str, names: Collection[str]) -> CorpusError:
+        if "html" not in (group := self.lacks(names)):
+            return CorpusError(
+                f'{where} has no column "{group[0]}", only {listed(names)}; add or rename one'
+            )
+        wanted = f'"{self.columns["html"]}"' if "html" in self.columns else '"html" or "file"'
+        return CorpusError(
+            f"{where} has no page: none of its columns ({listed(names)}) is {wanted}; "
+            "add it, or name yours as in --column html=body"
+        )
 
 
 def listed(names: Iterable[str], most: int = 12) -> str:

@@ -10,7 +10,7 @@ from itertools import islice
 from typing import TextIO
 
 from pithbench_corpora import files
-from pithbench_corpora.own.tables.columns import Columns, RawRow, has_page, match, no_page
+from pithbench_corpora.own.tables.columns import RawRow, Schema
 from pithbench_corpora.page import CorpusError
 
 DELIMITERS = ",;\t|"
@@ -21,15 +21,16 @@ _MAX_LITERAL_CHARS = 100_000
 _MISSING = frozenset(["", "nan", "na", "n/a", "#n/a", "<na>", "null", "none", "\\n"])
 _LITERALS = ("with", "without", "tags", "author", "markdown_with", "markdown_without", "meta")
 _TRUTH = dict.fromkeys(["true", "yes", "1"], True) | dict.fromkeys(["false", "no", "0"], False)
+_QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\"""")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
-def rows(path: files.Readable, columns: Columns) -> Iterator[RawRow]:
+def rows(path: files.Readable, schema: Schema) -> Iterator[RawRow]:
     csv.field_size_limit(max(csv.field_size_limit(), files.MAX_ROW_CHARS))
-    with files.open_text(path) as file:
+    with files.open_text(path, legacy=True) as file:
         lines = _Lines(file, str(path))
-        header, delimiter = _header(lines, columns)
-        names = match(header, columns)
+        header, delimiter = _header(lines, schema)
+        names = schema.match(header)
         if twice := [name for name in names.values() if header.count(name) > 1]:
             raise CorpusError(f'{path} has two columns named "{twice[0]}"; rename one of them')
         reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
@@ -79,8 +80,8 @@ class _Lines:
         return line
 
 
-def _header(lines: _Lines, columns: Columns) -> tuple[list[str], str]:
-    """The first line that names a page's column, and the delimiter with which it does."""
+def _header(lines: _Lines, schema: Schema) -> tuple[list[str], str]:
+    """The first line that names the needed columns, and the delimiter with which it does."""
     widest: list[str] = []
     for line in islice(lines, MAX_LINES_ABOVE):
         splits = {
@@ -90,13 +91,13 @@ def _header(lines: _Lines, columns: Columns) -> tuple[list[str], str]:
             for delimiter in DELIMITERS
         }
         for delimiter, names in splits.items():
-            if has_page(names, columns):
+            if not schema.lacks(names):
                 return names, delimiter
         if len(widest) < 2:
             widest = max([widest, *splits.values()], key=len)
     if not widest:
-        raise CorpusError(f"{lines.name} is empty; write a header, then one page a row")
-    raise no_page(lines.name, widest, columns)
+        raise CorpusError(f"{lines.name} is empty; write a header, then its rows")
+    raise schema.refusal(lines.name, widest)
 
 
 def _next_cells(reader: Iterator[list[str]], lines: _Lines) -> list[str] | None:
@@ -118,7 +119,9 @@ def _value(column: str, cell: str) -> object:
     if column == "draft":
         return _TRUTH.get(word.lower(), word)
     if column in _LITERALS and word.startswith(("[", "{")) and len(word) <= _MAX_LITERAL_CHARS:
-        # pandas writes a list as Python spells it.
+        # pandas writes a list as Python spells it, and a NumPy array the same without commas.
+        if not _QUOTED.sub("", word[1:-1]).strip() and word.startswith("[") and word.endswith("]"):
+            word = f"[{', '.join(_QUOTED.findall(word))}]"
         for parse in (json.loads, ast.literal_eval):
             with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
                 return parse(word)

@@ -1,30 +1,37 @@
-"""The rows of JSON Lines, of a JSON array, or of a JSON object of columns."""
+"""The rows of JSON Lines, of a JSON array, or of a table that is one JSON object."""
 
-import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
-from itertools import chain, islice
-from typing import TextIO
+from itertools import chain, count, islice, zip_longest
+from typing import Any, TextIO
 
 from pithbench_corpora import files
-from pithbench_corpora.own.tables.columns import Columns, RawRow, has_page
+from pithbench_corpora.own.json_stream import CHUNK_CHARS, DECODER, JsonStream, invalid
+from pithbench_corpora.own.names import Kind, split
+from pithbench_corpora.own.tables.columns import RawRow, Schema
 from pithbench_corpora.page import CorpusError
 
-_CHUNK_CHARS = 1 << 16
+# A table that is one object has to be held in memory whole.
+MAX_OBJECT_CHARS = 500_000_000
+MAX_OBJECT_CELLS = 5_000_000
 _SOURCE_KEY = re.compile(r'(?<!\\)"(html|file)"\s*:')
-_BETWEEN_ITEMS = re.compile(r"[\s,]*")
-_DECODER = json.JSONDecoder(strict=False)
 _ONE_A_LINE = "write one JSON object on each line, or an array of objects"
 
 
-def rows(path: files.Readable, columns: Columns) -> Iterator[RawRow]:
+def rows(path: files.Readable, schema: Schema) -> Iterator[RawRow]:
     with files.open_text(path) as file:
-        is_array = file.read(_CHUNK_CHARS).lstrip().startswith("[")
+        start = file.read(CHUNK_CHARS).lstrip()
+        if start.startswith("{") and "\n" not in start and split(path).kind is Kind.JSON:
+            start += file.readline(files.MAX_ROW_CHARS)
+    first_line = start.partition("\n")[0].rstrip()
+    is_line = first_line.endswith("}") and len(first_line) < files.MAX_ROW_CHARS
+    is_whole = first_line == "{" or (split(path).kind is Kind.JSON and not is_line)
+    read = _whole_objects if start.startswith("{") and is_whole else _line_objects
+    is_array = start.startswith("[")
+    del start, first_line
     with files.open_text(path) as file:
-        yield from (
-            _items(file, str(path)) if is_array else _by_row(_objects(file, str(path)), columns)
-        )
+        yield from _items(file, str(path)) if is_array else _by_row(read(file, str(path)), schema)
 
 
 def is_index(path: files.Readable) -> bool:
@@ -39,13 +46,13 @@ def _lines(file: TextIO) -> Iterator[tuple[int, str]]:
     for number, line in enumerate(iter(partial(file.readline, files.MAX_ROW_CHARS + 1), ""), 1):
         rest = line
         while rest and not rest.endswith("\n"):
-            rest = file.readline(_CHUNK_CHARS)
+            rest = file.readline(CHUNK_CHARS)
         # Joining files with `cat` leaves their BOMs at the start of lines.
         if (content := line.removeprefix("\ufeff")) and not content.isspace():
             yield number, content
 
 
-def _objects(file: TextIO, name: str) -> Iterator[RawRow]:
+def _line_objects(file: TextIO, name: str) -> Iterator[RawRow]:
     for number, line in _lines(file):
         where = f"{name}, line {number}"
         if len(line) > files.MAX_ROW_CHARS:
@@ -54,59 +61,71 @@ def _objects(file: TextIO, name: str) -> Iterator[RawRow]:
         if files.is_undecoded(line):
             raise CorpusError(f"{where} {files.NOT_UNICODE}")
         try:
-            value = _DECODER.decode(line)
+            value = DECODER.decode(line)
         except (ValueError, RecursionError) as error:
-            raise _invalid(where, error) from error
+            raise invalid(where, error, _ONE_A_LINE) from error
         yield RawRow("line", number, _object(value, where))
 
 
 def _items(file: TextIO, name: str) -> Iterator[RawRow]:
-    """Only the item at hand is in memory. One that does not parse may just need more text."""
-    text, start, number = file.read(_CHUNK_CHARS).lstrip(), 1, 1
-    while True:
+    stream = JsonStream(file, _ONE_A_LINE)
+    for number in stream.items():
         where = f"{name}, item {number}"
-        start = _BETWEEN_ITEMS.match(text, start).end()  # type: ignore[union-attr]
-        if text.startswith("]", start):
-            if (text[start + 1 :] + file.read(_CHUNK_CHARS)).strip():
-                raise CorpusError(f"{name} goes on after its array; {_ONE_A_LINE}")
-            return
-        try:
-            value, end = _DECODER.raw_decode(text, start)
-        except (ValueError, RecursionError) as error:
-            size = len(text) - start
-            if size > files.MAX_ROW_CHARS:
-                raise CorpusError(
-                    f"{where} is not valid JSON, or is over the size limit of "
-                    f"{files.MAX_ROW_CHARS:,} characters; correct or remove it"
-                ) from error
-            if isinstance(error, RecursionError) or not (more := file.read(size + _CHUNK_CHARS)):
-                raise _invalid(where, error) from error
-            text, start = text[start:] + more, 0
-            continue
-        if files.is_undecoded(text[start:end]):
-            raise CorpusError(f"{where} {files.NOT_UNICODE}")
-        if value is not None:
+        if (value := stream.value(where)) is not None:
             yield RawRow("item", number, _object(value, where))
-        start, number = end, number + 1
+    if stream.peek():
+        raise CorpusError(f"{name} goes on after its array; {_ONE_A_LINE}")
 
 
-def _by_row(objects: Iterator[RawRow], columns: Columns) -> Iterator[RawRow]:
-    """By default pandas writes a whole table as one object: {column: {row's label: value}}."""
+def _whole_objects(file: TextIO, name: str) -> Iterator[RawRow]:
+    """Objects of many lines. One may be a whole table, so the size limit holds for each cell."""
+    stream = JsonStream(file, _ONE_A_LINE)
+
+    def read(where: str, depth: int, cells: Iterator[int]) -> object:
+        if stream.passed > MAX_OBJECT_CHARS or next(cells) > MAX_OBJECT_CELLS:
+            raise CorpusError(
+                f"{where} is over the limit of {MAX_OBJECT_CHARS:,} characters or "
+                f"{MAX_OBJECT_CELLS:,} cells; {_ONE_A_LINE}"
+            )
+        if depth and stream.peek() == "{":
+            return {key: read(where, depth - 1, cells) for key in stream.keys(where)}
+        if depth and stream.peek() == "[":
+            return [read(where, depth - 1, cells) for _ in stream.items()]
+        return stream.value(where)
+
+    for number, _ in enumerate(iter(stream.peek, ""), 1):
+        where, stream.passed = f"{name}, object {number}", 0
+        yield RawRow("object", number, _object(read(where, 2, count()), where))
+
+
+def _by_row(objects: Iterator[RawRow], schema: Schema) -> Iterator[RawRow]:
+    """The objects are the rows, unless there is only one and it holds a table."""
     head = list(islice(objects, 1))
-    cells = (head[0].cells or {}) if head else {}
-    table = {name: column for name, column in cells.items() if isinstance(column, dict)}
-    if table == cells and has_page(table, columns):
+    table = _table_in(head[0].cells, schema) if head and head[0].cells else None
+    if table is not None:
         head += islice(objects, 1)
-        if len(head) == 1:
-            for number, label in enumerate(dict.fromkeys(chain(*table.values())), 1):
-                yield RawRow("row", number, {name: table[name].get(label) for name in table})
-            return
-    yield from chain(head, objects)
+    if table is not None and len(head) == 1:
+        return (RawRow("row", number, cells) for number, cells in enumerate(table, 1))
+    return chain(head, objects)
 
 
-def _invalid(where: str, error: Exception) -> CorpusError:
-    cause = getattr(error, "msg", "too deep or too long a value").removesuffix(" at")
-    return CorpusError(f"{where} is not valid JSON ({cause}); {_ONE_A_LINE}")
+def _table_in(whole: Mapping[str, Any], schema: Schema) -> Iterable[Mapping[str, object]] | None:
+    """The rows of each form that pandas writes. Its default is {column: {row's label: value}}."""
+    kinds = set(map(type, whole.values()))
+    if not schema.lacks(whole):
+        if kinds == {dict}:
+            labels = dict.fromkeys(chain(*whole.values()))
+            return ({name: whole[name].get(label) for name in whole} for label in labels)
+        if kinds == {list}:
+            return (dict(zip(whole, row, strict=True)) for row in zip_longest(*whole.values()))
+        return None
+    match whole:
+        case {"columns": list(names), "data": list(data)} if set(map(type, data)) == {list}:
+            return (dict(zip(map(str, names), row, strict=False)) for row in data)
+        case {"data": list(data)} if set(map(type, data)) == {dict}:
+            return data
+    is_by_row = kinds == {dict} and not schema.lacks(next(iter(whole.values())))
+    return whole.values() if is_by_row else None
 
 
 def _object(value: object, where: str) -> dict[str, object]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from pithbench_corpora import files
-from pithbench_corpora.own.tables.columns import Columns, RawRow, has_page, match, no_page
+from pithbench_corpora.own.tables.columns import RawRow, Schema
 from pithbench_corpora.page import CorpusError
 
 _BATCH_ROWS = 16
@@ -19,7 +19,7 @@ Rows = Generator[RawRow, None, None]
 _paused: list[tuple[object, int, Rows]] = []
 
 
-def rows(path: files.Readable, columns: Columns, start: int = 0) -> Rows:
+def rows(path: files.Readable, schema: Schema, start: int = 0) -> Rows:
     """The rows from the one with index `start`. Only the columns that we know are read."""
     try:
         import pyarrow
@@ -34,9 +34,9 @@ def rows(path: files.Readable, columns: Columns, start: int = 0) -> Rows:
         with _open(path) as source:
             table = ParquetFile(source, buffer_size=_BUFFER_BYTES, pre_buffer=False)
             present = table.schema_arrow.names
-            if not has_page(present, columns):
-                raise no_page(str(path), present, columns)
-            wanted = list(dict.fromkeys(match(present, columns).values()))
+            if schema.lacks(present):
+                raise schema.refusal(str(path), present)
+            wanted = list(dict.fromkeys(schema.match(present).values()))
             first = 0
             for group in range(table.num_row_groups):
                 size = table.metadata.row_group(group).num_rows
@@ -49,15 +49,15 @@ def rows(path: files.Readable, columns: Columns, start: int = 0) -> Rows:
         raise CorpusError(files.cannot_read(path, error)) from error
 
 
-def row_range(path: Path, columns: Columns, start: int, stop: int) -> Iterator[RawRow]:
+def row_range(path: Path, schema: Schema, start: int, stop: int) -> Iterator[RawRow]:
     status = path.stat()
-    key = (path, status.st_size, status.st_mtime_ns, dict(columns))
+    key = (path, status.st_size, status.st_mtime_ns, schema)
     try:
         known, passed, reader = _paused.pop()
     except IndexError:
         known = None
     if known != key or not _group_start(path, start) <= passed <= start:
-        passed, reader = start, rows(path, columns, start)
+        passed, reader = start, rows(path, schema, start)
     yield from islice(reader, start - passed, stop - passed)
     _paused.append((key, stop, reader))
 

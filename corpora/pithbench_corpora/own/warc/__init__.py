@@ -6,11 +6,11 @@ from itertools import count
 
 from pithbench_corpora import files
 from pithbench_corpora.own.ids import Claim, Namer
-from pithbench_corpora.own.names import as_text
-from pithbench_corpora.own.pages.xhtml import HTML_TYPES
+from pithbench_corpora.own.names import as_text, starts_as_html
+from pithbench_corpora.own.pages.xhtml import HTML_TYPES, media_type
 from pithbench_corpora.own.warc import bodies
 from pithbench_corpora.own.warc.records import DAMAGE, Record, read_records
-from pithbench_corpora.page import TRUNCATED, CorpusError, Page, Skipped
+from pithbench_corpora.page import TRUNCATED, CorpusError, Page, Skipped, UnreadablePage
 
 DAMAGED = "WARC file cut off or damaged, and not read past that point"
 
@@ -29,8 +29,8 @@ def scan_from(
     name = as_text(str(path))
     places = (f"{name}, record {each}" for each in count(number))
     try:
-        # Decompressed here, since warcio refuses a file that was gzipped as a whole.
-        with files.open_bytes(path, offset) as stream:
+        # Decompressed here, since warcio refuses a file that was compressed as a whole.
+        with files.open_bytes(path, offset, up_to_cut=True) as stream:
             for record in read_records(stream):
                 yield record.offset, _item(record, next(places), ids)
     except DAMAGE:
@@ -40,12 +40,15 @@ def scan_from(
 
 
 def _item(record: Record, where: str, ids: Namer) -> Page | Skipped:
-    html_types = [each for each in record.content_types if _essence(each) in HTML_TYPES]
+    html_types = [each for each in record.content_types if media_type(each) in HTML_TYPES]
+    is_typed = any(record.content_types)
+    if not is_typed and record.status == "200" and _holds_html(record, where):
+        html_types = ["text/html"]
     if reason := _why_no_page(record, is_html=bool(html_types)):
         return Skipped(where, reason)
     url = record.warc("WARC-Target-URI")
-    is_plain = record.kind == "response" and not record.continued
-    is_plain = is_plain and _essence(record.http("Content-Type") or html_types[0]) in HTML_TYPES
+    is_plain = is_typed and record.kind == "response" and not record.continued
+    is_plain = is_plain and media_type(record.http("Content-Type") or html_types[0]) in HTML_TYPES
     page_id = ids.claim(url, where, Claim.ADDRESS if is_plain else Claim.YIELDING)
     if len(record.body) > files.MAX_PAGE_BYTES:
         return Page(page_id, partial(files.refuse_oversized, where), url)
@@ -57,8 +60,13 @@ def _item(record: Record, where: str, ids: Namer) -> Page | Skipped:
     return Page(page_id, read, url, tags={TRUNCATED: reason} if reason else {})
 
 
-def _essence(content_type: str) -> str:
-    return content_type.partition(";")[0].strip().lower()
+def _holds_html(record: Record, where: str) -> bool:
+    """A browser, too, looks into a response that states no type."""
+    body, _ = bodies.transferred(record)
+    try:
+        return starts_as_html(bodies.decode(body, "", record.http("Content-Encoding"), where))
+    except UnreadablePage:
+        return False
 
 
 def _why_no_page(record: Record, is_html: bool) -> str | None:

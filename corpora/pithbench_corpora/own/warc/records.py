@@ -1,6 +1,5 @@
 """The whole records of a WARC stream, and the places where one can enter a file."""
 
-import gzip
 import io
 import zlib
 from collections.abc import Iterator
@@ -11,8 +10,9 @@ from types import SimpleNamespace
 from typing import Any
 
 from pithbench_corpora import files
+from pithbench_corpora.compression import GZIP_MAGIC, Damaged
 
-DAMAGE = (EOFError, gzip.BadGzipFile, zlib.error)
+DAMAGE = (EOFError, Damaged)
 _CHUNK_BYTES = 1 << 16
 
 
@@ -59,7 +59,7 @@ def read_records(stream: io.BufferedIOBase) -> Iterator[Record]:
     from warcio.exceptions import ArchiveLoadFailed
 
     start = stream.tell()
-    # Unlike `read`, `read1` hands over what comes just before a cut in gzip data.
+    # Unlike `read`, `read1` hands over what comes just before a cut in compressed data.
     records = WARCIterator(SimpleNamespace(read=stream.read1))
     records.INC_RECORD = ""  # What warcio would print for a record that overruns.
     try:
@@ -99,12 +99,12 @@ class Entrances:
         self._decompressed = self._stored = 0
         self._member = zlib.decompressobj(wbits=31)
         with path.open("rb") as file:
-            self._is_gzipped = file.read(2) == files.GZIP_MAGIC
+            self._start = file.read(4)
 
     def at(self, offset: int) -> int | None:
-        """None if `offset` lies inside a gzip member."""
-        if not self._is_gzipped:
-            return offset
+        """None if `offset` lies inside a gzip member, or the file is compressed in another way."""
+        if not self._start.startswith(GZIP_MAGIC):
+            return offset if self._start == b"WARC" else None
         with self._path.open("rb") as file:
             while self._decompressed <= offset:
                 if self._member.eof:
