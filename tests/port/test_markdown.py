@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
+from selectolax.lexbor import LexborHTMLParser
 
 from pithbench.score import METRICS, label_page, score_output
 from pithbench_corpora import open_corpus
@@ -151,6 +152,16 @@ def test_a_formula_comes_once_as_tex(formula):
         ),
         ("<ul><li><input type=checkbox disabled checked> Oil</ul>", "- [x] Oil"),
         ("<ol start=3><li>a<ul><li>b</ul><li>c</ol>", "3. a\n   - b\n4. c"),
+        ("<ol reversed><li>a<li>b<li>c</ol>", "3. a\n2) b\n1. c"),
+        ("<ol><li>a<li value=7>b<li>c</ol>", "1. a\n7) b\n8) c"),
+        ("<ol start=12345678901><li>a</ol>", "- 12345678901\\. a"),
+        ("<ol start=-1><li>a<li>b</ol>", "- \\-1\\. a\n0. b"),
+        (f"<ol start={'9' * 5000}><li>a</ol>", "1. a"),
+        ("<p>&lt;<span>strong</span>&gt;a &amp;<u>amp;</u>.</p>", "\\<strong>a \\&amp;."),
+        (
+            "<p>Was<s>£4</s>, <b>so</b><i>on</i> is<b>“it”</b>.</p>",
+            "Was<s>£4</s>, **so**_on_ is“it”.",
+        ),
         ('<h2><a href="#a">Gates</a><a href="#a">¶</a></h2>', "## Gates"),
         ('<img src="data:image/gif;base64,R0" data-src="/p/7">', "![](https://a.example/p/7)"),
         ('<img alt="A" data-srcset="/p/1 1x, /p/2 2x">', "![A](https://a.example/p/2)"),
@@ -198,6 +209,24 @@ def test_text_stays_text(lines):
     assert "".join("".join(child.content for child in inline).split()) == "".join(
         "".join(lines).split()
     )
+
+
+def wrapped(inner):
+    tags = st.sampled_from(["b", "i", "s", "span", "code", "a href=/x", "sup", "p", "blockquote"])
+    return st.builds(
+        lambda tag, parts: f"<{tag}>{''.join(parts)}</{tag.split()[0]}>",
+        tags,
+        st.lists(inner, min_size=1, max_size=3),
+    )
+
+
+@settings(max_examples=150, derandomize=True, deadline=None, database=None)
+@given(st.recursive(st.sampled_from([*SIGNS, "amp;", "em>"]).map(escape), wrapped, max_leaves=8))
+def test_text_stays_text_across_elements(html):
+    shown = [
+        LexborHTMLParser(f"<body>{one}").text() for one in (html, READER.render(to_markdown(html)))
+    ]
+    assert "".join(shown[0].split()) == "".join(shown[1].split())
 
 
 @pytest.mark.parametrize("case", list(open_corpus("reported-2").pages()), ids=lambda case: case.id)

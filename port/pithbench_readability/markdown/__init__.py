@@ -1,1 +1,1 @@
-"""From HTML to GitHub-flavoured Markdown: the tree is prepared here, and turbohtml writes it."""
+"""From HTML to GitHub-flavoured Markdown."""

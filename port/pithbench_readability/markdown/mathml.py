@@ -4,9 +4,9 @@ from typing import Final
 
 from selectolax.lexbor import LexborNode
 
-from .text import prose, seal
+from .text import escape
 
-_BELOW, _ABOVE = (seal("<sub>"), seal("</sub>")), (seal("<sup>"), seal("</sup>"))
+_BELOW, _ABOVE = ("<sub>", "</sub>"), ("<sup>", "</sup>")
 # What stands around each child of an element.
 _SHAPES: Final = {
     **dict.fromkeys(("msup", "mover"), (("", ""), _ABOVE)),
@@ -26,7 +26,7 @@ _SILENT_TAGS: Final = frozenset({"annotation", "annotation-xml", "mphantom"})
 
 
 def mathml_line(math: LexborNode) -> str:
-    """Text as HTML, with sealed <sub> and <sup>."""
+    """Markdown, with <sub> and <sup>."""
     written: list[str] = []
     pending: list[str | LexborNode] = [math]
     while pending:
@@ -41,7 +41,7 @@ def mathml_line(math: LexborNode) -> str:
 def _parts(node: LexborNode) -> list[str | LexborNode]:
     tag, children = node.tag or "", [child for child in node.iter() if child.is_element_node]
     if not children:
-        return [prose(node.text().strip())]
+        return [escape(" ".join(node.text().split()))]
     parts: list[str | LexborNode] = []
     if len(shape := _SHAPES.get(tag, ())) == len(children):
         for child, (before, after) in zip(children, shape, strict=True):

@@ -1,22 +1,21 @@
-"""Reduce a tree to the HTML that Markdown can express.
+"""Reduce a tree to the text and tokens that Markdown can express."""
 
-turbohtml writes as raw HTML whatever Markdown cannot hold: a table with a span, a block in a cell,
-a link in code. So only a few tags get through here, with attributes that are checked.
-"""
-
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable
 from typing import Final, TypeAlias
 
 from selectolax.lexbor import LexborNode
 
 from ..dom.tree import BREAKING_TAGS, HEADING_TAGS
+from . import tokens
 from .formulas import TEX_ATTRIBUTE
 from .languages import language_of
 from .mathml import mathml_line
 from .tables import read_grid
-from .text import prose, safe_tex, seal, target, verbatim
+from .text import destination, escape, fenced, safe_tex, target
+from .tokens import Token
 
-# turbohtml gives up on lists and quotations that nest deeper.
+# Each level indents every line in it, and readers give up on deep nesting.
 _MAX_NESTING: Final = 8
 
 # Where a node stands, as bits. Above them is the number of lists and quotations around it.
@@ -31,9 +30,9 @@ _LIST: Final = 128
 _HEADING: Final = 256
 _LEVEL: Final = 512
 _EMPHASIS: Final = {
-    **dict.fromkeys(("b", "strong"), ("b", _BOLD)),
-    **dict.fromkeys(("i", "em"), ("i", _ITALIC)),
-    **dict.fromkeys(("s", "del", "strike"), ("s", _STRUCK)),
+    **dict.fromkeys(("b", "strong"), (Token(tokens.EMPHASIS, "**"), _BOLD)),
+    **dict.fromkeys(("i", "em"), (Token(tokens.EMPHASIS, "*"), _ITALIC)),
+    **dict.fromkeys(("s", "del", "strike"), (Token(tokens.EMPHASIS, "~~"), _STRUCK)),
 }
 _UNSEEN_TAGS: Final = (
     "script", "style", "template", "noscript", "svg", "rt", "rp", "rtc", "select", "textarea",
@@ -41,27 +40,33 @@ _UNSEEN_TAGS: Final = (
 )  # fmt: skip
 _BLOCKS_IN_LINK: Final = "h1, h2, h3, h4, h5, h6, p, ul, ol, table, pre, blockquote"
 
-# Finished HTML, or a node and its place, whose children are still to be written.
-Part: TypeAlias = str | tuple[LexborNode, int]
+_NUMBER: Final = re.compile(r"\s*+([+-]?[0-9]{1,30})(?![0-9])")
+_EDGE: Final = Token(tokens.END_PARAGRAPH)
+_END_SPAN: Final = Token(tokens.END_SPAN)
+_END_CELL: Final = Token(tokens.END_CELL)
+_END_CONTAINER: Final = Token(tokens.END_CONTAINER)
+
+# Text, a token, or a node and its place, whose children are still to be read.
+Part: TypeAlias = str | Token | tuple[LexborNode, int]
 Parts: TypeAlias = tuple[Part, ...]
 
 
-def outline(body: LexborNode) -> str:
-    written: list[str] = []
-    pending: list[Part] = [(body, 0)]
+def outline(body: LexborNode) -> list[Token | str]:
+    written: list[Token | str] = []
+    pending: list[Part] = [_EDGE, (body, 0)]
     while pending:
         part = pending.pop()
-        if isinstance(part, str):
+        if isinstance(part, (str, Token)):
             written.append(part)
             continue
         child, place = part[0].last_child, part[1]
         while child is not None:
             if (text := child.text_content) is not None:
-                pending.append(" " if text.isspace() else prose(text))
+                pending.append(" " if text.isspace() else text)
             else:
                 pending.extend(_RULES.get(child.tag or "", _other)(child, place)[::-1])
             child = child.prev
-    return "".join(written)
+    return written
 
 
 def _has_markup(node: LexborNode) -> bool:
@@ -80,13 +85,14 @@ def _other(node: LexborNode, place: int) -> Parts:
 def _block(node: LexborNode, place: int) -> Parts:
     if place & _LINE:
         return " ", (node, place), " "
-    return "<div>", (node, place), "</div>"
+    return _EDGE, (node, place), _EDGE
 
 
 def _heading(node: LexborNode, place: int) -> Parts:
     if place & _LINE or not node.text().strip():
         return _block(node, place)
-    return f"<{node.tag}>", (node, place | _LINE | _HEADING), f"</{node.tag}>"
+    end = Token(tokens.END_HEADING, "#" * int((node.tag or "")[1]))
+    return _EDGE, (node, place | _LINE | _HEADING), end
 
 
 def _container(node: LexborNode, place: int) -> Parts:
@@ -94,10 +100,16 @@ def _container(node: LexborNode, place: int) -> Parts:
     if place & _LINE or place >= _MAX_NESTING * _LEVEL:
         return _block(node, place & ~_LIST)
     if node.tag == "blockquote":
-        return "<blockquote>", (node, (place & ~_LIST) + _LEVEL), "</blockquote>"
-    tag, start = "ol" if node.tag == "ol" else "ul", node.attrs.get("start") or ""
-    opening = f'<{tag} start="{start}">' if start.isdecimal() else f"<{tag}>"
-    return opening, (node, (place | _LIST) + _LEVEL), f"</{tag}>"
+        return Token(tokens.QUOTE), (node, (place & ~_LIST) + _LEVEL), _END_CONTAINER
+    counting = tokens.COUNT_DOWN if "reversed" in node.attrs else tokens.COUNT_UP
+    opening = Token(counting if node.tag == "ol" else tokens.BULLETS, _number(node, "start"))
+    return opening, (node, (place | _LIST) + _LEVEL), _END_CONTAINER
+
+
+def _number(node: LexborNode, attribute: str) -> str:
+    value = node.attrs.get(attribute)
+    match = _NUMBER.match(value) if value else None
+    return match[1] if match else ""
 
 
 def _item(node: LexborNode, place: int) -> Parts:
@@ -105,26 +117,21 @@ def _item(node: LexborNode, place: int) -> Parts:
         return _block(node, place)
     if not node.text().strip() and node.css_first("img") is None:
         return ()
-    return "<li>", (node, place & ~_LIST), "</li>"
+    return Token(tokens.ITEM, _number(node, "value")), (node, place & ~_LIST), _END_CONTAINER
 
 
 def _table(node: LexborNode, place: int) -> Parts:
     grid = None if place & _LINE else read_grid(node)
     if grid is None:
         return _block(node, place)
-
-    def parts() -> Iterator[Part]:
-        for caption in grid.captions:
-            yield from _block(caption, place)
-        yield "<table>"
-        for row in grid.rows:
-            yield "<tr>"
-            for cell in row:
-                yield "<td>"
-                yield "" if cell is None else (cell, place | _CELL | _LINE)
-        yield "</table>"
-
-    return tuple(parts())
+    parts: list[Part] = [_EDGE]
+    for caption in grid.captions:
+        parts += _block(caption, place)
+    for row in grid.rows:
+        for cell in row:
+            parts += "" if cell is None else (cell, place | _CELL | _LINE), _END_CELL
+        parts.append(Token(tokens.END_ROW))
+    return *parts, Token(tokens.END_TABLE)
 
 
 def _listing(node: LexborNode, place: int) -> Parts:
@@ -133,8 +140,7 @@ def _listing(node: LexborNode, place: int) -> Parts:
     if not (text := node.text().replace("\xa0", " ")).strip():
         return ()
     language = language_of(node.css_first("code") or node)
-    opening = f'<code class="language-{language}">' if language else "<code>"
-    return (f"<pre>{opening}{verbatim(text)}</code></pre>",)
+    return (Token(tokens.BLOCK, fenced(text, language or "")),)
 
 
 def _code(node: LexborNode, place: int) -> Parts:
@@ -144,15 +150,20 @@ def _code(node: LexborNode, place: int) -> Parts:
     text = node.text().replace("\xa0", " ")
     if not text.strip():
         return (text,)
-    code = f"<code>{verbatim(text)}</code>"
+    code = Token(tokens.CODE, text.replace("|", r"\|") if place & _CELL else text)
     link = None if place & _LINK or not has_markup else node.css_first("a[href]")
-    if link is not None and link.text() == text and (address := target(link.attrs["href"])):
-        return (f'<a href="{address}">{code}</a>',)
+    if link is not None and link.text() == text and (address := _address(link, "href", place)):
+        return Token(tokens.LINK, address), code, _END_SPAN
     return (code,)
 
 
+def _address(node: LexborNode, attribute: str, place: int) -> str | None:
+    address = target(node.attrs.get(attribute))
+    return address.replace("|", "%7C") if address and place & _CELL else address
+
+
 def _link(node: LexborNode, place: int) -> Parts:
-    address = None if place & _LINK else target(node.attrs.get("href"))
+    address = None if place & _LINK else _address(node, "href", place)
     if address and address.startswith("#") and node.css_first("img") is None:
         # A heading's "¶" and a footnote's "↩" lead nowhere once the page is gone.
         if not any(map(str.isalnum, node.text())):
@@ -169,7 +180,7 @@ def _link(node: LexborNode, place: int) -> Parts:
         if block.tag in HEADING_TAGS or block.tag == "p":
             _wrap_children(block, node.attrs["href"] or "")
         return ((node, place),)
-    return f'<a href="{address}">', (node, place | _LINK | _LINE), "</a>"
+    return Token(tokens.LINK, address), (node, place | _LINK | _LINE), _END_SPAN
 
 
 def _wrap_children(block: LexborNode, address: str) -> None:
@@ -181,10 +192,10 @@ def _wrap_children(block: LexborNode, address: str) -> None:
 
 
 def _emphasis(node: LexborNode, place: int) -> Parts:
-    tag, bit = _EMPHASIS[node.tag or ""]
+    token, bit = _EMPHASIS[node.tag or ""]
     if place & bit or not any(map(str.isalnum, node.text())):
         return ((node, place),)
-    return f"<{tag}>", (node, place | bit), f"</{tag}>"
+    return token, (node, place | bit), _END_SPAN
 
 
 def _script(node: LexborNode, place: int) -> Parts:
@@ -192,42 +203,48 @@ def _script(node: LexborNode, place: int) -> Parts:
     text = node.text().strip()
     if place & (_SCRIPT | _LINK) or not text[:1].strip("[(®™©*†") or node.css_first("a[href]"):
         return ((node, place),)
-    return seal(f"<{node.tag}>"), (node, place | _SCRIPT | _LINE), seal(f"</{node.tag}>")
+    return _markup(f"<{node.tag}>"), (node, place | _SCRIPT | _LINE), _markup(f"</{node.tag}>")
 
 
 def _image(node: LexborNode, place: int) -> Parts:
-    attrs = node.attributes
-    if (address := target(attrs.get("src"))) is None:
+    if (address := _address(node, "src", place)) is None:
         return ()
-    return (f'<img src="{address}" alt="{verbatim(" ".join((attrs.get("alt") or "").split()))}">',)
+    label = escape(" ".join((node.attrs.get("alt") or "").split()))
+    return (_markup(f"![{label}]({destination(address)})"),)
 
 
 def _embed(node: LexborNode, place: int) -> Parts:
     """A player becomes a link to what it plays."""
     source = node.css_first("[src]")
-    address = None if source is None or place & _LINK else target(source.attrs["src"])
-    return () if address is None else (f' <a href="{address}">{node.tag}</a> ',)
+    address = None if source is None or place & _LINK else _address(source, "src", place)
+    if address is None:
+        return ()
+    return " ", Token(tokens.LINK, address), node.tag or "", _END_SPAN, " "
 
 
 def _math(node: LexborNode, place: int) -> Parts:
     is_block = node.attrs.get("display") == "block" and not place & _LINE
-    return (f"<div>{mathml_line(node)}</div>" if is_block else mathml_line(node),)
+    if not (line := mathml_line(node)):
+        return ()
+    return (_EDGE, _markup(line), _EDGE) if is_block else (_markup(line),)
 
 
 def _formula(tex: str, is_display: bool, place: int) -> Parts:
     if not (tex := safe_tex(tex, in_cell=bool(place & _CELL))):
         return ()
     if is_display and not place & _LINE:
-        return ("<div>", seal(f"$${tex}$$"), "</div>")
-    return (seal(f"${tex}$"),)
+        return _EDGE, _markup(f"$${tex}$$"), _EDGE
+    return (_markup(f"${tex}$"),)
 
 
 def _checkbox(node: LexborNode, place: int) -> Parts:
-    if node.attrs.get("type") != "checkbox":
+    if node.attrs.get("type") != "checkbox" or place & _LINE:
         return ()
-    return (
-        "<input type=checkbox checked>" if "checked" in node.attrs else "<input type=checkbox>",
-    )
+    return (Token(tokens.TASK, "[x] " if "checked" in node.attrs else "[ ] "),)
+
+
+def _markup(markdown: str) -> Token:
+    return Token(tokens.MARKUP, markdown)
 
 
 _RULES: dict[str, Callable[[LexborNode, int], Parts]] = {
@@ -239,8 +256,8 @@ _RULES: dict[str, Callable[[LexborNode, int], Parts]] = {
     **dict.fromkeys(("sub", "sup"), _script),
     **dict.fromkeys(("iframe", "video", "audio"), _embed),
     **dict.fromkeys(_UNSEEN_TAGS, lambda node, place: ()),
-    "br": lambda node, place: (" " if place & _LINE else "<br>",),
-    "hr": lambda node, place: (" " if place & _LINE else "<hr>",),
+    "br": lambda node, place: (" " if place & _LINE else Token(tokens.BREAK),),
+    "hr": lambda node, place: (" " if place & _LINE else Token(tokens.BLOCK, "---"),),
     "li": _item,
     "table": _table,
     "pre": _listing,

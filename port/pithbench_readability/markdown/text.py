@@ -1,57 +1,71 @@
 """Keep a page's text and addresses from acting as markup."""
 
 import re
-from html import escape
 from typing import Final
 
 from ..dom.urls import scheme_of
 
-# Markdown that turbohtml must not touch passes through it in hexadecimal, between two signs that no
-# page needs. They are punctuation, as is that which they stand for, so emphasis is judged rightly.
-_SIGN: Final = "\u2e0e"
-_SEALED: Final = re.compile(f"{_SIGN}([0-9a-f]+){_SIGN}")
-_EMPHASIS_TAG: Final = re.compile("<(?=/?(?:strong|em|s)>)")
+_ENTITY: Final = r"&(?=#?[0-9A-Za-z]{1,32};)"
+_SIGNS: Final = re.compile(rf"[\\*_`\[\]~$|]|<(?! )|{_ENTITY}")
+_MAYBE_SIGN: Final = re.compile(r"[\\*_`\[\]~$|<&]")
+_BLOCK_START: Final = re.compile(r"[0-9]{1,9}(?=[.)])|(?=[#>+=-]|:-)")
+_ADDRESS_SIGNS: Final = re.compile(rf"[\\>]|{_ENTITY}")
+_PLAIN_ADDRESS: Final = re.compile(r"[^\0- ()\\>&]*")
+_PAIRED: Final = re.compile(r"(?:[^()]++|\([^()]*+\))*+")
+_LINE_ENDS: Final = re.compile(r"[\t\n\r]")
+_NEW_LINE: Final = re.compile(r"[\n\r]\s*")
+_BACKTICKS: Final = re.compile("`+")
 _UNSAFE_SCHEMES: Final = frozenset({"javascript", "vbscript", "data"})
-
 _TEX_COMMENT: Final = re.compile(r"(?<!\\)%.*\n")
 _TEX_INNER_MATH: Final = re.compile(r"(?<!\\)\$([^$]*)(?<!\\)\$")
 _TEX_DOLLAR: Final = re.compile(r"\\.|\\\Z|\$")
 _TEX_MARKUP: Final = re.compile(r"<(?=[A-Za-z/!?])|\](?=\()|`(?=`)")
 
 
-def seal(markdown: str) -> str:
-    return f"{_SIGN}{markdown.encode().hex()}{_SIGN}"
+def escape(text: str) -> str:
+    return _SIGNS.sub(r"\\\g<0>", text) if _MAYBE_SIGN.search(text) else text
 
 
-def unseal(markdown: str) -> str:
-    return _SEALED.sub(lambda match: bytes.fromhex(match[1]).decode(), markdown)
+def escape_line_start(line: str) -> str:
+    """Keep a line of a paragraph from beginning a heading, list, quotation or table."""
+    start = _BLOCK_START.match(line)
+    return line if start is None else f"{start[0]}\\{line[start.end() :]}"
 
 
-def prose(text: str) -> str:
-    """Text as HTML. turbohtml would leave "$" and "|", which can make a formula or a table."""
-    text = text.replace("&", "&amp;").replace("\xa0", " ").replace(_SIGN, "")
-    if "<" in text:
-        text = _EMPHASIS_TAG.sub(seal(r"\<"), text).replace("<", "&lt;")
-    return text.replace("$", _DOLLAR).replace("|", _BAR)
+def code_span(code: str) -> str:
+    code = _NEW_LINE.sub(" ", code) if "\n" in code or "\r" in code else code
+    ticks = _backticks(code, 1)
+    # A reader takes one space from each end, if both have one.
+    is_padded = "`" in (code[0], code[-1]) or code[0] == code[-1] == " "
+    return f"{ticks} {code} {ticks}" if is_padded else f"{ticks}{code}{ticks}"
 
 
-def verbatim(text: str) -> str:
-    """Code, or an attribute's value, as HTML."""
-    text = text.replace(_SIGN, "")
-    return escape(_EMPHASIS_TAG.sub(seal("<"), text) if "<" in text else text)
+def fenced(code: str, language: str) -> str:
+    ticks = _backticks(code, 3)
+    code = code.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n")
+    return f"{ticks}{language}\n{code}\n{ticks}"
 
 
-_DOLLAR, _BAR = seal(r"\$"), seal(r"\|")
+def _backticks(code: str, least: int) -> str:
+    longest = max(map(len, _BACKTICKS.findall(code))) if "`" in code else 0
+    return "`" * max(least, longest + 1)
 
 
 def target(address: str | None) -> str | None:
-    """An address as HTML, unless it is empty or carries a script or a whole file."""
+    """The address, unless it is empty or carries a script or a whole file."""
     address = (address or "").strip()
-    return (
-        verbatim(address.replace("<", "%3C"))
-        if address and scheme_of(address) not in _UNSAFE_SCHEMES
-        else None
-    )
+    is_safe = address and scheme_of(address) not in _UNSAFE_SCHEMES
+    return address.replace("<", "%3C") if is_safe else None
+
+
+def destination(address: str) -> str:
+    """An address as it stands between the brackets of a link."""
+    if _PLAIN_ADDRESS.fullmatch(address):
+        return address
+    address = _ADDRESS_SIGNS.sub(r"\\\g<0>", _LINE_ENDS.sub("", address))
+    if " " in address or not address.isprintable():
+        return f"<{address}>"
+    return address if _PAIRED.fullmatch(address) else re.sub("[()]", r"\\\g<0>", address)
 
 
 def safe_tex(tex: str, *, in_cell: bool) -> str:
