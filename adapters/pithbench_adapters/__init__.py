@@ -6,6 +6,7 @@ from pithbench_adapters.consent import needs_consent
 from pithbench_adapters.errors import AdapterError
 from pithbench_adapters.extractor import Extractor, prepare
 from pithbench_adapters.history import Revision, revisions
+from pithbench_adapters.identity import Occasion, changed_input, unverifiable
 from pithbench_adapters.installers.tools import Pins
 from pithbench_adapters.listing import list_extractors
 from pithbench_adapters.messages import Handshake, Limits, OutputFormat, Reply
@@ -22,12 +23,14 @@ __all__ = [
     "Extractor",
     "Handshake",
     "Limits",
+    "Occasion",
     "OutputFormat",
     "Pins",
     "Reply",
     "Revision",
     "Spec",
     "Worker",
+    "changed_input",
     "list_extractors",
     "needs_consent",
     "parse_spec",
@@ -35,4 +38,5 @@ __all__ = [
     "prepare",
     "prepare_recorded",
     "revisions",
+    "unverifiable",
 ]

@@ -14,7 +14,7 @@ DEFAULT_SPECS = ("readability", "readability-plus", "trafilatura", "readability-
 
 OWN_PACKAGE = "pithbench"
 # The port's Markdown writer, which it has without the repairs too.
-MARKDOWN_DEVELOPED_ON = ("structured", "reported-2")
+MARKDOWN_DEVELOPED_ON = ("structured", "reported-2", "reported-3")
 # wcxb-test was never seen, but over a quarter of its pages are also in wcxb.
 REPAIRS_DEVELOPED_ON = (
     "aeb",
@@ -24,6 +24,7 @@ REPAIRS_DEVELOPED_ON = (
     "daniel",
     "reported",
     "reported-2",
+    "reported-3",
     "fixtures",
     "structured",
 )

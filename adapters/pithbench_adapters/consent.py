@@ -16,9 +16,10 @@ from pithbench_adapters.messages import Handshake
 from pithbench_adapters.recorded import SHARED_STEPS, check_record, from_an_index, pinned_spec
 from pithbench_adapters.sources import find_source, is_release
 from pithbench_adapters.spec import parse_spec
+from pithbench_adapters.variables import referenced
 
 # The options that name a file.
-_FILES = {"llm": "prompt_file", "pith": "model"}
+_FILES = {"llm": "prompt_file", "pith": "model", "rules": "file"}
 
 
 def needs_consent(spec_text: str, handshake: Handshake) -> list[str]:
@@ -43,6 +44,7 @@ def needs_consent(spec_text: str, handshake: Handshake) -> list[str]:
         reasons = _beyond(adapter, spec.version, handshake.packages)
     if file := spec.options.get(_FILES.get(spec.name, "")):
         reasons.append(f"reads the file {file}")
+    reasons += [f"reads the variable {name}" for name in referenced(spec_text)]
     return reasons + _beyond(SHARED_STEPS, None, handshake.shared_packages)
 
 

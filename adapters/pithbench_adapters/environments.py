@@ -15,7 +15,7 @@ from pithbench_adapters.building import Recipe, build_once
 from pithbench_adapters.catalog import OWN_PACKAGE, Adapter
 from pithbench_adapters.child.digest import digest_files
 from pithbench_adapters.errors import AdapterError
-from pithbench_adapters.installed import versions, with_requirements
+from pithbench_adapters.installed import local_records, versions, with_requirements
 from pithbench_adapters.installers import node
 from pithbench_adapters.installers.tools import Pins, find_program
 from pithbench_adapters.sources import find_source
@@ -34,6 +34,8 @@ class Environment:
     #: Of the extractor's installed files, where no release number identifies them.
     source_digest: str | None = None
     commit: str | None = None
+    #: Files that change when one of its packages does without a new version.
+    records: tuple[Path, ...] = ()
 
     @property
     def python(self) -> str:
@@ -60,7 +62,9 @@ def is_cached(adapter: Adapter, version: str | None = None) -> bool:
 def current_environment(uses: Iterable[str] | None = None) -> Environment:
     """The one that pithbench runs in. It records what `uses` needs, or else every package."""
     found = metadata.distributions() if uses is None else with_requirements(uses)
-    return Environment(sys.executable, packages=versions(found))
+    packages = versions(found)
+    records = local_records({name for name in packages if not name.startswith(OWN_PACKAGE)})
+    return Environment(sys.executable, packages=packages, records=tuple(records))
 
 
 def environment_for(

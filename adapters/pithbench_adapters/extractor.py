@@ -19,6 +19,7 @@ from pithbench_adapters.errors import AdapterError
 from pithbench_adapters.installers.tools import Pins
 from pithbench_adapters.messages import OutputFormat
 from pithbench_adapters.spec import Spec, parse_spec
+from pithbench_adapters.variables import expand
 
 _OWN_DRIVERS = {"python": "function", "command": "command", "saved": "saved"}
 
@@ -62,6 +63,7 @@ def prepare(
     if output not in ("text", "markdown"):
         raise AdapterError(f"there is no output {output!r}: choose text or markdown")
     spec = parse_spec(spec_text)
+    expand(spec_text)  # A variable that is not set is refused before anything is installed.
     if spec.kind:
         return replace(_own_extractor(spec, spec.kind), output=output)
     adapter = find_adapter(spec.name)

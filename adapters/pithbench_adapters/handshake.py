@@ -3,6 +3,7 @@
 from typing import Any, Literal
 
 from pithbench_adapters.extractor import Extractor
+from pithbench_adapters.identity import driver_digest
 from pithbench_adapters.messages import Handshake
 from pithbench_adapters.shared import CONVERTER, DETECTOR
 
@@ -32,6 +33,8 @@ def make_handshake(extractor: Extractor, hello: dict[str, Any]) -> Handshake:
         told_language=told_language,
         commit=environment.commit,
         shared_packages=dict(sorted(shared)),
+        driver_digest=driver_digest([extractor.driver, *(step.driver for step in steps)]),
+        hidden=hello.get("hidden"),
     )
 
 

@@ -14,6 +14,7 @@ from pithbench_adapters.installers import node, python
 from pithbench_adapters.installers.tools import git
 from pithbench_adapters.sources import git_ref, git_url, is_release
 from pithbench_adapters.spec import Spec
+from pithbench_adapters.variables import expand, refuse_secrets
 from pithbench_corpora.cache import cache_dir
 
 
@@ -29,6 +30,7 @@ class Revision:
 
 def revisions(spec: Spec, first: str, last: str, notify: Notify) -> list[Revision]:
     """Oldest first, both ends included. The SPEC, or else both ends, may name a repository."""
+    refuse_secrets(f"{first} {last}")
     if spec.kind:
         raise AdapterError(f"{spec.text} has no versions: name an extractor that can be installed")
     if url := git_url(first):
@@ -36,7 +38,7 @@ def revisions(spec: Spec, first: str, last: str, notify: Notify) -> list[Revisio
             raise AdapterError(f"{last} is not in the repository {url}: name two of its commits")
         return _commits(url, git_ref(first), git_ref(last), notify)
     if spec.version and not is_release(spec.version):
-        url = git_url(spec.version) or Path(spec.version).expanduser().resolve().as_uri()
+        url = git_url(spec.version) or Path(expand(spec.version)).expanduser().resolve().as_uri()
         return _commits(url, first, last, notify)
     return _releases(spec.name, first, last)
 
@@ -99,13 +101,13 @@ def _mirror(url: str, notify: Notify) -> Path:
     notify(f"Reading the history of {url}")
     with FileLock(f"{folder}.lock"):
         if folder.is_dir():
-            git("-C", str(folder), "fetch", "--quiet", "--prune", "origin")
+            git("-C", str(folder), "fetch", "--quiet", "--prune", "origin", url=url)
             # Fetching leaves HEAD on the branch that was checked out when the copy was made.
-            for line in git("ls-remote", "--", url, "HEAD").splitlines()[:1]:
+            for line in git("ls-remote", "--", url, "HEAD", url=url).splitlines()[:1]:
                 git("-C", str(folder), "update-ref", "--no-deref", "HEAD", line.split()[0])
         else:
             draft = folder.with_suffix(".partial")
             shutil.rmtree(draft, ignore_errors=True)
-            git("clone", "--quiet", "--mirror", "--", url, str(draft))
+            git("clone", "--quiet", "--mirror", "--", url, str(draft), url=url)
             draft.rename(folder)
     return folder

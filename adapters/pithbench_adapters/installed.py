@@ -1,7 +1,8 @@
 """Which Python packages an environment holds."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from importlib import metadata
+from pathlib import Path
 
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
@@ -31,6 +32,13 @@ def versions(distributions: Iterable[metadata.Distribution]) -> dict[str, str]:
         if "Name" in fields:
             versions.setdefault(canonicalize_name(fields["Name"]), fields["Version"])
     return dict(sorted(versions.items()))
+
+
+def local_records(names: Container[str]) -> list[Path]:
+    """A package from a folder or an address can change under one version. Its RECORD shows it."""
+    local = (each for each in metadata.distributions() if each.read_text("direct_url.json"))
+    files = (f for each in local if canonicalize_name(each.name) in names for f in each.files or ())
+    return [Path(str(file.locate())) for file in files if file.name == "RECORD"]
 
 
 def not_from_an_index() -> set[str]:

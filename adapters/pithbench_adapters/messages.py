@@ -47,6 +47,10 @@ class Handshake:
     commit: str | None = None
     #: The packages of the shared converter and language detector, where it uses them.
     shared_packages: dict[str, str] = field(default_factory=dict)
+    #: Of our own code between a page and its output: the driver, the worker and the shared steps.
+    driver_digest: str | None = None
+    #: Where a part of the extractor lies that pithbench cannot identify.
+    hidden: Literal["program", "server"] | None = None
 
 
 @dataclass(frozen=True)
@@ -68,3 +72,7 @@ class Reply:
     #: As counted by the server of a language model.
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
+    #: True for a failure that is no fault of the page, such as a 401 or a refused connection.
+    transient: bool | None = None
+    #: Digests of the files and variables that the worker had used, beyond those of its handshake.
+    inputs: dict[str, str] | None = None

@@ -13,6 +13,7 @@ from packaging.version import InvalidVersion, Version
 from pithbench_adapters.child.digest import digest_files
 from pithbench_adapters.errors import AdapterError
 from pithbench_adapters.installers.tools import git
+from pithbench_adapters.variables import expand
 
 _GIT_URL = re.compile(
     r"(?:git\+)?(?P<url>(?:(?:https?|ssh|git|file)://[^/]*/|git@[^:]+:)[^@#]+)(?:[@#](?P<ref>.+))?"
@@ -32,8 +33,10 @@ class Source:
 
 
 def find_source(wanted: str) -> Source:
+    if not git_url(wanted):
+        wanted = expand(wanted)
     if match := _GIT_URL.fullmatch(wanted):
-        commit = _resolve(match["url"], git_ref(wanted))
+        commit = _resolve(match["url"], expand(git_ref(wanted)))
         fetch = partial(_clone, match["url"], commit)
         return Source(f"{match['url']}@{commit}", fetch, commit=commit)
     if not is_release(wanted):
@@ -112,7 +115,7 @@ def _resolve(url: str, ref: str) -> str:
     """Branches and tags move, so an environment belongs to the commit that they name now."""
     if _COMMIT.fullmatch(ref):
         return ref
-    listing = git("ls-remote", "--", url, ref).splitlines()
+    listing = git("ls-remote", "--", url, ref, url=url).splitlines()
     commits = {name: commit for commit, name in map(str.split, listing)}
     for name in (ref, f"refs/tags/{ref}", f"refs/heads/{ref}"):
         if name in commits:
@@ -121,8 +124,8 @@ def _resolve(url: str, ref: str) -> str:
 
 
 def _clone(url: str, commit: str, destination: Path) -> Path:
-    git("clone", "--quiet", "--no-checkout", "--", url, str(destination))
+    git("clone", "--quiet", "--no-checkout", "--", url, str(destination), url=url)
     if len(commit) >= 40:  # A clone lacks commits that only a pull request holds.
-        git("-C", str(destination), "fetch", "--quiet", "origin", commit)
+        git("-C", str(destination), "fetch", "--quiet", "origin", commit, url=url)
     git("-C", str(destination), "checkout", "--quiet", commit)
     return destination

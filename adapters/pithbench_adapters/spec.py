@@ -1,11 +1,13 @@
 """The SPEC syntax, by which users name an extractor, its version and its options."""
 
+import contextlib
 import json
 import re
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from pithbench_adapters.errors import AdapterError
+from pithbench_adapters.variables import REFERENCE, expand, holds_secret, refuse_secrets
 
 USAGE = {
     "python": "python:MODULE:FUNCTION",
@@ -15,8 +17,8 @@ USAGE = {
 # A comma starts an option only before `name=`, so a value may hold commas.
 _OPTION_START = re.compile(r",\s*(?=[A-Za-z_][\w-]*\s*=)")
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,2})?", re.IGNORECASE)
-_PLAIN = re.compile(r'(?![\s\["{])[^=]*[^\s,=]')
-_KEY_IN_URL = re.compile(r"//[^/]*@|[?&][\w-]*(key|token)=", re.IGNORECASE)
+_PLAIN = re.compile(r'(?![\s\["]|\{(?!env:\w+\}))[^=]*[^\s,=]')
+_FUNCTION = re.compile(r"[^:,]+:[\w.]+")
 _WORDS = {"true": True, "false": False, "none": None, "null": None}
 
 
@@ -55,6 +57,7 @@ class Spec:
 
 def parse_spec(text: str) -> Spec:
     """Check the syntax alone: whether the extractor exists is for `prepare` to say."""
+    refuse_secrets(text)
     prefix, colon, target = text.strip().partition(":")
     if colon and prefix.lower() in USAGE:
         return _own_spec(text, prefix.lower(), target.strip())
@@ -62,25 +65,33 @@ def parse_spec(text: str) -> Spec:
     name, at, version = (part.strip() for part in head.partition("@"))
     if not re.fullmatch(r"[^=,]+", name) or (at and not version) or re.match(r"[\d.]+,", version):
         raise AdapterError(f"cannot read extractor {text!r}: write NAME[@VERSION][,option=value]")
-    if name.lower() == "llm":
-        _refuse_a_key(options)
     return Spec(text, name.lower().replace("_", "-"), version or None, options)
 
 
-def _refuse_a_key(options: dict[str, Any]) -> None:
-    """A SPEC is stored and published. This message is the only one that does not quote it."""
-    if _KEY_IN_URL.search(str(options.get("base_url"))) or {"api_key", "key", "token"} & {*options}:
-        raise AdapterError(
-            "a key in a SPEC would be stored with the run: "
-            "put it in OPENAI_API_KEY, or in the variable that api_key_env names"
-        )
+def expand_options(options: dict[str, Any], text: str) -> dict[str, Any]:
+    """With the value of each variable that the SPEC `text` names, typed as if it stood there."""
+
+    def expanded(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: expanded(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return [*map(expanded, value)]
+        return expand(value) if isinstance(value, str) else value
+
+    filled: dict[str, Any] = expanded(options)
+    for name, value in options.items():
+        whole = isinstance(value, str) and REFERENCE.fullmatch(value)
+        if whole and not holds_secret(whole[1], text):
+            with contextlib.suppress(AdapterError):
+                filled[name] = _typed(filled[name])
+    return filled
 
 
 def _own_spec(text: str, kind: str, target: str) -> Spec:
     options: dict[str, Any] = {}
     if kind == "python":
         target, options = _split_options(target)
-    if not target or (kind == "python" and not re.fullmatch(r"[^:,]+:[\w.]+", target)):
+    if not target or (kind == "python" and not _FUNCTION.fullmatch(REFERENCE.sub("_", target))):
         raise AdapterError(f"cannot read extractor {text!r}: write {USAGE[kind]}")
     return Spec(text, f"{kind}:{target}", None, options, kind, target)
 
@@ -102,7 +113,7 @@ def _typed(value: str) -> Any:
         return _WORDS[value.lower()]
     if _NUMBER.fullmatch(value):
         return int(value) if value.lstrip("+-").isdigit() else float(value)
-    if value[0] not in '["{':
+    if value[0] not in '["{' or REFERENCE.match(value):
         return value
     try:
         return json.loads(value)

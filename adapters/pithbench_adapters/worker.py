@@ -1,19 +1,24 @@
 """One extractor under supervision: whatever it does costs only the page that it did it on."""
 
 import os
+import shlex
 import threading
 import time
 from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
 from pithbench_adapters.errors import AdapterError
 from pithbench_adapters.extractor import Extractor
 from pithbench_adapters.handshake import make_handshake
+from pithbench_adapters.identity import variable_digests
 from pithbench_adapters.languages import Language, find_language
 from pithbench_adapters.messages import Handshake, Limits, Reply
 from pithbench_adapters.process import Process, ProcessFailure
 from pithbench_adapters.shared import CONVERTER, DETECTOR, Step
+from pithbench_adapters.spec import expand_options
+from pithbench_adapters.variables import MASK, expand, hidden_values, mask, secret_values
 from pithbench_adapters.warm_up import WARM_UP_PAGES, WARM_UP_URL
 
 START_TIMEOUT_S = 120.0
@@ -49,11 +54,17 @@ class Worker:
         self._helpers: dict[Step, Worker] = {}
         self._closed = False
         self._survives_warm_up = True
+        self._hidden = hidden_values(extractor.spec.text)
+        self._secrets = secret_values(extractor.spec.text)
+        self._variables = variable_digests(extractor)
+        self._inputs: dict[str, str] = {}
         started = time.perf_counter()
         try:
             self.handshake = self._start()
-        except BaseException:
+        except BaseException as error:
             self.close()
+            if isinstance(error, AdapterError):
+                raise AdapterError(mask(str(error), self._hidden)) from None
             raise
         self.startup_ms = (time.perf_counter() - started) * 1000
 
@@ -80,20 +91,40 @@ class Worker:
             if self._process and self._process.has_ended():
                 self._stop()  # It died between pages, which is no fault of this one.
             process = self._process or self._restart()
-            answer = process.ask(_request(url, page_id, extras, told), self._limits.timeout_s, html)
+            answer = self._ask(process, _request(url, page_id, extras, told), html)
         except ProcessFailure as failure:
             self._stop()
-            return Reply(failure.status, error=str(failure))
+            return self._to_store(Reply(failure.status, error=str(failure)))
         except BaseException:
             self._stop()  # Or the next page would get this page's answer.
             raise
-        return self._reply(answer, url)
+        return self._to_store(self._reply(answer, url))
 
     def close(self) -> None:
         self._closed = True
         self._stop()
         for helper in self._helpers.values():
             helper.close()
+
+    def _ask(
+        self, process: Process, request: dict[str, Any], html: str, min_timeout_s: float = 0
+    ) -> dict[str, Any]:
+        answer = process.ask(request, max(self._limits.timeout_s, min_timeout_s), html)
+        # After a restart, the earlier digest stays: an edit in between must show as a change.
+        inputs = answer.pop("inputs", {})
+        self._inputs = {name: self._inputs.get(name, digest) for name, digest in inputs.items()}
+        return answer
+
+    def _to_store(self, reply: Reply) -> Reply:
+        """With what went into it, and without any secret that the extractor has repeated."""
+        text = reply.text
+        for secret in self._secrets:
+            text = text.replace(secret, MASK)
+        error, metadata_error = (
+            each and mask(each, self._hidden) for each in (reply.error, reply.metadata_error)
+        )
+        inputs = self._variables | self._inputs or None
+        return replace(reply, text=text, error=error, metadata_error=metadata_error, inputs=inputs)
 
     def _language(self, html: str, tag: str | None) -> Language | None:
         return find_language(tag) or find_language(self._share(DETECTOR, html).text)
@@ -150,9 +181,11 @@ class Worker:
 
     def _warm_up(self, process: Process, hello: dict[str, Any]) -> bool:
         """It also shows whether a user's function returns HTML, which `hello` then says."""
-        timeout_s = max(self._limits.timeout_s, MIN_WARM_UP_TIMEOUT_S)
+        request = _request(WARM_UP_URL)
         try:
-            article, _ = (process.ask(_request(WARM_UP_URL), timeout_s, p) for p in WARM_UP_PAGES)
+            article, _ = (
+                self._ask(process, request, page, MIN_WARM_UP_TIMEOUT_S) for page in WARM_UP_PAGES
+            )
         except ProcessFailure:
             return False
         spec = self._extractor.spec
@@ -204,10 +237,16 @@ class Worker:
 
 
 def _setup(extractor: Extractor, limits: Limits) -> dict[str, Any]:
+    """Only here do variables get their values, so that nothing else holds one."""
+    if extractor.spec.kind == "command":
+        target = shlex.join(map(expand, shlex.split(extractor.target)))
+    else:
+        target = expand(extractor.target)
     return {
         "driver": extractor.driver,
-        "target": extractor.target,
-        "options": extractor.options,
+        "target": target,
+        "options": expand_options(extractor.options, extractor.spec.text),
+        "may_read": [*map(str, extractor.environment.records)],
         "output_chars": limits.output_chars,
         "markdown": extractor.output == "markdown",
     }

@@ -12,8 +12,8 @@ from pithbench_adapters.catalog import adapters
 from pithbench_adapters.child.converters import html_to_text
 from tests.adapters.pages import ARTICLE, RICH_ARTICLE, SENTENCE, URL, extract, handshake
 
-# These two have tests of their own.
-NAMES = [name for name in adapters() if name not in ("llm", "pith")]
+# These have tests of their own.
+NAMES = [name for name in adapters() if name not in ("llm", "pith", "rules")]
 WHOLE_PAGE = ("all-text", "html2text", "markitdown")
 # These write the same in a text run, which is therefore not tried too.
 ONLY_MARKDOWN = ("crawl4ai", "html2text", "markitdown")

@@ -11,7 +11,7 @@ import pytest
 from pithbench_adapters import AdapterError, Worker, prepare
 from tests.adapters.pages import URL, extract, handshake
 
-KEY = "sk-a/secret"
+KEY = "sk-a/wombat"
 
 
 def completion(text, finish="stop"):
@@ -95,13 +95,13 @@ def test_each_way_to_fail_is_recorded_as_what_it_is(server):
         ("llm", "name the server and the model"),
         ("llm,model=m,base_url=localhost:8080", "no address"),
         (f"llm,model=m,api_key={KEY}", "would be stored"),
-        ("llm,model=m,base_url=https://me:secret@example.org", "would be stored"),
+        ("llm,model=m,base_url=https://me:wombat@example.org", "would be stored"),
     ],
 )
 def test_a_bad_set_up_is_refused_before_any_page(spec, message):
     with pytest.raises(AdapterError, match=message) as caught:
         handshake(spec)
-    assert "secret" not in str(caught.value)
+    assert "wombat" not in str(caught.value)
 
 
 def test_a_server_that_is_down_is_named_before_any_page():

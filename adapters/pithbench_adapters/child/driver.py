@@ -21,10 +21,11 @@ class SetupError(Exception):
 class PageFailure(Exception):
     """A page failed in a way that the driver can name."""
 
-    def __init__(self, reason: str, status: str = "error", **usage: int | None) -> None:
+    def __init__(self, reason: str, status: str = "error", **fields: int | None) -> None:
+        """`fields` are those of the reply: token counts, and `transient`."""
         super().__init__(reason)
         self.status = status
-        self.usage = usage
+        self.fields = fields
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,10 @@ class Driver:
     version: str = ""
     #: Files and folders whose content is the extractor, where no release number says so.
     sources: Sequence[Path] = ()
+    #: Files that it may read unobserved. Any that it writes instead is left out by the worker.
+    may_read: Sequence[Path] = ()
+    #: See `Handshake`.
+    hidden: Literal["program", "server"] | None = None
     cpu_clock: Callable[[], float] | None = total_cpu_s
     warm_up: bool = True
     #: What `extract` returns, as it is set up.

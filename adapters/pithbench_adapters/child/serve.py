@@ -7,10 +7,12 @@ import json
 import os
 import platform
 import time
+from pathlib import Path
 from typing import Any
 
 from .digest import digest_files
 from .driver import MAX_MESSAGE_CHARS, Driver, Page, PageFailure, Setup, SetupError
+from .inputs import Inputs, named_paths
 from .links import base_url
 from .offline import go_offline
 from .wire import read_requests
@@ -30,12 +32,19 @@ def serve(request_fd: int, reply_fd: int) -> None:
         requests = read_requests(incoming)
         setup, _ = next(requests)
         name = setup.pop("driver")
-        if name != "function":  # A user's module may fetch a model as it loads.
+        inputs = Inputs()
+        inputs.watch([*map(Path, setup.pop("may_read")), *named_paths(setup["options"])])
+        if name == "function":
+            inputs.watch_opened_files()
+        else:  # A user's module may fetch a model as it loads.
             go_offline()
         try:
             module = importlib.import_module(f".drivers.{name}", __package__)
             driver = module.load(Setup(**setup))
-            send(_hello(driver))
+            sources = [*driver.sources, *inputs.new_modules()]
+            inputs.ignore(sources)
+            inputs.watch(driver.may_read)
+            send(_hello(driver, sources))
         except SetupError as error:
             return send({"error": str(error)})
         except Exception as error:
@@ -44,14 +53,15 @@ def serve(request_fd: int, reply_fd: int) -> None:
             go_offline()
         for request, html in requests:
             extras = request.pop("extras")
-            send(_answer(driver, Page(html, **request), extras))
+            send(_answer(driver, Page(html, **request), extras) | {"inputs": inputs.digests()})
 
 
-def _hello(driver: Driver) -> Message:
+def _hello(driver: Driver, sources: list[Path]) -> Message:
     return {
         "version": driver.version,
         "runtime": f"{platform.python_implementation()} {platform.python_version()}",
-        "source_digest": digest_files(driver.sources) if driver.sources else None,
+        "source_digest": digest_files(sources) if sources else None,
+        "hidden": driver.hidden,
         "extras": [extra for extra in ("metadata", "readerable") if getattr(driver, extra)],
         "timed": driver.cpu_clock is not None,
         "warm_up": driver.warm_up,
@@ -69,9 +79,11 @@ def _answer(driver: Driver, page: Page, extras: list[str]) -> Message:
     try:
         return _extract(driver, page, extras)
     except PageFailure as failure:
-        return {"status": failure.status, "error": str(failure), **failure.usage}
+        return {"status": failure.status, "error": str(failure), **failure.fields}
     except MemoryError:
         return {"status": "limit", "error": "the worker ran out of memory"}
+    except (ConnectionError, TimeoutError) as error:
+        return {"status": "error", "error": _describe(error), "transient": True}
     except Exception as error:
         invalid = isinstance(error, TypeError | ValueError)
         return {"status": "error", "error": _describe(error), "invalid": invalid}

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from pithbench_adapters.errors import AdapterError
+from pithbench_adapters.variables import conceal, expand, hidden_values, mask
 
 MAX_REASON_CHARS = 500
 # The `engines` of jsdom, which leave out 21, 23 and the first releases of 22.
@@ -36,8 +37,20 @@ def find_program(program: str, needed_by: str) -> str:
     raise AdapterError(f"{needed_by} needs `{program}`, which is not on PATH: {_REMEDIES[program]}")
 
 
-def git(*arguments: str) -> str:
-    return run([find_program("git", "a git URL"), *arguments])
+def git(*arguments: str, url: str = "") -> str:
+    """Git puts in the variables of `url` only as it connects, so no clone stores their values."""
+    variables = {}
+    if (real := expand(url)) != url:
+        number = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
+        variables = {
+            "GIT_CONFIG_COUNT": str(number + 1),
+            f"GIT_CONFIG_KEY_{number}": f"url.{real}.insteadOf",
+            f"GIT_CONFIG_VALUE_{number}": url,
+        }
+    try:
+        return run([find_program("git", "a git URL"), *arguments], None, variables)
+    except AdapterError as error:
+        raise AdapterError(mask(str(error), hidden_values(url))) from None
 
 
 def run(
@@ -56,7 +69,7 @@ def run(
         errors="replace",
     )
     if done.returncode:
-        reason = " ".join(_DECORATION.sub(" ", done.stderr).split()).rstrip(".")
+        reason = conceal(" ".join(_DECORATION.sub(" ", done.stderr).split())).rstrip(".")
         remedy = _NODE if "EBADENGINE" in reason else "check the version and the connection"
         if len(reason) > MAX_REASON_CHARS:
             half = MAX_REASON_CHARS // 2

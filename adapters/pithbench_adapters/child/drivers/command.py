@@ -1,7 +1,6 @@
 """A user's program, run once per page: HTML on stdin and text on stdout, both UTF-8."""
 
 import os
-import re
 import selectors
 import shlex
 import shutil
@@ -20,12 +19,12 @@ from ..driver import (
     children_cpu_s,
     describe_exit,
 )
+from ..mentions import is_script, mentioned_files
 
 LOG_BYTES = 4096
 CHUNK_BYTES = 1 << 16
 EXIT_CHECK_S = 0.05
 MAX_UTF8_BYTES_PER_CHAR = 4
-SCRIPT_SUFFIXES = re.compile(r"\.(py|[cm]?js|ts|rb|pl|php|lua|r|go|jar|java|(ba)?sh|awk|sed|xslt?)")
 
 
 def load(setup: Setup) -> Driver:
@@ -35,22 +34,14 @@ def load(setup: Setup) -> Driver:
         raise SetupError(f"{name!r} is no executable file, nor on PATH: check its name and mode")
     return Driver(
         lambda page: _run([program, *arguments], page, setup.output_chars),
-        sources=[Path(program), *filter(_is_script, map(Path, arguments))],
+        # Not every file that is named counts as code: the command may write to some.
+        sources=[Path(program), *filter(is_script, map(Path, arguments))],
+        may_read=mentioned_files([program, *arguments]),
+        hidden="program",
         cpu_clock=children_cpu_s,
         warm_up=False,
         gives="markdown" if setup.markdown else "text",
     )
-
-
-def _is_script(argument: Path) -> bool:
-    """Not every file that is named counts as code: the command may write to some."""
-    try:
-        if not argument.is_file():
-            return False
-        with argument.open("rb") as file:
-            return file.read(2) == b"#!" or bool(SCRIPT_SUFFIXES.fullmatch(argument.suffix.lower()))
-    except OSError:  # Such as inline code, which is too long for a file's name.
-        return False
 
 
 def _run(command: list[str | Path], page: Page, output_chars: int) -> Output:

@@ -18,7 +18,6 @@ GIVEN = ("url", "language")
 
 def load(setup: Setup) -> Driver:
     module_name, _, function_name = (part.strip() for part in setup.target.partition(":"))
-    already_loaded = set(sys.modules)
     module = _import(module_name)
     try:
         function: Any = reduce(getattr, function_name.split("."), module)
@@ -40,7 +39,7 @@ def load(setup: Setup) -> Driver:
         extract,
         metadata=from_output,
         version=str(getattr(top, "__version__", "")),
-        sources=_sources(top, set(sys.modules) - already_loaded),
+        sources=_sources(top),
         gives="markdown" if setup.markdown else "text",
         takes_language="language" in takes and "language" not in setup.options,
     )
@@ -94,12 +93,7 @@ def _output(result: object, keys: tuple[str, ...]) -> Output:
     )
 
 
-def _sources(top: ModuleType, imported: set[str]) -> list[Path]:
-    """The function's module or package, and what it imported that is not an installed package."""
+def _sources(top: ModuleType) -> list[Path]:
+    """The function's module or package, even where it is installed."""
     own = [file for folder in getattr(top, "__path__", ()) for file in Path(folder).rglob("*.py")]
-    for name in imported | {top.__name__}:
-        file = getattr(sys.modules[name], "__dict__", {}).get("__file__")
-        is_standard = name.partition(".")[0] in sys.stdlib_module_names or name.startswith("_sys")
-        if file and (name == top.__name__ or not (is_standard or "site-packages" in file)):
-            own.append(Path(file))
-    return own
+    return [*own, Path(file)] if (file := getattr(top, "__file__", None)) else own

@@ -66,6 +66,7 @@ def load(setup: Setup) -> Driver:
     return Driver(
         extract,
         sources=[Path(str(options["prompt_file"])).expanduser()] if options["prompt_file"] else (),
+        hidden="server",
         warm_up=False,  # A call may cost money.
         gives="markdown",  # Models write it even when they are asked for plain text.
         added_options=added,

@@ -12,7 +12,7 @@ from ..options import check_options
 
 # Whatever a model was trained on: the features and settings were chosen on the first two, and the
 # repairs and the Markdown writer that pith builds on were made to pass the others.
-_DESIGNED_ON = ("wcxb", "aeb", "fixtures", "reported", "reported-2", "structured")
+_DESIGNED_ON = ("wcxb", "aeb", "fixtures", "reported", "reported-2", "reported-3", "structured")
 _NOT_DESIGNED_ON = {"wcxb": "split=kept-aside"}
 
 
