@@ -12,6 +12,11 @@ def _suffixes() -> Any:
     return PublicSuffixList()
 
 
+def has_public_suffix(host: str) -> bool:
+    """Whether a name ends in a top-level domain that exists."""
+    return _suffixes().publicsuffix(host, accept_unknown=False) is not None
+
+
 def site_of(address: str) -> str | None:
     """The registrable domain of an address or a host: news.bbc.co.uk belongs to bbc.co.uk."""
     import ada_url

@@ -138,7 +138,7 @@ def open_archive(path: Path) -> Iterator[Member]:
     allowed = max(ALWAYS_ALLOWED_BYTES, MAX_RATIO * path.stat().st_size)
     opener = _open_zip if split(path).kind is Kind.ZIP else _open_tar
     with opener(path, min(allowed, MAX_UNPACKED_BYTES)) as contents:
-        top = Member(contents, "", path.name)
+        top = Member(contents, "", split(path).stem)
         shown = [member for member in top.iterdir() if not is_hidden(member.name)]
         yield shown[0] if len(shown) == 1 and shown[0].is_dir() else top
 

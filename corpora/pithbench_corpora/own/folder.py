@@ -8,6 +8,7 @@ from pithbench_corpora.own import gold_files
 from pithbench_corpora.own.archives import Source, links_out
 from pithbench_corpora.own.drafts import DRAFT_SUFFIX
 from pithbench_corpora.own.ids import Claim, Ids, Namer
+from pithbench_corpora.own.mirrors import page_address
 from pithbench_corpora.own.names import (
     ARCHIVES,
     METADATA_ENDING,
@@ -42,7 +43,10 @@ class Loose:
         claim = Claim.CHOSEN if self.name.kind is Kind.PAGE else Claim.YIELDING
         page_id = ids.claim(self.listing.prefix + self.name.stem, str(self.path), claim)
         gold, left_out = gold_files.read_gold(self.gold)
-        yield replace(file_page(page_id, self.path), gold=gold)
+        page, folder = file_page(page_id, self.path), self.listing.address
+        yield replace(
+            page, gold=gold, url=page.url or (folder and page_address(folder, self.path.name))
+        )
         yield from left_out
 
 

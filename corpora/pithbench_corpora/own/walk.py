@@ -11,6 +11,7 @@ from pithbench_corpora import files
 from pithbench_corpora.compression import without_compression
 from pithbench_corpora.own.archives import Source, is_hidden, links_out
 from pithbench_corpora.own.drafts import DRAFTS_NOTE, Note, read_note
+from pithbench_corpora.own.mirrors import folder_address
 from pithbench_corpora.own.names import PAGES, Kind, Name, as_text, identify
 from pithbench_corpora.page import CorpusError, Skipped, UnreadablePage
 
@@ -33,17 +34,21 @@ _BROWSERS_NAME = re.compile(r"saved_resource(\(\d+\))?(\.html)?|.*\.js\.download
 
 @dataclass(frozen=True)
 class Listing:
-    """One folder. `prefix` is its path from `root`, as ids start. `note` is the nearest one."""
+    """One folder. `prefix` is its path from `root`, as ids start. `note` is the nearest one.
+
+    `address` is that of the folder, if it is part of a mirror.
+    """
 
     root: Source
     prefix: str
     files: Mapping[Source, Name]
     skipped: list[Skipped]
     note: Note | None = None
+    address: str | None = None
 
 
 def walk(
-    folder: Source, prefix: str = "", note: Note | None = None, above: tuple[Source, ...] = ()
+    folder: Source, prefix: str = "", parent: Listing | None = None, above: tuple[Source, ...] = ()
 ) -> Iterator[Listing]:
     """A listing of `folder`, then one of each folder below it.
 
@@ -62,6 +67,8 @@ def walk(
     names = {
         path: identify(path) for path in entries if path.is_file() and not is_hidden(path.name)
     }
+    note, address = (parent.note, parent.address) if parent else (None, None)
+    address = folder_address(folder, address, _some_files(folder, root))
     if names.pop(folder / DRAFTS_NOTE, None):
         note = read_note(folder / DRAFTS_NOTE)
     is_assets = _assets_test(names)
@@ -71,9 +78,20 @@ def walk(
             skipped.append(Skipped(as_text(str(path)), reason))
         elif path.is_dir():
             folders.append(path)
-    yield Listing(root, prefix, names, skipped, note)
+    listing = Listing(root, prefix, names, skipped, note, address)
+    yield listing
     for path in folders:
-        yield from walk(path, f"{prefix}{as_text(path.name)}/", note, above)
+        yield from walk(path, f"{prefix}{as_text(path.name)}/", listing, above)
+
+
+def _some_files(folder: Source, root: Source, depth: int = 4) -> Iterator[Source]:
+    """The pages near the top of `folder`, after any robots.txt."""
+    entries = [path for path in list_folder(folder) if not links_out(path, root)]
+    yield from (path for path in entries if path.name == "robots.txt")
+    yield from (path for path in entries if path.is_file() and identify(path).kind in PAGES)
+    for path in entries:
+        if depth and path.is_dir() and not is_hidden(path.name):
+            yield from _some_files(path, root, depth - 1)
 
 
 def list_folder(folder: Source) -> list[Source]:
