@@ -22,7 +22,8 @@ def is_probably_readerable(
     The options are `min_score`, `min_content_length`, `visibility_checker` and `repairs`.
     """
     settings = read_options(PredictorOptions, options)
-    return predict(parse_document(html, content_type), settings).readerable
+    document = parse_document(html, content_type, hooks_for(settings.repairs).source)
+    return predict(document, settings).readerable
 
 
 def predict(document: LexborHTMLParser, options: PredictorOptions) -> Prediction:

@@ -21,13 +21,14 @@ from .extract.prepare import reveal_noscript_images, simplify_markup
 from .extract.sieve import PAGE_ATTRIBUTES, best_attempt, run_attempts
 from .markdown.writer import to_markdown
 from .metadata.claims import Claims
-from .metadata.jsonld import json_ld_texts, read_json_ld
+from .metadata.jsonld import json_ld_scripts, read_json_ld
 from .metadata.metadata import read_metadata
 from .options import Options, read_options
-from .repairs import hooks_for
+from .repairs import hooks_for, repair_names
 
 # An article's way to its Markdown is no field, so `asdict` and comparisons do not see it.
 _WRITER = "_write_markdown"
+_TIDYING = frozenset({"code", "formulas", "lazy-images"})
 
 
 @dataclass(frozen=True)
@@ -80,9 +81,8 @@ def parse(
     argument.
     """
     settings = read_options(Options, options)
-    attempts, best = search(
-        parse_document(html, content_type), url, settings, traced=settings.debug
-    )
+    document = read_document(html, content_type, settings)
+    attempts, best = search(document, url, settings, traced=settings.debug)
     article = None if best is None else make_article(best, attempts[-1])
     _dismantle(attempts)
     return article
@@ -94,13 +94,15 @@ def parse_with(
     url: str | None,
     content_type: str | None,
     choose: Callable[[LexborHTMLParser, Attempt | None], Element | None],
+    repairs: tuple[str, ...] = ("all",),
 ) -> Article | None:
-    """As `parse` with all repairs, but `choose` has the last word on the content.
+    """As `parse`, but `choose` has the last word on the content.
 
     It gets the prepared document and the attempt that won, and returns a <div> of the content.
     """
-    document = parse_document(html, content_type)
-    attempts = _try(document, url, Options(repairs=("all",)), traced=False)
+    options = Options(repairs=repairs)
+    document = read_document(html, content_type, options)
+    attempts = _try(document, url, options, traced=False)
     content, article = choose(document, best_attempt(attempts)), None
     if content is not None:
         last = attempts[-1]
@@ -112,6 +114,10 @@ def parse_with(
         chosen.article.dismantle()
     _dismantle(attempts)
     return article
+
+
+def read_document(html: object, content_type: object, options: Options) -> LexborHTMLParser:
+    return parse_document(html, content_type, hooks_for(options.repairs).source)
 
 
 def _dismantle(attempts: list[Attempt]) -> None:
@@ -138,10 +144,12 @@ def _try(
         raise OptionError(f"url must be a str or None, not {type(url).__name__}")
     _check_element_count(document, options.max_elems_to_parse)
     hooks = hooks_for(options.repairs)
+    for script in json_ld_scripts(document) if options.disable_json_ld else ():
+        script.attrs["type"] = ""
     for prepare in hooks.prepare:
         prepare(document)
     reveal_noscript_images(document)
-    scripts = [] if options.disable_json_ld else json_ld_texts(document)
+    scripts = [script.text() for script in json_ld_scripts(document)]
     json_ld = read_json_ld(scripts, document)
     simplify_markup(document, hooks.inline)
     metadata = read_metadata(document, json_ld)
@@ -160,8 +168,8 @@ def _check_element_count(document: LexborHTMLParser, limit: int) -> None:
 def make_article(best: Attempt, last: Attempt) -> Article:
     page, metadata = best.page, best.page.metadata
     root = best.body.parent or best.body
-    # Without the repairs, the writer must still find code and formulas, and does so by class.
-    is_tidy = page.options.repairs == ("all",)
+    # Without these repairs, the writer must still find code and formulas, and does so by class.
+    is_tidy = repair_names(page.options.repairs) >= _TIDYING
     html, text, classed = serialize(best.article, not is_tidy)
     article = Article(
         title=metadata.title,

@@ -43,12 +43,15 @@ _MAX_MEASUREMENTS = 12
 _SAMPLE_SIZE = _OVERSHOOT = MAX_ELEMENTS // 10
 
 
-def parse_within_limits(html: str) -> LexborHTMLParser:
+def check_length(html: str) -> None:
     if len(html) > MAX_CHARACTERS:
         raise LimitError(
             f"the page has {len(html):,} characters, over the limit of {MAX_CHARACTERS:,}; "
             "split it or leave it out"
         )
+
+
+def parse_within_limits(html: str) -> LexborHTMLParser:
     tags = html.count("<")
     if tags * _most_elements_per_tag(html) <= MAX_ELEMENTS:
         return _parse_unless_deep(html, tags)

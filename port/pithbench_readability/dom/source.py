@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from w3lib.encoding import html_to_unicode
 
 from ..errors import OptionError
-from .limits import parse_trusted, parse_within_limits
+from .limits import check_length, parse_trusted, parse_within_limits
 
 # Readability lists MATH too, but a parsed <math> never has that name in upper case.
 PHRASING_TAGS: Final = frozenset({
@@ -21,7 +21,9 @@ TRANSPARENT_TAGS: Final = frozenset({"a", "del", "ins"})
 InlineTests: TypeAlias = tuple[Callable[[LexborNode], bool], ...]
 
 
-def parse_document(html: object, content_type: object = None) -> LexborHTMLParser:
+def parse_document(
+    html: object, content_type: object = None, edits: tuple[Callable[[str], str], ...] = ()
+) -> LexborHTMLParser:
     # With narrower annotations, compiled code would raise its own TypeError first.
     if not isinstance(content_type, str | None):
         raise OptionError(f"content_type must be a str or None, not {type(content_type).__name__}")
@@ -29,6 +31,9 @@ def parse_document(html: object, content_type: object = None) -> LexborHTMLParse
         html = html_to_unicode(content_type, bytes(html))[1]
     if not isinstance(html, str):
         raise OptionError(f"html must be a str or bytes, not {type(html).__name__}")
+    check_length(html)
+    for edit in edits:
+        html = edit(html)
     return parse_within_limits(html)
 
 
@@ -69,6 +74,21 @@ def nearest(node: LexborNode, count: int) -> list[LexborNode]:
     while len(found) < count and (parent := node.parent) is not None and parent.is_element_node:
         found.append(node := parent)
     return found
+
+
+def rename(node: LexborNode, tag: str) -> LexborNode:
+    """Put an element with another tag, and the same attributes and children, in its place."""
+    renamed = node.parser.create_node(tag)
+    for name, value in node.attributes.items():
+        renamed.attrs[name] = value or ""
+    move_children(node, renamed)
+    node.replace_with(renamed, move=True)
+    return renamed
+
+
+def move_children(node: LexborNode, new_parent: LexborNode) -> None:
+    while (child := node.first_child) is not None:
+        new_parent.insert_child(child, move=True)
 
 
 def is_attached(node: LexborNode) -> bool:

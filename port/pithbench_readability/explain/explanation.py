@@ -7,14 +7,14 @@ from itertools import groupby
 from selectolax.lexbor import LexborHTMLParser
 
 from ..dom.jstext import split, trim
-from ..dom.source import has_ancestor, parse_document
+from ..dom.source import has_ancestor
 from ..dom.tree import Element
 from ..extract.attempt import Attempt
 from ..extract.trace import ORIGIN_ATTRIBUTE, Decision, Passage, Trace, passages_in
 from ..extract.verdict import Prediction, Verdict
 from ..options import Options, PredictorOptions, read_options
 from ..predictor import predict
-from ..reader import Article, make_article, search
+from ..reader import Article, make_article, read_document, search
 from .paths import Paths
 
 _OUTSIDE = Verdict("outside", "neither in the winner nor in a sibling of it")
@@ -68,7 +68,7 @@ def explain(
 ) -> Explanation:
     """Do what `parse` does, and report each decision."""
     settings = read_options(Options, options)
-    document = parse_document(html, content_type)
+    document = read_document(html, content_type, settings)
     prediction = predict(document, PredictorOptions(repairs=settings.repairs))
     paths = Paths(document)
     unseen = list(_noscript_blocks(document, paths))

@@ -40,6 +40,8 @@ class Kind(Enum):
     STORY = auto()
     THREAD = auto()
     OVERVIEW = auto()
+    # A manual, newsletter or live blog, whose markup shows where its text begins and ends.
+    DOCUMENT = auto()
 
 
 @dataclass
@@ -141,6 +143,8 @@ class Rejection:
 class Hooks:
     """In the order in which they are called. With none, the port is Readability."""
 
+    source: tuple[Callable[[str], str], ...] = ()
+    """Edit the HTML before it is parsed."""
     prepare: tuple[Callable[[LexborHTMLParser], None], ...] = ()
     """Edit the document before scripts are removed."""
     inline: tuple[Callable[[LexborNode], bool], ...] = ()

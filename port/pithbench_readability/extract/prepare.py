@@ -5,7 +5,7 @@ from typing import Final
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ..dom.jstext import trim
-from ..dom.source import InlineTests, is_phrasing
+from ..dom.source import InlineTests, is_phrasing, rename
 from .images import mentions_image
 
 _IMAGES_WITHOUT_SOURCE: Final = "img:not([src], [srcset], [data-src], [data-srcset])"
@@ -38,7 +38,7 @@ def simplify_markup(document: LexborHTMLParser, inline: InlineTests) -> None:
         if _remove_following_breaks(line_break):
             _start_paragraph(line_break, inline)
     for font in document.tags("font"):
-        _rename(font, "span")
+        rename(font, "span")
 
 
 def _element_children(node: LexborNode) -> list[LexborNode]:
@@ -94,18 +94,9 @@ def _start_paragraph(line_break: LexborNode, inline: InlineTests) -> None:
         last.decompose(recursive=False)
     parent = paragraph.parent
     if parent is not None and parent.tag == "p":
-        _rename(parent, "div")
+        rename(parent, "div")
 
 
 def _is_blank(node: LexborNode) -> bool:
     text = node.text_content
     return node.tag == "br" if text is None else not trim(text)
-
-
-def _rename(node: LexborNode, tag: str) -> None:
-    renamed = node.parser.create_node(tag)
-    for name, value in node.attributes.items():
-        renamed.attrs[name] = value or ""
-    while (child := node.first_child) is not None:
-        renamed.insert_child(child, move=True)
-    node.replace_with(renamed, move=True)

@@ -6,6 +6,7 @@ from typing import Final, TypeAlias
 
 from selectolax.lexbor import LexborNode
 
+from ..dom.source import move_children
 from ..dom.tree import BREAKING_TAGS, HEADING_TAGS
 from . import tokens
 from .formulas import TEX_ATTRIBUTE
@@ -186,8 +187,7 @@ def _link(node: LexborNode, place: int) -> Parts:
 def _wrap_children(block: LexborNode, address: str) -> None:
     link = block.parser.create_node("a")
     link.attrs["href"] = address
-    while (child := block.first_child) is not None:
-        link.insert_child(child, move=True)
+    move_children(block, link)
     block.insert_child(link, move=True)
 
 

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any, Final, NoReturn
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ..dom.jstext import trim
 from .title import page_title, repeats
@@ -16,9 +16,9 @@ _ARTICLE_TYPE: Final = re.compile(
 )
 
 
-def json_ld_texts(document: LexborHTMLParser) -> list[str]:
+def json_ld_scripts(document: LexborHTMLParser) -> list[LexborNode]:
     scripts = document.tags("script")
-    return [one.text() for one in scripts if one.attrs.get("type") == "application/ld+json"]
+    return [one for one in scripts if one.attrs.get("type") == "application/ld+json"]
 
 
 def read_json_ld(texts: list[str], document: LexborHTMLParser) -> dict[str, str | None]:

@@ -84,6 +84,12 @@ REPAIRS: Mapping[str, str] = MappingProxyType(
 
 @lru_cache(64)
 def hooks_for(names: tuple[str, ...]) -> Hooks:
+    chosen = repair_names(names)
+    return sum((module.HOOKS for name, module in _MODULES.items() if name in chosen), Hooks())
+
+
+@lru_cache(64)
+def repair_names(names: tuple[str, ...]) -> frozenset[str]:
     """Each name is a repair, "all", or "all-" and a repair to leave out."""
     chosen: set[str] = set()
     left_out = set()
@@ -95,5 +101,4 @@ def hooks_for(names: tuple[str, ...]) -> Hooks:
         chosen.update([name] if name in _MODULES else _MODULES)
         if repair != name:
             left_out.add(repair)
-    chosen -= left_out
-    return sum((module.HOOKS for name, module in _MODULES.items() if name in chosen), Hooks())
+    return frozenset(chosen - left_out)
