@@ -30,6 +30,7 @@ def make_handshake(extractor: Extractor, hello: dict[str, Any]) -> Handshake:
         unseen=extractor.unseen | hello.get("unseen", {}),
         cross_validated_on=hello.get("cross_validated_on", []),
         trained_pages=hello.get("trained_pages", []),
+        trained_addresses=hello.get("trained_addresses", []),
         told_language=told_language,
         commit=environment.commit,
         shared_packages=dict(sorted(shared)),

@@ -51,6 +51,8 @@ class Handshake:
     driver_digest: str | None = None
     #: Where a part of the extractor lies that pithbench cannot identify.
     hidden: Literal["program", "server"] | None = None
+    #: The `address_digest` of each page that a model was trained on.
+    trained_addresses: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

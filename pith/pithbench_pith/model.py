@@ -61,6 +61,8 @@ class Origin:
     pages: tuple[str, ...] = ()
     """Digests of their HTML."""
     seed: int = 0
+    addresses: tuple[str, ...] = ()
+    """Digests of their addresses, which a new crawl keeps. Format 1 has none."""
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from .network import Network
 from .trees import Trees
 
 KIND = "pith-model"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SHIPPED = Path(__file__).with_name("model.json")
 MAX_BYTES = 100_000_000
 _WEIGHT_STEP = 0.0001
@@ -34,11 +34,11 @@ def shipped_model() -> Model:
 def load_model(path: str | PathLike[str]) -> Model:
     """Raises ModelError for a file that is missing, damaged or of another version."""
     stored = _read(Path(path))
-    for key, wanted in (("format", FORMAT_VERSION), ("feature_version", FEATURE_VERSION)):
-        if stored.get(key) != wanted:
+    for key, known in (("format", (1, FORMAT_VERSION)), ("feature_version", (FEATURE_VERSION,))):
+        if stored.get(key) not in known:
             raise ModelError(
                 f"the model {path} has {key.replace('_', ' ')} {stored.get(key)}, but this pith "
-                f"reads version {wanted}; train it again with `pithbench train`"
+                f"reads version {known[-1]}; train it again with `pithbench train`"
             )
     # LightGBM may crash on trees that are not as it wrote them.
     if stored.pop("sha256", None) != _checksum(stored):

@@ -108,6 +108,7 @@ class Driver:
     unseen: Mapping[str, str] = field(default_factory=dict)
     cross_validated_on: Sequence[str] = ()
     trained_pages: Sequence[str] = ()
+    trained_addresses: Sequence[str] = ()
 
 
 def describe_exit(code: int, log: bytes) -> str:

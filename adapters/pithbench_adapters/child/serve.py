@@ -72,6 +72,7 @@ def _hello(driver: Driver, sources: list[Path]) -> Message:
         "unseen": dict(driver.unseen),
         "cross_validated_on": list(driver.cross_validated_on),
         "trained_pages": list(driver.trained_pages),
+        "trained_addresses": list(driver.trained_addresses),
     }
 
 

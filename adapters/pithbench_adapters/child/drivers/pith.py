@@ -61,4 +61,5 @@ def load(setup: Setup) -> Driver:
         unseen={name: tag for name, tag in _NOT_DESIGNED_ON.items() if name not in trained_on},
         cross_validated_on=held_out,
         trained_pages=() if folds else models[0].origin.pages,
+        trained_addresses=() if folds else models[0].origin.addresses,
     )
