@@ -12,12 +12,16 @@ from pithbench_corpora.public import aeb, daniel, trafilatura_eval, wcxb
 
 @dataclass(frozen=True)
 class Pin:
-    """The files under `paths` at one commit of a GitHub repository."""
+    """The files under `paths` at one commit of a GitHub repository.
+
+    `megabytes` is the least that a download takes: GitHub's archive also holds all other files.
+    """
 
     repository: str
     commit: str
     paths: tuple[str, ...]
     fingerprint: str
+    megabytes: int
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,7 @@ def _wcxb(split: str, about: str, pages: int, fingerprint: str) -> Entry:
             "c039d5ee9f5a3a984a0e167e63aacd04e76e78a9",
             (f"{split}/ground-truth", f"{split}/html"),
             fingerprint,
+            megabytes=73,
         ),
         published_metric="wcxb-f1",
     )
@@ -100,6 +105,7 @@ CATALOG: Mapping[str, Entry] = {
             "4a3bc979f76c0df73cb95fe272e2fc1b96f9f010",
             ("ground-truth.json", "html"),
             "dcb7a4332bf894356440437c6aae10fba923c41e6f1fb6e1115370e4c424e3d5",
+            megabytes=10,
         ),
         published_metric="shingle-f1",
     ),
@@ -126,6 +132,7 @@ CATALOG: Mapping[str, Entry] = {
             "e90b0ef51ab026fdb905fb6c5b3c84dd3d784fd5",
             ("tests/evaldata.json", "tests/eval", "tests/cache"),
             "146d8c55ff370123537b620c058d68cbdaa1ddce0925f7af91c331c5b1750ee4",
+            megabytes=29,
         ),
         published_metric="snippet-f1",
     ),
@@ -140,6 +147,7 @@ CATALOG: Mapping[str, Entry] = {
             "be875ce12ad9e23ef68ef7f3b0605db6d06bcdb1",
             (daniel.FOLDER,),
             "34b8845d274402d13400d7b1f5996edcfe0958ce69f9a9b8c668802bdcf99ca5",
+            megabytes=33,
         ),
     ),
 }

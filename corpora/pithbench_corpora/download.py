@@ -58,13 +58,18 @@ def _remedy(name: str, pin: Pin) -> str:
 
 
 def _download(name: str, pin: Pin, path: Path, notify: Callable[[str], None]) -> Path:
-    import pooch
     import requests
 
     url = _url(pin)
-    notify(f"Downloading {name} from {url}")
+    notify(f"Downloading {name} ({pin.megabytes} MB or more) from {url}")
     try:
-        pooch.HTTPDownloader(chunk_size=CHUNK_BYTES, timeout=SILENCE_TIMEOUT_S)(url, path, None)
+        with requests.get(url, stream=True, timeout=SILENCE_TIMEOUT_S) as answer:
+            answer.raise_for_status()
+            # GitHub makes an archive as it sends it, and then states no length.
+            if (length := answer.headers.get("Content-Length", "")).isdecimal():
+                notify(f"The download is {int(length) / 10**6:,.1f} MB")
+            with path.open("wb") as file:
+                file.writelines(answer.iter_content(CHUNK_BYTES))
     except requests.RequestException as error:
         match error:
             case requests.HTTPError(response=response) if response is not None:

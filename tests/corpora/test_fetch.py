@@ -72,8 +72,15 @@ def test_first_use_downloads_the_pinned_commit_once(server):
         assert (page.id, page.gold.text, page.read()) == ("a", "gold", HTML)
     pin = CATALOG["tiny"].pin
     assert server.requests == [f"/{pin.repository}/archive/{pin.commit}.tar.gz"]
-    assert said[1:] == ["tiny: Zyte (Scrapinghub) (MIT)"]
+    assert said[2:] == ["tiny: Zyte (Scrapinghub) (MIT)"]
     assert files_in(fetch("tiny")) == FILES
+
+
+def test_a_download_says_its_size_before_it_starts(server):
+    server.body += bytes(1_200_000)
+    said = []
+    fetch("tiny", notify=lambda line: said.append((len(server.requests), line.split(" from ")[0])))
+    assert said == [(0, "Downloading tiny (10 MB or more)"), (1, "The download is 1.2 MB")]
 
 
 def test_fetches_at_once_share_one_download(server):

@@ -20,7 +20,9 @@ def list_corpora() -> None:
     contents: list[list[Cell]] = []
     credits: list[list[Cell]] = []
     for name, entry in CATALOG.items():
-        state = "built in" if not entry.pin else "fetched" if is_fetched(name) else "not fetched"
+        state = "fetched" if entry.pin else "built in"
+        if entry.pin and not is_fetched(name):
+            state = f"not fetched ({entry.pin.megabytes}+ MB)"
         contents.append([name, entry.pages, state, entry.about])
         source = f" ({entry.pin.repository})" if entry.pin else ""
         credits.append([name, entry.licence, entry.credit + source])
