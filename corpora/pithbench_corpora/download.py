@@ -1,7 +1,6 @@
 """Put a checked copy of a public corpus into the cache, whole or not at all."""
 
 import os
-import shutil
 import tarfile
 import zipfile
 import zlib
@@ -14,6 +13,7 @@ from pithbench_corpora.archive import folder_fingerprint, unpack
 from pithbench_corpora.cache import corpus_dir
 from pithbench_corpora.catalog import Pin
 from pithbench_corpora.page import CorpusError
+from pithbench_corpora.staging import remove_abandoned, staged
 
 MIRROR_VARIABLE = "PITHBENCH_MIRROR"
 GITHUB = "https://github.com"
@@ -24,24 +24,16 @@ CHUNK_BYTES = 1 << 16
 def install(name: str, pin: Pin, source: Path | None, notify: Callable[[str], None]) -> Path:
     """Import `source`, or download unless the cached copy is intact. Return the folder."""
     target = corpus_dir(name, pin)
-    staging = target.with_suffix(".partial")
     target.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(target.with_suffix(".lock")):
-        intact = folder_fingerprint(target, pin.paths) == pin.fingerprint
-        if intact and source is None:
-            return target
-        # The lock is ours, so whatever is here was left by a process that was killed.
-        shutil.rmtree(staging, ignore_errors=True)
-        staging.mkdir()
-        try:
-            archive = source or _download(name, pin, staging / "archive.tar.gz", notify)
-            _unpack_checked(name, pin, archive, str(source or "the download"), staging / "files")
-            if not intact:
-                if target.exists():
-                    target.rename(staging / "damaged")
-                (staging / "files").rename(target)
-        finally:
-            shutil.rmtree(staging)
+        remove_abandoned(target)
+        is_intact = folder_fingerprint(target, pin.paths) == pin.fingerprint
+        if source or not is_intact:
+            with staged(target) as draft:
+                archive = source or _download(name, pin, draft.with_name("archive.tar.gz"), notify)
+                # Others may be reading an intact copy, so an import is then only checked.
+                copy = draft.with_name("checked") if is_intact else draft
+                _unpack_checked(name, pin, archive, str(source or "the download"), copy)
     return target
 
 

@@ -160,10 +160,11 @@ def test_a_wrong_import_leaves_the_good_copy(tmp_path):
 def test_a_damaged_copy_is_noticed_and_a_fetch_mends_it():
     folder = fetch("tiny")
     (folder / "ground-truth.json").write_text("{}")
-    write(folder.with_suffix(".partial"), {"files/html/left-by-a-kill": "x"})
+    abandoned = write(folder.with_name(f".{folder.name}.partial-1"), {"left-by-a-kill": "x"})
     with pytest.raises(CorpusError, match="is damaged; run `pithbench corpus fetch tiny`"):
         list(open_corpus("tiny").scan())
     assert files_in(fetch("tiny")) == FILES
+    assert not abandoned.exists()
 
 
 def test_what_cannot_be_fetched(tmp_path):

@@ -59,7 +59,7 @@ def test_markdown_and_metadata_are_gold_outside_the_fingerprint(corpus):
     assert pages(path)["a"].gold.parts() == ({"text": TEXT}, later)
 
 
-def test_keys_that_the_first_release_ignored_never_stop_a_run(corpus):
+def test_keys_that_crawlers_write_for_their_own_ends_never_stop_a_run(corpus):
     odd = {"date": 1700000000, "title": {"en": "T"}, "author": [{}], "markdown": True, "Tags": 1}
     path = corpus(lines({"id": "a", "html": HTML, "text": TEXT, "TEXT": "other"} | odd))
     page, *left_out = open_corpus(path).scan()
@@ -75,6 +75,9 @@ def test_keys_that_the_first_release_ignored_never_stop_a_run(corpus):
         ("20240309", "2024-03-09"),
         ("Sat, 09 Mar 2024 10:00:00 EST", "2024-03-09"),
         ("25.03.2024", "2024-03-25"),
+        ("2011年12月9日", "2011-12-09"),
+        ("9. März 2024", "2024-03-09"),
+        *((text, None) for text in ("01.02.2024", "25/3/24", "1700000000")),
         *((text, None) for text in ("01/02/2024", "2024-03", "2024", "2022-29-11", "9 March", "")),
     ],
 )
