@@ -43,8 +43,10 @@ def unequal_sites(rng: Rng, sites: int, mean_pages: float) -> Numbers:
 
 def _by_site(rng: Rng, sites: Numbers, rows: int, spread: float) -> Floats:
     """Effects of the sites. With few, the question is about them, so they cancel out."""
-    effects = rng.normal(0, spread, (rows, sites.max() + 1))[:, sites]
-    return effects - effects.mean(axis=1, keepdims=True) * (sites.max() + 1 < stats.FEW_SITES)
+    effects: Floats = rng.normal(0, spread, (rows, sites.max() + 1))[:, sites]
+    if sites.max() + 1 < stats.FEW_SITES:
+        effects -= effects.mean(axis=1, keepdims=True)
+    return effects
 
 
 def _noisy(losses: Callable[[int], Floats], spread: float) -> Case:

@@ -62,7 +62,7 @@ def _cell(section: Section, row: Row, column: str, intervals: bool) -> Cell:
         return shown
     ranking = section.rankings.get(column)
     value, space, interval = cell_text(shown).partition(" ")
-    tied = names.TIED_MARK * bool(ranking and row.label in ranking.tied)
+    tied = names.standing_mark(ranking, row.label)
     return value + tied + (space + interval) * intervals
 
 
@@ -82,7 +82,7 @@ def _table(
         [_name(row) + names.marks(row), *(_cell(section, row, c, intervals) for c in columns)]
         for row in rows
     ]
-    notes = [names.TIED_NOTE] if section.rankings.keys() & set(columns) else []
+    notes = names.standing_note(*map(section.rankings.get, columns))
     notes += [*names.developed_note(rows), f"On {extent(section.sample)}."]
     return Table(title, ["extractor", *columns], lines, [" ".join(notes)])
 
@@ -99,7 +99,11 @@ def _across(sections: Mapping[str, Section]) -> Table:
         lines.append([name, *scores, sum(row.failed for _, row in own if row)])
     headings = [f"{name} {section.headline}" for name, section in sections.items()]
     rows = [row for section in sections.values() for row in section.rows]
-    notes = [names.TIED_NOTE, *names.developed_note(rows), "A failed page is scored as empty."]
+    notes = [
+        *names.standing_note(*(s.ranking for s in sections.values())),
+        *names.developed_note(rows),
+        "A failed page is scored as empty.",
+    ]
     return Table("Plain text", ["extractor", *headings, "failed"], lines, [" ".join(notes)])
 
 

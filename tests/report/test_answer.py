@@ -6,8 +6,8 @@ from rich.cells import cell_len
 
 import pithbench
 from pithbench.figure import Figure
-from pithbench.report.compute.model import PairedTest, Ranking, Sample
 from pithbench.report.views.answer import answer
+from pithbench.stats import Placing
 from tests import pages
 from tests.report import guides
 
@@ -19,36 +19,37 @@ def section(guide_run):
     return pithbench.summarize(guide_run).sections[0]
 
 
-def finding(section, values, ps):
-    """The answer if extractors a, b, c… had these scores, and a these p against the rest."""
-    rows = [replace(section.rows[0], label=name) for name in "abcdef"[: len(values)]]
-    tests = [
-        PairedTest("a", row.label, Figure(values[0] - value), p)
-        for row, value, p in zip(rows[1:], values[1:], ps, strict=True)
-    ]
-    scores = {row.label: value for row, value in zip(rows, values, strict=True)}
-    rankings = {"word-f1": Ranking("word-f1", Sample(90, 40, 40, True), scores, tests)}
-    (found,) = answer(replace(section, rows=rows, rankings=rankings)).findings
-    return found
+def finding(section, *others):
+    """The answer if extractor a scored 0.9, and b, c… had these standings and losses."""
+    found = [("best", 0), *others]
+    rows = [replace(section.rows[0], label=name) for name in "abcdef"[: len(found)]]
+    placings = {
+        row.label: Placing(standing, Figure(loss), *more)
+        for row, (standing, loss, *more) in zip(rows, found, strict=True)
+    }
+    values = {name: 0.9 - placing.loss.value for name, placing in placings.items()}
+    rankings = {"word-f1": replace(section.ranking, values=values, placings=placings)}
+    (text,) = answer(
+        replace(section, rows=rows, rankings=rankings, verdict={}, by_site={})
+    ).findings
+    return text
 
 
 @pytest.mark.parametrize(
-    ("values", "ps", "words"),
+    ("others", "words"),
     [
-        ([0.9], [], "a scores word-f1 0.900 out of 1 at getting the right text, on 90 pages from"),
-        ([0.9, 0.8], [0.002], "0.100 ahead of b, a gap that is unlikely to be chance (p = 0.002)."),
-        ([0.9, 0.8999], [0.4], "less than 0.001 ahead of b, a gap that could be chance"),
-        ([0.9, 0.9], [1], "a and b score the same"),
-        ([0.9, 0.9, 0.5], [1, 0.0001], "a and b lead together"),
-        ([0.9, 0.9, 0.5], [1, 0.0001], "0.400 ahead of c, a gap that is unlikely to be chance"),
-        ([0.9, 0.8, 0.7], [0.01, 0.2], "(p = 0.010). But the gap to c could be."),
-        ([0.9, 0.8, 0.7, 0.2], [0.3, 0.2, 0.01], "So could the gap to c. d is clearly behind."),
-        ([0.9, *[0.8] * 5], [0.3] * 5, "So could the gaps to c, d and 2 more."),
-        ([0.9, *[0.8] * 5], [0.01] * 5, "The other 4 are clearly behind."),
+        ([], "a scores word-f1 0.900 out of 1 at getting the right text, on 36 pages from"),
+        ([("behind", 0.1)], "That is 0.100 ahead of b. b is behind."),
+        ([("level", 0.0001)], "less than 0.001 ahead of b. b is level: surely less than 0.02"),
+        ([("best", 0)], "a and b score the same"),
+        ([("best", 0), ("behind", 0.4)], "a and b lead together"),
+        ([("undecided", 0.1, 30)], "b is undecided: about 30 more pages would decide."),
+        ([("undecided", 0.1, 9), ("undecided", 0.2, 2)], "b and c are undecided: about 2 to 9"),
+        ([("behind", 0.1)] * 5, "The other 5 are behind."),
     ],
 )
-def test_the_answer_says_who_leads_and_whether_that_could_be_chance(section, values, ps, words):
-    assert words in finding(section, values, ps)
+def test_the_answer_says_who_leads_and_where_the_others_stand(section, others, words):
+    assert words in finding(section, *others)
 
 
 def test_a_markdown_run_has_an_answer_and_a_verdict_for_structure(section):
@@ -57,7 +58,7 @@ def test_a_markdown_run_has_an_answer_and_a_verdict_for_structure(section):
     assert "on 36 pages from 12 sites" in text
     assert "at keeping structure: structure-f1 1.000" in structure
     assert FLAT not in section.rankings["structure-f1"].tied
-    assert section.verdict["best Markdown structure"] == FAITHFUL
+    assert section.verdict["best Markdown structure"].label == FAITHFUL
 
 
 @pytest.mark.parametrize("format", ["text", "markdown", "latex"])
@@ -104,16 +105,18 @@ def test_few_sites_one_site_and_none_are_told_apart(tmp_path):
     report = pithbench.summarize(run, by="kind")
     _, few, none, one = json.loads(report.render("json"))["sections"]
     assert [(s["sites"], s["resampled"]) for s in (few, one, none)] == [
-        *[(3, "sites"), (1, "pages"), (0, "pages")]
+        *[(3, "pages"), (1, "pages"), (0, "pages")]
     ]
-    assert [s["tests"][0]["p"] < 0.05 for s in (few, one, none)] == [False, True, True]
-    assert "With 3 sites and 2 extractors, no gap can be told" in few["answer"]["caveats"][0]
+    assert {row["standing"] for row in report.rows if row["extractor"] == NOISY} == {"behind"}
+    assert "about these 3 sites only" in few["answer"]["caveats"][0]
     assert "from one site" in one["answer"]["caveats"][0]
     assert "no addresses" in none["resampling"]
 
-    by_page = pithbench.summarize(run, where={"kind": "few"}, resample="pages")
-    assert by_page.sections[0].tests[0].p < 0.05
-    assert by_page.command.endswith("--resample pages")
+    for unit, standing in {"pages": "behind", "sites": "undecided"}.items():
+        asked = pithbench.summarize(run, where={"kind": "few"}, resample=unit)
+        assert asked.rows[1]["standing"] == standing
+        assert asked.command.endswith(f"--resample {unit}")
+    assert "With only 3 sites, no gap can be told from chance" in asked.brief()
 
 
 def test_drafted_gold_is_counted_and_its_drafters_are_marked(tmp_path):

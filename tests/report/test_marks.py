@@ -29,11 +29,10 @@ def test_home_ground_takes_no_rank_no_verdict_and_no_test(tuned):
     report = pithbench.summarize(tuned)
     (section,) = report.sections
     assert [(r["rank"], r["tied_with_best"]) for r in report.rows[:2]] == [(None, False), (1, True)]
-    assert FAITHFUL not in section.verdict.values()
+    assert report.rows[0]["standing"] is None
+    assert FAITHFUL not in {choice.label for choice in section.verdict.values()}
     for ranking in section.rankings.values():
-        assert {name for test in ranking.tests for name in (test.first, test.second)} == {
-            *(FLAT, NOISY, "all-text")
-        }
+        assert set(ranking.placings) == {FLAT, NOISY, "all-text"}
     assert "For unseen pages: --where split=kept-aside" in report.render("markdown")
 
 

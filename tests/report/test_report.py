@@ -29,11 +29,11 @@ def run(corpus):
     return pithbench.run(corpus, specs, out=corpus.parent / "run", repeat=1)
 
 
-def test_extractors_are_ranked_and_those_not_told_from_the_best_are_marked(run):
+def test_extractors_are_ranked_and_a_gap_that_could_be_chance_is_no_tie(run):
     rows = pithbench.summarize(run).rows
     assert [(row["extractor"], row["rank"], row["tied_with_best"]) for row in rows] == [
         (PERFECT, 1, True),
-        (NEARLY, 2, True),
+        (NEARLY, 2, False),
         (LEAKY, 3, False),
         (SHORT, 4, False),
     ]
@@ -61,7 +61,7 @@ def test_leaks_and_losses_are_counted_and_placed(run):
 
 def test_the_verdict_follows_the_data(corpus, tmp_path):
     run = pithbench.run(corpus, [SHORT, LEAKY, "all-text"], out=tmp_path / "run", repeat=1)
-    assert pithbench.summarize(run).sections[0].verdict == {
+    assert json.loads(pithbench.summarize(run).render("json"))["sections"][0]["verdict"] == {
         "most accurate": LEAKY,
         "cleanest": SHORT,
         "most complete": LEAKY,

@@ -61,12 +61,24 @@ def report(
         bool, typer.Option("--split", help="Write each table to its own file in the folder --out.")
     ] = False,
     resample: Annotated[
-        Literal["sites", "pages"],
-        typer.Option(case_sensitive=False, help="What intervals and tests take as independent."),
-    ] = "sites",
+        Literal["sites", "pages"] | None,
+        typer.Option(
+            case_sensitive=False,
+            help="sites asks about other sites than these; pages ignores sites.  "
+            "[default: sites if there are 20 or more, else the pages within each]",
+        ),
+    ] = None,
+    margin: Annotated[
+        float | None,
+        typer.Option(
+            metavar="LOSS",
+            help="An extractor that surely loses less to the best is level.  [default: 0.02]",
+        ),
+    ] = None,
 ) -> None:
     """Print or export the figures of stored runs."""
     from pithbench.report.export.files import PREDICTIONS, check_choice
+    from pithbench.stats import MARGIN
 
     suffix = out.suffix.lower() if out else ""
     if format is None and suffix[1:] in PICTURES:
@@ -74,7 +86,8 @@ def report(
     kind = format or _BY_SUFFIX.get(suffix, "text")
     check_choice(kind, bool(tables or columns), split)
     wanted = tags.parse_where(where or ())
-    summary = pithbench.summarize(*runs, by=by, where=wanted, resample=resample)
+    margin = MARGIN if margin is None else margin
+    summary = pithbench.summarize(*runs, by=by, where=wanted, resample=resample, margin=margin)
     written = []
     if out is None and (split or kind in ("html", *PICTURES, *PREDICTIONS)):
         out = runs[0] / "report"

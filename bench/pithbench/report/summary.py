@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from pithbench import tags
+from pithbench import stats, tags
 from pithbench.report.compute.model import Findings
 from pithbench.report.compute.sections import gather
 from pithbench.report.export.data import json_rows, render_report
@@ -55,12 +55,14 @@ def summarize(
     *runs: Run | str | Path,
     by: str | None = None,
     where: tags.Where | None = None,
-    resample: str = "sites",
+    resample: str | None = None,
+    margin: float = stats.MARGIN,
 ) -> Report:
     """Figures for `runs`. Extractors from several runs share a table where the corpus is the same.
 
     `where` keeps only the pages with those tags; `by` adds a section for each value of a tag.
-    `resample="pages"` takes pages as independent even where their sites are known.
+    Both take `site` as a tag. With few sites the figures are about those sites: `resample="sites"`
+    asks about others, and `"pages"` ignores sites. A loss surely under `margin` is level.
     """
     opened = [run if isinstance(run, Run) else load(run) for run in runs]
-    return Report(**vars(gather(opened, by, where, resample)))
+    return Report(**vars(gather(opened, by, where, resample, margin)))

@@ -6,7 +6,7 @@ whole sites, or `WithinSites` for the pages of each site. `grouping` makes the d
 
 from pithbench.stats.groups import FEW_SITES, Groups, WithinSites, grouping
 from pithbench.stats.intervals import estimate, holm, paired, smallest_p
-from pithbench.stats.standing import FEWEST_UNITS, MARGIN, Placing, Standing, standings
+from pithbench.stats.standing import FEWEST_UNITS, MARGIN, Placing, Standing, missable, standings
 
 __all__ = [
     "FEWEST_UNITS",
@@ -19,6 +19,7 @@ __all__ = [
     "estimate",
     "grouping",
     "holm",
+    "missable",
     "paired",
     "smallest_p",
     "standings",

@@ -144,8 +144,8 @@ class _Gaps:
         one as bad as the worst that was seen, on as many units as a sample of this size can miss.
         """
         unseen = np.maximum(
-            self.worst * _missable(self.units * growth),
-            LEAST_UNSEEN_LOSS * _missable(self.pages * growth),
+            self.worst * missable(self.units * growth),
+            LEAST_UNSEEN_LOSS * missable(self.pages * growth),
         )
         reach: Floats = np.hypot(critical * self.errors / math.sqrt(growth), unseen)
         return reach
@@ -181,7 +181,7 @@ class _Gaps:
             contenders = left
 
 
-def _missable(units: float) -> float:
+def missable(units: float) -> float:
     """The largest share of units that a sample of this size can plausibly lack altogether."""
     return float(1 - TAIL ** (1 / units))
 

@@ -10,7 +10,7 @@ Cell = str | int | float | None
 MISSING = "–"
 _LONGEST_NAME = 80
 # A number or a count of a total, perhaps with a mark, a rate and an interval.
-_FIGURE = re.compile(r"[-+<]?\d[\d.,/]*[%*†‡§]*( = \d\.\d+)?( \([-+–\d., to%]*\))?")
+_FIGURE = re.compile(r"[-+<]?\d[\d.,/]*[%*?†‡§]*( = \d\.\d+)?( \([-+–\d., to%]*\))?")
 
 
 @dataclass(frozen=True)

@@ -3,13 +3,17 @@
 import shlex
 from collections.abc import Mapping, Sequence
 
-from pithbench import tags
+from pithbench import stats, tags
 from pithbench.runs.store.run import Run
 from pithbench_adapters import pinned_spec
 
 
 def reproducing(
-    runs: Sequence[Run], by: str | None, where: Mapping[str, list[str]], resample: str
+    runs: Sequence[Run],
+    by: str | None,
+    where: Mapping[str, list[str]],
+    resample: str | None,
+    margin: float,
 ) -> str:
     folders = [f"run-{number}" for number in range(1, len(runs) + 1)]
     words = ["pithbench", "report", *folders, *(["--by", by] if by else [])]
@@ -17,6 +21,9 @@ def reproducing(
     # Made again, a run from before sites were recorded would have them, and other intervals.
     if resample == "pages" or all(run.manifest.first_format == 1 for run in runs):
         words += ["--resample", "pages"]
+    elif resample:
+        words += ["--resample", resample]
+    words += ["--margin", str(margin)] * (margin != stats.MARGIN)
     lines = [[*_pinned(run), "--out", out] for run, out in zip(runs, folders, strict=True)]
     return "\n".join(map(shlex.join, [*lines, words]))
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from pithbench import stats
 from pithbench.figure import Figure
-from pithbench.report.compute.columns import Column, Floats
+from pithbench.report.compute.columns import Column, Floats, Mask
 from pithbench.report.compute.drafts import Drafts
 from pithbench.runs.store.index import PageIndex
 from pithbench.runs.store.manifest import CorpusRecord
@@ -23,7 +23,7 @@ REMOTE = "llm"
 STRUCTURE = "structure-f1"
 ALPHA = 0.05
 
-Resampling = Literal["sites", "on request", "one site", "no addresses", "older run"]
+Resampling = Literal["sites", "few sites", "on request", "one site", "no addresses", "older run"]
 
 
 @dataclass(frozen=True)
@@ -37,12 +37,16 @@ class Timing:
 
 @dataclass(frozen=True)
 class Sample:
-    """The pages behind a figure. `units` counts what is resampled: sites if `by_site`."""
+    """The pages behind a figure. `units` counts what is resampled: sites if `by_site`.
+
+    With `within_sites`, pages are resampled within each site.
+    """
 
     pages: int
     sites: int
     units: int
     by_site: bool
+    within_sites: bool = False
 
     @property
     def unit(self) -> str:
@@ -56,8 +60,7 @@ class Row:
     `figures` is keyed by metric. Block metrics on sentinel pages also stand under
     `METRIC:stress` and `METRIC:realistic`. `page_scores` is the headline metric for each of the
     section's pages, NaN without gold. `column` covers the whole corpus, and leads to the run.
-    `samples` has the keys of `figures`. `server_tokens` are means per page. A row that was
-    developed on the section's pages has no rank, and is never tied with the best.
+    `samples` has the keys of `figures`. `server_tokens` are means per page.
     """
 
     label: str
@@ -79,8 +82,6 @@ class Row:
     losses_by_place: Mapping[str, int]
     leaked_blocks: Sequence[tuple[str, str]]
     lost_blocks: Sequence[tuple[str, str]]
-    rank: int | None = None
-    tied_with_best: bool = False
 
     @property
     def spec(self) -> str:
@@ -125,33 +126,44 @@ class PairedTest:
 
 @dataclass(frozen=True)
 class Ranking:
-    """The rows that may be ranked by `metric`, as their values by label, best first."""
+    """The rows that may be ranked by `metric`, by label, best first.
+
+    `judged` marks the corpus's pages that it rests on, and `groups` says how they are resampled.
+    """
 
     metric: str
     sample: Sample
     values: Mapping[str, float]
-    tests: Sequence[PairedTest]
+    placings: Mapping[str, stats.Placing]
+    margin: float
+    judged: Mask
+    groups: stats.Groups | None
 
-    @property
-    def leads(self) -> list[PairedTest]:
-        """The best against each of the others, nearest first."""
-        return [test for test in self.tests if test.first == next(iter(self.values))]
+    def having(self, *standings: stats.Standing) -> list[str]:
+        return [label for label, each in self.placings.items() if each.standing in standings]
 
     @property
     def tied(self) -> list[str]:
-        """The best, and those whose gap to it could be chance."""
-        beaten = {test.second for test in self.leads if test.p < ALPHA}
-        return [label for label in self.values if label not in beaten]
+        return self.having("best", "level")
 
-    @property
-    def powerless(self) -> bool:
-        """Whether there are so few sites or pages that no test could find a difference."""
-        return stats.smallest_p(self.sample.units) * len(self.tests) >= ALPHA
+    def standing(self, label: str) -> stats.Standing | None:
+        return self.placings[label].standing if label in self.placings else None
 
     def rank(self, label: str) -> int | None:
         if label not in self.values:
             return None
+        if self.standing(label) == "best":
+            return 1
         return 1 + sum(value > self.values[label] for value in self.values.values())
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The extractor that is the first by `metric`, with its standing by `ranked_by`."""
+
+    label: str
+    metric: str
+    ranked_by: str
 
 
 @dataclass(frozen=True)
@@ -192,6 +204,7 @@ class Section:
     `history` lists, oldest first, the rows of each extractor that has several versions.
     `rankings` is keyed by metric: the headline, and `structure-f1` where that is scored.
     `resampling` says why pages were resampled instead of sites, or is `sites`.
+    `by_site` ranks by the headline on each site alone, where there are few.
     """
 
     corpus: CorpusRecord
@@ -208,7 +221,8 @@ class Section:
     rankings: Mapping[str, Ranking]
     agreement: Sequence[Agreement]
     disagreement: Floats
-    verdict: Mapping[str, str]
+    verdict: Mapping[str, Choice]
+    by_site: Mapping[str, Ranking]
     history: Sequence[Sequence[Row]]
 
     @property
@@ -217,9 +231,9 @@ class Section:
         return self.pages.positions
 
     @property
-    def tests(self) -> Sequence[PairedTest]:
-        """The paired tests of the headline metric."""
-        return self.rankings[self.headline].tests if self.headline else []
+    def ranking(self) -> Ranking | None:
+        """By the headline metric."""
+        return self.rankings.get(self.headline or "")
 
     @property
     def title(self) -> str:

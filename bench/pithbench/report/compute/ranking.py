@@ -1,84 +1,80 @@
-"""Who is ahead, who cannot be told from the best, and the order of versions."""
+"""Who is ahead, where the others stand, and the order of versions."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from itertools import combinations
 
 from packaging.version import InvalidVersion, Version
 
 from pithbench import stats
 from pithbench.figure import Figure
-from pithbench.report.compute.model import FLOOR, STRUCTURE, PairedTest, Ranking, Row
+from pithbench.report.compute.model import FLOOR, STRUCTURE, Choice, PairedTest, Ranking, Row
 from pithbench.report.compute.scope import Scope
 from pithbench.score import METRICS
 from pithbench_adapters import parse_spec
 
+# These are keys of the JSON export, which programs read.
+FASTEST = "fastest not measurably worse"
+FASTEST_IN_STRUCTURE = f"{FASTEST} in structure"
 
-def rank(rows: Sequence[Row], metric: str, scope: Scope) -> Ranking:
-    """The best is known only afterwards, so the correction covers every pair.
 
-    An extractor that was developed on these pages takes no part.
-    """
+def rank(rows: Sequence[Row], metric: str, scope: Scope, margin: float) -> Ranking:
+    """An extractor that was developed on these pages takes no part."""
     scored = [row for row in rows if row.column.judged(metric)[scope.chosen].any()]
     judged = scope.chosen.copy()
     for row in scored:
         judged &= row.column.judged(metric)
-    ordered = best_first([row for row in scored if not row.developed_here], metric)
-    pairs = list(combinations(ordered, 2))
-    terms = {row.label: row.column.terms[metric][judged] for row in ordered}
-    differences = [
-        stats.paired(METRICS[metric], terms[worse.label], terms[better.label], scope.groups(judged))
-        for better, worse in pairs
+    terms = {r.label: r.column.terms[metric][judged] for r in scored if not r.developed_here}
+    values = {label: float(METRICS[metric].value(own.sum(axis=0))) for label, own in terms.items()}
+    order = sorted(values, key=lambda label: -values[label])
+    groups = scope.groups(judged)
+    placings = stats.standings(METRICS[metric], [terms[label] for label in order], groups, margin)
+    return Ranking(
+        metric,
+        scope.sample(judged),
+        {label: values[label] for label in order},
+        dict(zip(order, placings, strict=True)),
+        margin,
+        judged,
+        groups,
+    )
+
+
+def paired_tests(rows: Sequence[Row], ranking: Ranking) -> list[PairedTest]:
+    """Of every pair of ranked rows. No standing rests on these."""
+    columns, metric = {row.label: row.column for row in rows}, METRICS[ranking.metric]
+    terms = {label: columns[label].terms[metric.name][ranking.judged] for label in ranking.values}
+    pairs = list(combinations(terms, 2))
+    changes = [stats.paired(metric, terms[b], terms[a], ranking.groups) for a, b in pairs]
+    ps = stats.holm([change.p for change in changes])
+    return [
+        PairedTest(*pair, Figure(change.value, change.low, change.high), p)
+        for pair, change, p in zip(pairs, changes, ps, strict=True)
     ]
-    tests = [
-        PairedTest(better.label, worse.label, Figure(d.value, d.low, d.high), p)
-        for (better, worse), d, p in zip(
-            pairs, differences, stats.holm([d.p for d in differences]), strict=True
-        )
-    ]
-    values = {row.label: _value(row, metric) for row in ordered}
-    return Ranking(metric, scope.sample(judged), values, tests)
 
 
 def best_first(rows: Sequence[Row], metric: str) -> list[Row]:
     return sorted(rows, key=lambda row: -_value(row, metric))
 
 
-def ranked(rows: Sequence[Row], ranking: Ranking) -> list[Row]:
-    tied = ranking.tied
-    return [
-        replace(row, rank=ranking.rank(row.label), tied_with_best=row.label in tied)
-        for row in best_first(rows, ranking.metric)
-    ]
-
-
-def verdict(rows: Sequence[Row], headline: str, rankings: Mapping[str, Ranking]) -> dict[str, str]:
+def verdict(rows: Sequence[Row], rankings: Mapping[str, Ranking]) -> dict[str, Choice]:
     """The floor keeps everything, so it would always be the most complete: it takes no part."""
-    family = headline.removesuffix("-f1")
-    choices = {
-        headline: (
-            {
-                "most accurate": headline,
-                "cleanest": f"{family}-precision",
-                "most complete": f"{family}-recall",
-            },
-            "fastest not measurably worse",
-        ),
-        STRUCTURE: (
-            {"best Markdown structure": STRUCTURE},
-            "fastest not measurably worse in structure",
-        ),
-    }
-    found: dict[str, str] = {}
-    for ranking in rankings.values():
+    found: dict[str, Choice] = {}
+    for name, ranking in rankings.items():
         rivals = [row for row in rows if row.label in ranking.values and row.name != FLOOR]
         if len(rivals) < 2:
             continue
-        bests, fastest = choices[ranking.metric]
-        found |= {title: best_first(rivals, metric)[0].label for title, metric in bests.items()}
-        tied = [row for row in rivals if row.label in ranking.tied]
-        if timed := [(row.time.mean, row.label) for row in tied if row.time]:
-            found[fastest] = min(timed)[1]
+        titles = {"best Markdown structure": name}
+        if name != STRUCTURE:
+            titles = {
+                "most accurate": name,
+                "cleanest": name.replace("f1", "precision"),
+                "most complete": name.replace("f1", "recall"),
+            }
+        for title, metric in titles.items():
+            found[title] = Choice(best_first(rivals, metric)[0].label, metric, name)
+        if timed := [(r.time.mean, r.label) for r in rivals if r.time and r.label in ranking.tied]:
+            title = FASTEST_IN_STRUCTURE if name == STRUCTURE else FASTEST
+            found[title] = Choice(min(timed)[1], "time", name)
     return found
 
 

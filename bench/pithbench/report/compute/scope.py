@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pithbench import stats
 from pithbench.report.compute.columns import Mask, Numbers, Strings, page_kinds, page_sites
 from pithbench.report.compute.model import Resampling, Sample
 from pithbench.runs.store.index import PageIndex
@@ -13,33 +14,43 @@ from pithbench.runs.store.run import Run
 
 @dataclass(frozen=True)
 class Scope:
-    """Each array has an entry for each of the corpus's `pages`; `chosen` marks those covered."""
+    """Each array has an entry for each of the corpus's `pages`; `chosen` marks those covered.
+
+    `resample` is what the user asked for, `sites` or `pages`. None decides by the number of sites.
+    """
 
     pages: PageIndex
     kinds: Strings
     sites: Numbers | None
-    by_site: bool
+    resample: str | None
     chosen: Mask
 
-    def groups(self, mask: Mask) -> Numbers | None:
+    def groups(self, mask: Mask) -> stats.Groups | None:
         """What `stats` needs to resample those pages."""
-        return self.sites[mask] if self.sites is not None and self.sample(mask).by_site else None
+        sample = self.sample(mask)
+        if self.sites is None or not (sample.by_site or sample.within_sites):
+            return None
+        return self.sites[mask] if sample.by_site else stats.WithinSites(self.sites[mask])
 
     def sample(self, mask: Mask) -> Sample:
         pages = int(mask.sum())
         groups = np.unique(self.sites[mask]) if self.sites is not None else np.array([])
         sites = int((groups >= 0).sum())
-        by_site = self.by_site and sites > 0 and len(groups) > 1
-        return Sample(pages, sites, len(groups) if by_site else pages, by_site)
+        grouped = self.resample != "pages" and sites > 0 and len(groups) > 1
+        within = grouped and self.resample is None and len(groups) < stats.FEW_SITES
+        by_site = grouped and not within
+        return Sample(pages, sites, len(groups) if by_site else pages, by_site, within)
 
 
-def whole(pages: PageIndex, by_site: bool = True) -> Scope:
-    return Scope(pages, page_kinds(pages), page_sites(pages), by_site, np.ones(len(pages), bool))
+def whole(pages: PageIndex, resample: str | None = None) -> Scope:
+    return Scope(pages, page_kinds(pages), page_sites(pages), resample, np.ones(len(pages), bool))
 
 
 def resampling(runs: Sequence[Run], scope: Scope, sample: Sample) -> Resampling:
     if sample.by_site:
         return "sites"
+    if sample.within_sites:
+        return "few sites"
     if sample.sites:
-        return "one site" if scope.by_site else "on request"
+        return "on request" if scope.resample == "pages" else "one site"
     return "older run" if all(run.manifest.first_format == 1 for run in runs) else "no addresses"

@@ -1,24 +1,25 @@
 """Gather one or more runs into a report."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from operator import itemgetter
 
 import numpy as np
 
-from pithbench import tags
+from pithbench import stats, tags
 from pithbench.errors import InputError
 from pithbench.report.compute import agreement, ranking
 from pithbench.report.compute.columns import Column, Mask, load_column, shared_pages
 from pithbench.report.compute.commands import reproducing
 from pithbench.report.compute.drafts import count_drafts
-from pithbench.report.compute.model import STRUCTURE, ChosenPages, Findings, Row, Section
+from pithbench.report.compute.model import STRUCTURE, ChosenPages, Findings, Ranking, Row, Section
 from pithbench.report.compute.rows import build_row, headline_metric, metric_of
 from pithbench.report.compute.scope import Scope, resampling, whole
+from pithbench.report.compute.sites import SITE_TAG, SiteNames
 from pithbench.runs.plan.differences import require_comparable
 from pithbench.runs.store.manifest import CorpusRecord
 from pithbench.runs.store.run import Run
-from pithbench.storage.files import Json
 
 MOST_SLICES = 200
 UNTAGGED = "(none)"
@@ -39,12 +40,20 @@ class _Results:
     columns: dict[str, Column]
     overlaps: agreement.Overlaps
     where: dict[str, list[str]]
+    sites: SiteNames
+    margin: float
 
 
 def gather(
-    runs: Sequence[Run], by: str | None, where: tags.Where | None, resample: str = "sites"
+    runs: Sequence[Run],
+    by: str | None,
+    where: tags.Where | None,
+    resample: str | None,
+    margin: float,
 ) -> Findings:
-    if resample not in UNITS:
+    if not 0 <= margin < 1:
+        raise InputError(f"the margin is {margin}; give a loss in score from 0 to below 1, as 0.02")
+    if resample not in (*UNITS, None):
         raise InputError(f"cannot resample {resample}; use one of {', '.join(UNITS)}")
     opened = list({run.path.resolve(): run for run in runs}.values())
     wanted = tags.normal_where(where)
@@ -55,26 +64,30 @@ def gather(
     sections = [
         section
         for parts in corpora.values()
-        for section in _sections(parts, by, wanted, resample == "sites")
+        for section in _sections(parts, by, wanted, resample, margin)
     ]
     if not sections or (by and not any(section.slice for section in sections)):
         lacking = f"the tag {by}" if sections else " and ".join(tags.conditions(wanted))
         pages = (page for (run, corpus), *_ in corpora.values() for page in run.pages(corpus))
         raise InputError(f"no page has {lacking}; {tags.describe(p['tags'] for p in pages)}")
-    return Findings(opened, sections, reproducing(opened, by, wanted, resample))
+    return Findings(opened, sections, reproducing(opened, by, wanted, resample, margin))
 
 
 def _sections(
     parts: list[tuple[Run, CorpusRecord]],
     by: str | None,
     where: dict[str, list[str]],
-    by_site: bool,
+    resample: str | None,
+    margin: float,
 ) -> Iterator[Section]:
     for other in parts[1:]:
         require_comparable(parts[0], other)
     pages = shared_pages(parts)
     choice = tags.choose(where, (page["id"] for page in pages))
-    holds = (choice.holds(page["id"], page["tags"]) for page in pages)
+    sites = SiteNames(pages, parts)
+    asks_for_site = SITE_TAG in map(str.casefold, [by or "", *where])
+    tags_of = sites.tags if asks_for_site else itemgetter("tags")
+    holds = (choice.holds(page["id"], tags_of(page)) for page in pages)
     chosen = np.fromiter(holds, bool) if where else np.ones(len(pages), bool)
     if not chosen.any():
         return
@@ -85,16 +98,16 @@ def _sections(
             for extractor in run.manifest.extractors
         ]
     )
-    results = _Results(columns, agreement.Overlaps(columns, pages), where)
-    scope = whole(pages, by_site)
+    results = _Results(columns, agreement.Overlaps(columns, pages), where, sites, margin)
+    scope = whole(pages, resample)
     yield _section(results, replace(scope, chosen=chosen), None)
     if by:
-        for value, mask in _slices(pages, chosen, by).items():
+        for value, mask in _slices(map(tags_of, pages), chosen, by).items():
             yield _section(results, replace(scope, chosen=mask), (by, value))
 
 
-def _slices(pages: Iterable[Json], chosen: Mask, by: str) -> dict[str, Mask]:
-    values = [tags.tag_value(page["tags"], by) or UNTAGGED for page in pages]
+def _slices(page_tags: Iterable[Mapping[str, str]], chosen: Mask, by: str) -> dict[str, Mask]:
+    values = [tags.tag_value(own, by) or UNTAGGED for own in page_tags]
     folded = np.array([value.casefold() for value in values])
     spellings = dict(zip(reversed(folded.tolist()), reversed(values), strict=True))
     present = sorted(set(folded[chosen].tolist()))
@@ -134,8 +147,8 @@ def _section(results: _Results, scope: Scope, slice_: tuple[str, str] | None) ->
     rankings = {}
     if headline:
         metrics = [headline, *[STRUCTURE] * any(STRUCTURE in row.figures for row in rows)]
-        rankings = {metric: ranking.rank(rows, metric, scope) for metric in metrics}
-        rows = ranking.ranked(rows, rankings[headline])
+        rankings = {metric: ranking.rank(rows, metric, scope, results.margin) for metric in metrics}
+        rows = ranking.best_first(rows, headline)
     history = ranking.histories(rows)
     shown = history[0] if history and len(history[0]) == len(rows) else rows
     sample = rankings[headline].sample if headline else scope.sample(chosen)
@@ -155,9 +168,26 @@ def _section(results: _Results, scope: Scope, slice_: tuple[str, str] | None) ->
         rankings=rankings,
         agreement=agreement.pairwise(shown, results.overlaps, chosen),
         disagreement=agreement.disagreement(shown, results.overlaps, chosen),
-        verdict=ranking.verdict(rows, headline, rankings) if headline else {},
+        verdict=ranking.verdict(rows, rankings),
+        by_site=_by_site(results, rows, rankings[headline], scope) if headline else {},
         history=history,
     )
+
+
+def _by_site(
+    results: _Results, rows: Sequence[Row], overall: Ranking, scope: Scope
+) -> dict[str, Ranking]:
+    """The largest site first."""
+    few = 1 < overall.sample.sites < stats.FEW_SITES
+    if scope.sites is None or not few or len(overall.values) < 2:
+        return {}
+    numbers, sizes = np.unique(scope.sites[overall.judged & (scope.sites >= 0)], return_counts=True)
+    found = {}
+    for number in numbers[np.argsort(-sizes, kind="stable")]:
+        own = replace(scope, chosen=overall.judged & (scope.sites == number))
+        name = results.sites.of(scope.pages[int(own.chosen.argmax())]) or ""
+        found[name] = ranking.rank(rows, overall.metric, own, overall.margin)
+    return found
 
 
 def _signatures(rows: Sequence[Row], suffix: list[str]) -> dict[str, str]:

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from functools import partial
 
 from pithbench.report.compute.model import STRUCTURE, Findings, Ranking, Row, Section
+from pithbench.report.compute.ranking import paired_tests
 from pithbench.report.compute.rows import LEAK_METRICS, metric_of
 from pithbench.report.views import provenance
 from pithbench.report.views.agreement import most_disputed
@@ -69,9 +70,14 @@ def _section(section: Section) -> Json:
         "credit": section.corpus.credit,
         "licence": section.corpus.licence,
         "skipped": section.corpus.skipped,
-        "verdict": section.verdict,
-        "tests": [asdict(test) for test in section.tests],
-        "structure": _ranking(section.rankings.get(STRUCTURE)),
+        "verdict": {title: choice.label for title, choice in section.verdict.items()},
+        "margin": section.ranking and section.ranking.margin,
+        "tests": _tests(section, section.ranking),
+        "structure": _structure(section),
+        "by_site": {
+            site: {"pages": own.sample.pages, "values": own.values, "standings": _standings(own)}
+            for site, own in section.by_site.items()
+        },
         "agreement": [asdict(pair) for pair in section.agreement],
         "disputed": [
             {"page": page, "disagreement": value}
@@ -90,13 +96,33 @@ def _basis(section: Section) -> Json:
     }
 
 
-def _ranking(ranking: Ranking | None) -> Json | None:
-    if ranking is None:
+def _tests(section: Section, ranking: Ranking | None) -> list[Json]:
+    return list(map(asdict, paired_tests(section.rows, ranking))) if ranking else []
+
+
+def _standings(ranking: Ranking) -> Json:
+    return {label: placing.standing for label, placing in ranking.placings.items()}
+
+
+def _structure(section: Section) -> Json | None:
+    if (ranking := section.rankings.get(STRUCTURE)) is None:
         return None
     return {
         "ranks": {label: ranking.rank(label) for label in ranking.values},
+        "standings": _standings(ranking),
         "tied_with_best": ranking.tied,
-        "tests": [asdict(test) for test in ranking.tests],
+        "tests": _tests(section, ranking),
+    }
+
+
+def _place(ranking: Ranking | None, label: str) -> Json:
+    placing = ranking.placings.get(label) if ranking else None
+    return {
+        "rank": ranking and ranking.rank(label),
+        "standing": placing and placing.standing,
+        "tied_with_best": bool(placing and placing.tied_with_best),
+        "loss": placing and {end: getattr(placing.loss, end) for end in ("value", "low", "high")},
+        "more_to_decide": placing and placing.more,
     }
 
 
@@ -109,8 +135,7 @@ def _row(section: Section, row: Row) -> Json:
         "failed": row.failed,
         "empty": row.empty,
         "metrics": _metrics(section, row),
-        "rank": row.rank,
-        "tied_with_best": row.tied_with_best,
+        **_place(section.ranking, row.label),
         "developed_on_corpus": row.developed_here,
         "cross_validated": row.cross_validated,
         "drafted_gold": row.drafted_gold,
@@ -152,13 +177,25 @@ def _metrics(section: Section, row: Row) -> Json:
 def _figure_lines(report: Findings) -> Iterator[list[Cell]]:
     """One figure a line, each with all that a citation needs."""
     extra = ("slice", "rank", "developed_on_corpus", "options", "credit", "command")
-    yield [*_ROW_FIELDS, "metric", *_FIGURE_FIELDS, *extra, *_LATER_FIELDS, "metric_pages"]
+    yield [
+        *_ROW_FIELDS,
+        "metric",
+        *_FIGURE_FIELDS,
+        *extra,
+        *_LATER_FIELDS,
+        "metric_pages",
+        "standing",
+    ]
     command = report.command.replace("\n", " && ")
     for section in report.sections:
         for row in section.rows:
             record = _row(section, row)
             head = [record[field] for field in _ROW_FIELDS]
-            tail: list[Cell] = ["=".join(section.slice or ()), row.rank, int(row.developed_here)]
+            tail: list[Cell] = [
+                "=".join(section.slice or ()),
+                record["rank"],
+                int(row.developed_here),
+            ]
             tail += [provenance.options(row), provenance.credit(section), command]
             later = map((record | _basis(section)).get, _LATER_FIELDS)
             tail += [int(value) if isinstance(value, bool) else value for value in later]
@@ -171,6 +208,7 @@ def _figure_lines(report: Findings) -> Iterator[list[Cell]]:
                         *map(figure.get, _FIGURE_FIELDS),
                         *tail,
                         figure.get("pages"),
+                        record["standing"],
                     ]
                 for statistic in filter(figure.__contains__, ("median", "p95")):
                     part = {"value": figure[statistic], "signature": figure["signature"]}
@@ -180,4 +218,5 @@ def _figure_lines(report: Findings) -> Iterator[list[Cell]]:
                         *map(part.get, _FIGURE_FIELDS),
                         *tail,
                         None,
+                        record["standing"],
                     ]

@@ -1,17 +1,21 @@
-"""The answer in words: who leads, by how much, and whether that could be chance."""
+"""The answer in words: who leads, by how much, and where the others stand."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from pithbench.report.compute.model import ALPHA, FLOOR, STRUCTURE, Ranking, Row, Section
+from pithbench.report.compute.model import FLOOR, STRUCTURE, Ranking, Row, Section
+from pithbench.report.compute.ranking import FASTEST, FASTEST_IN_STRUCTURE
 from pithbench.report.views.agreement import most_disputed
 from pithbench.report.views.caveats import NAMED, caveats
 from pithbench.report.views.names import label
 from pithbench.report.views.resampling import extent
 from pithbench.tables import cells
 from pithbench.tables.table import Table
+
+# A smaller ratio of times may be noise.
+MUCH_FASTER = 1.2
 
 
 @dataclass(frozen=True)
@@ -36,7 +40,7 @@ def table(section: Section) -> Table:
 def _finding(section: Section, ranking: Ranking) -> Iterator[str]:
     rows = {row.label: row for row in section.rows}
     pages = extent(ranking.sample)
-    leaders = [name for name in ranking.values if ranking.rank(name) == 1]
+    leaders = ranking.having("best")
     if not leaders:
         yield f"No extractor can be ranked by {ranking.metric} on {pages}."
         return
@@ -52,29 +56,39 @@ def _finding(section: Section, ranking: Ranking) -> Iterator[str]:
     else:
         verb = "leads" if len(leaders) == 1 else "lead together"
         yield f"{names} {verb} at {subject}: {score}, on {pages}."
-        yield from _lead(ranking, leaders, rows)
+        yield from _others(ranking, rows)
+        yield from _cheaper(section, ranking, rows)
 
 
-def _lead(ranking: Ranking, leaders: Sequence[str], rows: Mapping[str, Row]) -> Iterator[str]:
-    tests = [test for test in ranking.leads if test.second not in leaders]
-    nearest, *rest = tests
-    gap = nearest.difference.value
+def _others(ranking: Ranking, rows: Mapping[str, Row]) -> Iterator[str]:
+    nearest = ranking.having("level", "undecided", "behind")[0]
+    gap = ranking.placings[nearest].loss.value
     size = f"{gap:.3f}" if round(gap, 3) else "less than 0.001"
-    by_chance = nearest.p >= ALPHA
-    could = "could be" if by_chance else "is unlikely to be"
-    yield (
-        f"That is {size} ahead of {label(rows[nearest.second])}, "
-        f"a gap that {could} chance ({cells.p_is(nearest.p)})."
-    )
-    close = [test.second for test in rest if test.p >= ALPHA]
-    if close:
-        gaps = f"gap{'s' * (len(close) > 1)} to {_names(close, rows)}"
-        yield f"So could the {gaps}." if by_chance else f"But the {gaps} could be."
-    behind = [test.second for test in rest if test.p < ALPHA]
-    if len(behind) == 1:
-        yield f"{_names(behind, rows)} is clearly behind."
-    elif behind:
-        yield f"The other {len(behind)} are clearly behind."
+    yield f"That is {size} ahead of {label(rows[nearest])}."
+    if level := ranking.having("level"):
+        yield f"{_are(level, rows)} level: surely less than {ranking.margin:g} behind."
+    if undecided := ranking.having("undecided"):
+        counts = sorted({more for name in undecided if (more := ranking.placings[name].more)})
+        span = " to ".join(f"{count:,}" for count in sorted({*counts[:1], *counts[-1:]}))
+        units = ranking.sample.unit + "s" * (counts != [1])
+        remedy = f": about {span} more {units} would decide" * bool(counts)
+        yield f"{_are(undecided, rows)} undecided{remedy}."
+    if behind := ranking.having("behind"):
+        many = len(behind) > NAMED
+        yield f"The other {len(behind)} are behind." if many else f"{_are(behind, rows)} behind."
+
+
+def _cheaper(section: Section, ranking: Ranking, rows: Mapping[str, Row]) -> Iterator[str]:
+    choice = section.verdict.get(FASTEST_IN_STRUCTURE if ranking.metric == STRUCTURE else FASTEST)
+    if choice and ranking.standing(choice.label) == "level":
+        fast, best = rows[choice.label], rows[ranking.having("best")[0]]
+        if fast.time and best.time and best.time.mean >= MUCH_FASTER * fast.time.mean > 0:
+            ratio = best.time.mean / fast.time.mean
+            yield f"For speed, take {label(fast)}: {ratio:.1f} times as fast as {label(best)}."
+
+
+def _are(labels: Sequence[str], rows: Mapping[str, Row]) -> str:
+    return f"{_names(labels, rows)} {'is' if len(labels) == 1 else 'are'}"
 
 
 def _without_gold(section: Section) -> Iterator[str]:

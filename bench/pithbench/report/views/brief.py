@@ -10,7 +10,7 @@ from pithbench.report.views.answer import answer
 from pithbench.report.views.caveats import NAMED
 from pithbench.report.views.figures import ORIGIN, figure_table, present
 from pithbench.report.views.markdown import origin_notes
-from pithbench.report.views.names import TIED_NOTE, developed_note
+from pithbench.report.views.names import developed_note, standing_note
 from pithbench.tables.cells import plural
 from pithbench.tables.table import Table
 from pithbench.tables.terminal import fold_command, text_table
@@ -46,9 +46,9 @@ def _text(tables: Sequence[Table]) -> str:
 def _layouts(sections: Sequence[Section]) -> Iterator[list[Table]]:
     answers = [_answer(section) for section in sections]
     rows = [row for section in sections for row in section.rows]
-    tied = [TIED_NOTE] * any(section.tests for section in sections)
+    tied = standing_note(*(each for section in sections for each in section.rankings.values()))
     intervals = ["In brackets: 95% interval."] * any(section.headline for section in sections)
-    legend = [" ".join([*intervals, *tied])] * bool(intervals) + developed_note(rows)
+    legend = [*intervals, *tied, *developed_note(rows)]
     origins = origin_notes(sections[0].rows, NAMED)
     yield [*answers, *_bare(chain(*map(_apart, sections)), legend + origins)]
     yield [*answers, *_bare((_together(section, True) for section in sections), legend)]
@@ -101,9 +101,8 @@ def _together(section: Section, interval: bool) -> Table:
     names = [*section.rankings, *_leaks(section)[:1], *present(section, ["tokens"])]
     names += ["determinism", "cpu-ms", *["wall-ms"] * remote]
     names += [ORIGIN if any(row.handshake.markdown_from for row in section.rows) else "failed"]
-    ranking = section.rankings.get(section.headline or "")
     title = f"main figures on {plural(len(section.pages), 'page')}"
-    table = figure_table(section, "", title, names, ranking=ranking)
+    table = figure_table(section, "", title, names, ranking=section.ranking)
     short = [name not in ("extractor", interval and section.headline) for name in table.columns]
     rows = [
         [

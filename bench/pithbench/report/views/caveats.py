@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from pithbench import stats
 from pithbench.report.compute.drafts import Drafts
 from pithbench.report.compute.model import Section
 from pithbench.report.views.names import label
@@ -10,6 +11,8 @@ from pithbench.tables.cells import listed, plural
 NAMED = 3
 # Below this many sites or pages, a ranking rests on little.
 FEW_UNITS = 20
+# A loss this large on one site is named, though the site may have few pages.
+MUCH_WORSE = 0.1
 
 _REAL_ONES = "For real ones: pithbench run aeb"
 _OWN_PAGES = {
@@ -28,6 +31,7 @@ def caveats(section: Section) -> Iterator[str]:
     if len({row.column.output for row in section.rows}) > 1:
         yield "Text runs and Markdown runs are mixed here; each name says which it is from."
     yield from _thin_evidence(section)
+    yield from _weak_sites(section)
     if any(page["tags"].get("selection") == "disputed" for page in section.pages):
         yield "The sample is biased: these pages were picked because extractors disagree on them."
     if failing := sorted((row for row in section.rows if row.failed), key=lambda row: -row.failed):
@@ -81,21 +85,36 @@ def _home_ground(section: Section) -> Iterator[str]:
 
 
 def _thin_evidence(section: Section) -> Iterator[str]:
-    ranking = section.rankings.get(section.headline or "")
-    if ranking is None:
+    if (ranking := section.ranking) is None:
         return
-    sample = ranking.sample
-    units = plural(sample.units, sample.unit)
-    if ranking.powerless:
-        remedy = " To ask about these sites alone: report --resample pages"
+    sample, units = ranking.sample, plural(ranking.sample.units, ranking.sample.unit)
+    if sample.within_sites:
+        these = f"these {sample.sites} sites" if sample.sites > 1 else "this site"
         yield (
-            f"With {units} and {len(ranking.values)} extractors, no gap can be told from chance."
-            + remedy * (sample.by_site and sample.pages > sample.units)
+            f"This answer is about {these} only: fewer than {stats.FEW_SITES} say little of others."
+            + " For each site: report --by site" * (not section.slice)
         )
+    elif section.resampling == "one site" and section.corpus.name not in _OWN_PAGES:
+        yield "All pages are from one site, so this says nothing of other sites."
+    if sample.units < stats.FEWEST_UNITS and len(ranking.values) > 1:
+        yield f"With only {units}, no gap can be told from chance."
     elif sample.units < FEW_UNITS:
         yield f"With only {units}, the figures are rough."
-    if section.resampling == "one site" and section.corpus.name not in _OWN_PAGES:
-        yield "All pages are from one site, so this says nothing of other sites."
+    elif ranking.having("level") and (share := stats.missable(sample.units)) > ranking.margin:
+        yield f"Level on {units} leaves room for a fault on one {sample.unit} in {1 / share:.0f}."
+
+
+def _weak_sites(section: Section) -> Iterator[str]:
+    labels = {row.label: label(row) for row in section.rows}
+    for leader in section.ranking.having("best")[:1] if section.ranking else ():
+        weak = [
+            f"{site} ({own.values[leader]:.3f}, against {own.values[best]:.3f} for {labels[best]})"
+            for site, own in section.by_site.items()
+            if own.placings[leader].loss.value >= MUCH_WORSE
+            for best in own.having("best")[:1]
+        ]
+        if weak:
+            yield f"{labels[leader]} does much worse on {listed(weak, len(weak))}."
 
 
 def _damaged_pages(section: Section) -> Iterator[str]:

@@ -13,7 +13,7 @@ from pithbench.tables.cells import plural
 from pithbench.tables.table import Table, table_names
 
 # Without these, a line would not say what it is about.
-_NAMING = ("#", "extractor", "with", "over", "page", "choice", "metric")
+_NAMING = ("#", "extractor", "with", "over", "page", "choice", "metric", "site")
 
 
 def chosen_tables(report: Findings, tables: Sequence[str], columns: Sequence[str]) -> list[Table]:

@@ -5,7 +5,13 @@ from collections.abc import Callable, Iterable, Sequence
 from pithbench.report.compute.model import Ranking, Row, Section
 from pithbench.report.compute.rows import metric_of
 from pithbench.report.views.meanings import is_metric
-from pithbench.report.views.names import TIED_MARK, TIED_NOTE, developed_note, drafts_note, label
+from pithbench.report.views.names import (
+    developed_note,
+    drafts_note,
+    label,
+    standing_mark,
+    standing_note,
+)
 from pithbench.score import METRICS
 from pithbench.tables import cells
 from pithbench.tables.table import Cell, Table
@@ -77,13 +83,12 @@ def figure_table(
     if ranking:
         lines = [[_place(row, ranking), *line] for row, line in zip(rows, lines, strict=True)]
         columns.insert(0, "#")
-    tied = [TIED_NOTE] if ranking and ranking.tests else []
     drafts = drafts_note(section) if any(metric_of(name) in METRICS for name in names) else []
     return Table(
         f"{section.title}: {title}",
         columns,
         lines,
-        [*tied, *developed_note(rows), *drafts, *notes],
+        [*standing_note(ranking), *developed_note(rows), *drafts, *notes],
         key=key,
         metrics=list(filter(is_metric, names)),
     )
@@ -96,4 +101,4 @@ def _heading(section: Section, name: str, pages: int | None) -> str:
 
 def _place(row: Row, ranking: Ranking) -> Cell:
     rank = ranking.rank(row.label)
-    return rank and f"{rank}{TIED_MARK * (bool(ranking.tests) and row.label in ranking.tied)}"
+    return rank and f"{rank}{standing_mark(ranking, row.label)}"

@@ -3,19 +3,38 @@
 from collections.abc import Sequence
 
 from pithbench.report.compute.columns import Column
-from pithbench.report.compute.model import Row, Section
+from pithbench.report.compute.model import Ranking, Row, Section
 
 TIED_MARK = "*"
+UNDECIDED_MARK = "?"
 DEVELOPED_MARK = "†"
 CROSS_VALIDATED_MARK = "‡"
 DRAFTER_MARK = "§"
 
-TIED_NOTE = f"{TIED_MARK} The best, or so close to it that the gap could be chance."
+_STANDING_MARKS = {"best": TIED_MARK, "level": TIED_MARK, "undecided": UNDECIDED_MARK}
 _NOTES = {
     DEVELOPED_MARK: "Developed or trained on these pages: expect less on others.",
     CROSS_VALIDATED_MARK: "Cross-validated: each page met a model that never saw its site.",
     DRAFTER_MARK: "Helped to draft the gold, which favours it.",
 }
+
+
+def standing_mark(ranking: Ranking | None, label: str) -> str:
+    """A row that is ranked alone has none."""
+    if ranking is None or len(ranking.values) < 2:
+        return ""
+    return _STANDING_MARKS.get(ranking.standing(label) or "", "")
+
+
+def standing_note(*rankings: Ranking | None) -> list[str]:
+    """One line for the marks that these rankings give."""
+    shown = [ranking for ranking in rankings if ranking and len(ranking.values) > 1]
+    if not shown:
+        return []
+    note = f"{TIED_MARK} The best, or level with it: surely less than {shown[0].margin:g} behind."
+    if any(ranking.having("undecided") for ranking in shown):
+        note += f" {UNDECIDED_MARK} Undecided: too little is known."
+    return [note]
 
 
 def marks(row: Row | Column) -> str:

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator
 
-from pithbench.report.compute.model import ALPHA, Ranking, Section
+from pithbench.report.compute.model import Ranking, Section
+from pithbench.report.compute.ranking import FASTEST, FASTEST_IN_STRUCTURE
 from pithbench.report.views.figures import figure_table, present
 from pithbench.report.views.names import developed_note, label
 from pithbench.report.views.resampling import interval_note
 from pithbench.tables import cells
-from pithbench.tables.table import Table
+from pithbench.tables.table import Cell, Table
 
 FURTHER = ("markdown-snippet-f1", "rouge-lsum", "edit-similarity")
 METADATA = ("title-accuracy", "author-accuracy", "date-accuracy")
 FIGURES_IN_A_TABLE = 4
+_CHOICES = {FASTEST: "fastest that is level", FASTEST_IN_STRUCTURE: "fastest level in structure"}
 
 
 def headline_tables(section: Section) -> Iterator[Table]:
@@ -54,14 +56,39 @@ def metadata_tables(section: Section) -> Iterator[Table]:
 def verdict_tables(section: Section) -> Iterator[Table]:
     labels = {row.label: label(row) for row in section.rows}
     if section.verdict:
-        rows = [[title, labels[winner]] for title, winner in section.verdict.items()]
-        notes = developed_note([r for r in section.rows if r.label in section.verdict.values()])
-        title = f"{section.title}: verdict"
-        yield Table(title, ["choice", "extractor"], rows, notes, key="verdict")
+        rows: list[list[Cell]] = [
+            [
+                _CHOICES.get(title, title),
+                labels[choice.label],
+                choice.metric,
+                section.rankings[choice.ranked_by].standing(choice.label),
+            ]
+            for title, choice in section.verdict.items()
+        ]
+        chosen = {choice.label for choice in section.verdict.values()}
+        notes = developed_note([row for row in section.rows if row.label in chosen])
+        columns = ["choice", "extractor", "by", "standing"]
+        yield Table(f"{section.title}: verdict", columns, rows, notes, key="verdict")
 
 
 def lead_tables(section: Section) -> Iterator[Table]:
-    return (_leads(section, ranking) for ranking in section.rankings.values() if ranking.tests)
+    return (_leads(section, each) for each in section.rankings.values() if len(each.values) > 1)
+
+
+def site_tables(section: Section) -> Iterator[Table]:
+    if not (section.ranking and section.by_site):
+        return
+    labels = {row.label: label(row) for row in section.rows}
+    leader, rows = next(iter(section.ranking.values)), list[list[Cell]]()
+    for site, own in section.by_site.items():
+        best = leader if own.standing(leader) == "best" else next(iter(own.values))
+        there: list[Cell] = [None, None] if best == leader else [labels[best], own.values[best]]
+        rows.append([site, own.sample.pages, own.values[leader], own.standing(leader), *there])
+    metric = section.ranking.metric
+    columns = ["site", "pages", metric, "standing", "best there", f"its {metric}"]
+    title = f"{section.title}: {labels[leader]} on each site"
+    notes = developed_note([row for row in section.rows if row.label in section.ranking.values])
+    yield Table(title, columns, rows, notes, key="sites")
 
 
 def _family(f1: str) -> list[str]:
@@ -70,23 +97,16 @@ def _family(f1: str) -> list[str]:
 
 def _leads(section: Section, ranking: Ranking) -> Table:
     labels = {row.label: label(row) for row in section.rows}
-    rows = [
-        [
-            labels[test.second],
-            cells.change(test.difference),
-            cells.p_value(test.p),
-            "no" if test.p < ALPHA else "yes",
-        ]
-        for test in ranking.leads
+    (best, _), *others = ranking.placings.items()
+    rows: list[list[Cell]] = [
+        [labels[name], cells.change(placing.loss), placing.standing, placing.more]
+        for name, placing in others
     ]
-    note = (
-        "p: how often chance alone gives such a gap between equals. It is from a paired test over "
-        f"{ranking.sample.unit}s, Holm-corrected for {cells.plural(len(ranking.tests), 'pair')}."
-    )
-    return Table(
-        f"{section.title}: lead of {labels[ranking.leads[0].first]} in {ranking.metric}",
-        ["over", "difference", "p", "could be chance"],
-        rows,
-        [note, *developed_note([row for row in section.rows if row.label in ranking.values])],
-        key="leads",
-    )
+    more = f"{ranking.sample.unit}s to decide"
+    notes = [
+        "In brackets: 95% intervals of the loss to the best, which hold for all rows at once.",
+        f"Level: the interval lies below {ranking.margin:g}. Behind: otherwise, it lies above 0.",
+        *developed_note([row for row in section.rows if row.label in ranking.values]),
+    ]
+    title = f"{section.title}: lead of {labels[best]} in {ranking.metric}"
+    return Table(title, ["over", "difference", "standing", more], rows, notes, key="leads")

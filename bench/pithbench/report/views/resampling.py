@@ -16,16 +16,19 @@ def resampled(resampling: Resampling, sample: Sample) -> str:
         alone = sample.units - sample.sites
         others = f" and {plural(alone, 'page')} without an address" * (alone > 0)
         return f"resampling {plural(sample.sites, 'site')}{others}"
+    if resampling == "few sites":
+        return f"resampling pages within {plural(sample.sites, 'site')}"
     return f"resampling pages, {_WHY_PAGES[resampling]}"
 
 
 def interval_note(section: Section, sample: Sample | None = None) -> str:
     """`sample` is for a metric that only some of the section's pages support."""
     sample = sample or section.sample
-    alone = section.resampling == "sites" and not sample.by_site
-    why: Resampling = (
-        ("one site" if sample.sites else "no addresses") if alone else section.resampling
-    )
+    why = section.resampling
+    if sample.within_sites:
+        why = "few sites"
+    elif why in ("sites", "few sites") and not sample.by_site:
+        why = "one site" if sample.sites else "no addresses"
     return f"In brackets: 95% interval, by {resampled(why, sample)}."
 
 

@@ -10,7 +10,8 @@ from matplotlib.ticker import MaxNLocator
 from pithbench.report.compute.model import Row
 from pithbench.report.export.plots import parts
 from pithbench.report.export.plots.parts import Canvas
-from pithbench.report.views.names import TIED_MARK, TIED_NOTE
+from pithbench.report.views.names import standing_mark, standing_note
+from pithbench.report.views.resampling import interval_note
 from pithbench.tables import cells
 
 _MARGIN_HEIGHT = 1.4
@@ -22,18 +23,18 @@ def intervals(canvas: Canvas, metric: str | None) -> Figure | None:
     ranking = canvas.section.rankings.get(metric or "")
     if ranking is None or not (rows := parts.best_first(canvas.section, ranking.metric)):
         return None
-    tied = ranking.tied if ranking.tests else []
     figure, axes = _lines(
         canvas,
         rows,
         f"{metric} on {cells.plural(ranking.sample.pages, 'page')}",
-        f"Lines: 95% intervals, resampling {ranking.sample.unit}s." + f" {TIED_NOTE}" * bool(tied),
+        interval_note(canvas.section, ranking.sample).replace("In brackets", "Lines"),
+        *standing_note(ranking),
     )
     for y, row in enumerate(rows):
         score = row.figures[ranking.metric]
         axes.plot(parts.bounds(score), [y, y], color=canvas.colour(row), lw=2)
         canvas.mark(axes, score.value, y, row)
-        text = f"{score.value:.3f}{TIED_MARK * (row.label in tied)}"
+        text = f"{score.value:.3f}{standing_mark(ranking, row.label)}"
         axes.text(1.01, y, text, transform=axes.get_yaxis_transform(), va="center")
     axes.set_xlabel(f"{metric} (better →)")
     parts.hide_impossible_ticks(axes.xaxis)
@@ -65,8 +66,8 @@ def distributions(canvas: Canvas) -> Figure | None:
     return figure
 
 
-def _lines(canvas: Canvas, rows: Sequence[Row], title: str, note: str) -> tuple[Figure, Axes]:
-    figure = canvas.figure(title, _MARGIN_HEIGHT + parts.ROW_HEIGHT * len(rows), note)
+def _lines(canvas: Canvas, rows: Sequence[Row], title: str, *notes: str) -> tuple[Figure, Axes]:
+    figure = canvas.figure(title, _MARGIN_HEIGHT + parts.ROW_HEIGHT * len(rows), *notes)
     axes = figure.subplots()
     canvas.list_rows(axes, rows)
     if canvas.theme.narrow:

@@ -11,7 +11,7 @@ from pithbench.report.export.plots import parts
 from pithbench.report.export.plots.labels import Point, label_points
 from pithbench.report.export.plots.parts import Canvas
 from pithbench.report.export.plots.style import MUTED
-from pithbench.report.views.names import marks
+from pithbench.report.views.names import marks, standing_mark, standing_note
 
 _HEIGHT = 5.2
 _NARROW_HEIGHT = 4.0
@@ -28,7 +28,7 @@ def precision_recall(canvas: Canvas) -> Figure | None:
     precision, recall = (section.headline.replace("f1", end) for end in ("precision", "recall"))
     if not (rows := parts.having(section, precision, recall)):
         return None
-    figure, axes, names = _frame(canvas, rows, "precision against recall")
+    figure, axes, names = _frame(canvas, rows, section.headline, "precision against recall")
     axes.set(xlabel=f"{recall} (more complete →)", ylabel=f"{precision} (cleaner →)")
     points = [(row.figures[recall].value, row.figures[precision].value) for row in rows]
     _mark_all(canvas, axes, rows, points)
@@ -46,7 +46,7 @@ def quality_cpu(canvas: Canvas, metric: str | None) -> Figure | None:
     notes = ["Dashed: the Pareto front. No ranked extractor is faster and better than one on it."]
     if any(row.name == REMOTE for row in rows):
         notes.append(f"For {REMOTE}, which works on a server, the time is wall-ms.")
-    figure, axes, names = _frame(canvas, rows, f"{metric} against CPU time", *notes)
+    figure, axes, names = _frame(canvas, rows, metric, f"{metric} against CPU time", *notes)
     axes.set(xscale="log", xlabel="mean CPU time per page, ms (log scale)", ylabel=metric)
     span = max(points)[0] / min(points)[0] * (10 if canvas.theme.narrow else 1)
     axes.xaxis.set_major_locator(LogLocator(subs=(1,) if span > _WIDE_SPAN else (1, 2, 5)))
@@ -70,13 +70,17 @@ def pareto_front(points: Sequence[Point]) -> list[Point]:
 
 
 def _frame(
-    canvas: Canvas, rows: Sequence[Row], title: str, *notes: str
+    canvas: Canvas, rows: Sequence[Row], metric: str, title: str, *notes: str
 ) -> tuple[Figure, Axes, list[str]]:
     """The figure, its axes, and what to write beside each row's point."""
-    names, key = [parts.name(row) for row in rows], []
+    ranking = canvas.section.rankings.get(metric)
+    names, key = [parts.name(row) + standing_mark(ranking, row.label) for row in rows], []
+    notes = (*notes, *standing_note(ranking))
     if canvas.theme.narrow or len(rows) > _MOST_NAMES:
         key = ["   ".join(f"{at}:\N{NO-BREAK SPACE}{name}" for at, name in enumerate(names, 1))]
-        names = [f"{at}{marks(row)}" for at, row in enumerate(rows, 1)]
+        names = [
+            f"{at}{marks(row)}{standing_mark(ranking, row.label)}" for at, row in enumerate(rows, 1)
+        ]
     figure = canvas.figure(title, _NARROW_HEIGHT if canvas.theme.narrow else _HEIGHT, *key, *notes)
     axes = figure.subplots()
     axes.grid(visible=False)  # Its lines would run through the names.
