@@ -17,4 +17,4 @@ def load_fixtures(folder: Path) -> Iterator[Page]:
 
 
 def load_cases(folder: Path, name: str) -> Iterator[Page | Skipped]:
-    return Table(folder / name / "cases.jsonl", folder / name, {}).scan(Ids())
+    return Table(folder / name / "cases.jsonl", folder / name, {}).scan(Ids().claim)

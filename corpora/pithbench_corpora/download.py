@@ -9,10 +9,10 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from pithbench_corpora.archive import folder_fingerprint, unpack
 from pithbench_corpora.cache import corpus_dir
 from pithbench_corpora.catalog import Pin
 from pithbench_corpora.page import CorpusError
+from pithbench_corpora.pinned import folder_fingerprint, unpack
 from pithbench_corpora.staging import remove_abandoned, staged
 
 MIRROR_VARIABLE = "PITHBENCH_MIRROR"

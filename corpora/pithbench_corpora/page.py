@@ -46,7 +46,7 @@ class Gold:
     date: str | None = None
     markdown_with: tuple[str, ...] = ()
     markdown_without: tuple[str, ...] = ()
-    # Whether `title` and `author` come from a user's files, where the first release ignored them.
+    # Whether `title` and `author` come from a user's files, and so are not fingerprinted.
     own_metadata: bool = field(default=False, compare=False, repr=False)
 
     def parts(self) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -109,7 +109,7 @@ class Corpus:
     # The absolute path of a user's corpus.
     path: Path | None = None
     # Reads the corpus once, and yields shards that together give just what `scan` gives.
-    # It yields none if a file cannot be entered in the middle.
+    # It yields none if a file can only be read from its start.
     shards: Callable[[], Iterator[Shard]] | None = None
 
     def pages(self) -> Iterator[Page]:

@@ -12,7 +12,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from pithbench_corpora import CATALOG, CorpusError, archive, fetch, is_fetched, open_corpus
+from pithbench_corpora import CATALOG, CorpusError, fetch, is_fetched, open_corpus, pinned
 from tests.corpora.helpers import HTML, write
 
 FILES = {
@@ -125,7 +125,7 @@ def test_a_link_in_an_archive_is_not_followed(tmp_path):
 
 
 def test_an_archive_that_unpacks_too_far_is_refused(monkeypatch):
-    monkeypatch.setattr(archive, "MAX_UNPACKED_BYTES", 100)
+    monkeypatch.setattr(pinned, "MAX_UNPACKED_BYTES", 100)
     with pytest.raises(CorpusError, match="it unpacks to over"):
         fetch("tiny")
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from pithbench_corpora.own import folder, har, shards, warc
 from pithbench_corpora.own.archives import open_archive
-from pithbench_corpora.own.folder import Loose, Packed, Part
-from pithbench_corpora.own.ids import Ids, Namer
+from pithbench_corpora.own.folder import Container, Part, SinglePage
+from pithbench_corpora.own.ids import ClaimId, Ids
 from pithbench_corpora.own.names import (
     ARCHIVES,
     CRAWLS,
@@ -48,7 +48,7 @@ def open_path(path: Path, notify: Callable[[str], None], columns: Columns) -> Co
     elif kind in PAGES:
         parts = partial(folder.one_page, path)
     elif kind in (*TABLES, *ARCHIVES, *CRAWLS):
-        parts = partial(list, [Packed(path, "", Listing(path.parent, "", {}, []))])
+        parts = partial(list, [Container(path, "", Listing(path.parent, "", {}, []))])
         if kind in ARCHIVES:
             with open_archive(path) as top:
                 about = folder.Survey((), (), folder.survey(top, columns).drafted_by)
@@ -73,7 +73,7 @@ def open_page(path: Path) -> Page:
     # A pipe can be read only once, so nothing may look into it.
     if not path.is_file() or identify(path).kind not in PAGES:
         return Page(as_text(path.name), partial(read_html, path))
-    items = _expand(partial(folder.one_page, path), {}, Ids())
+    items = _expand(partial(folder.one_page, path), {}, Ids().claim)
     return next(item for item in items if isinstance(item, Page))
 
 
@@ -95,7 +95,7 @@ def _credit(about: folder.Survey, columns: Columns) -> tuple[str, str]:
 def _scan(path: Path, parts: Parts, columns: Columns) -> Iterator[Page | Skipped]:
     expand = partial(_expand, parts, columns)
     has_pages, skipped = False, ""
-    for item in expand(Ids(expand)):
+    for item in expand(Ids(expand).claim):
         if isinstance(item, Page):
             has_pages = True
         elif not skipped:
@@ -105,54 +105,56 @@ def _scan(path: Path, parts: Parts, columns: Columns) -> Iterator[Page | Skipped
         raise CorpusError(f"{path} holds no pages{skipped}; pages come as {FORMATS}")
 
 
-def _expand(parts: Parts, columns: Columns, ids: Namer) -> Iterator[Page | Skipped]:
+def _expand(parts: Parts, columns: Columns, claim: ClaimId) -> Iterator[Page | Skipped]:
     for part in parts():
         if isinstance(part, Skipped):
             yield part
             continue
         note = part.listing.note
-        for item in part.scan(ids) if isinstance(part, Loose) else _unpack(part, columns, ids):
+        for item in (
+            part.scan(claim) if isinstance(part, SinglePage) else _unpack(part, columns, claim)
+        ):
             yield note.apply(item) if note and isinstance(item, Page) else item
 
 
-def _unpack(part: Packed, columns: Columns, ids: Namer) -> Iterator[Page | Skipped]:
+def _unpack(part: Container, columns: Columns, claim: ClaimId) -> Iterator[Page | Skipped]:
     kind = split(part.path).kind
     if kind is Kind.WARC:
-        yield from warc.scan(part.path, ids)
+        yield from warc.scan(part.path, claim)
     elif kind is Kind.HAR:
-        yield from har.scan(part.path, ids)
+        yield from har.scan(part.path, claim)
     elif kind in TABLES:
-        yield from _table(part, columns).scan(ids)
+        yield from _table(part, columns).scan(claim)
     else:
         assert isinstance(part.path, Path)
         with open_archive(part.path) as top:
             prefix = part.inner and f"{part.inner}/"
             inside = partial(folder.parts, top, folder.survey(top, columns), columns, prefix)
-            yield from _expand(inside, columns, ids)
+            yield from _expand(inside, columns, claim)
 
 
-def _table(part: Packed, columns: Columns) -> Table:
+def _table(part: Container, columns: Columns) -> Table:
     return Table(part.path, part.listing.root, columns, part.inner and f"{part.inner}:")
 
 
 def _shards(parts: Parts, columns: Columns) -> Iterator[Shard]:
     if not all(map(_can_shard, parts())):
         return
-    ids = Ids(partial(_expand, parts, columns))
+    claim = Ids(partial(_expand, parts, columns)).claim
     skipped: list[Page | Skipped] = []
     for part in parts():
         if isinstance(part, Skipped):
             skipped.append(part)
             continue
-        assert isinstance(part, Packed)
+        assert isinstance(part, Container)
         assert isinstance(part.path, Path)
         if skipped:
             yield partial(iter, skipped)
             skipped = []
         if split(part.path).kind is Kind.WARC:
-            yield from shards.of_warc(part.path, ids)
+            yield from shards.of_warc(part.path, claim)
         else:
-            yield from shards.of_parquet(_table(part, columns), ids)
+            yield from shards.of_parquet(_table(part, columns), claim)
     if skipped:
         yield partial(iter, skipped)
 
@@ -160,7 +162,7 @@ def _shards(parts: Parts, columns: Columns) -> Iterator[Shard]:
 def _can_shard(part: Part) -> bool:
     if isinstance(part, Skipped):
         return True
-    if isinstance(part, Loose) or part.listing.note or not isinstance(part.path, Path):
+    if isinstance(part, SinglePage) or part.listing.note or not isinstance(part.path, Path):
         return False
     kind = split(part.path).kind
-    return kind is Kind.PARQUET or (kind is Kind.WARC and shards.can_enter(part.path))
+    return kind is Kind.PARQUET or (kind is Kind.WARC and shards.can_seek(part.path))

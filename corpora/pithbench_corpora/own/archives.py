@@ -60,7 +60,7 @@ class _Contents:
     def add(self, name: str, entry: zipfile.ZipInfo | None) -> None:
         parts = [part for part in name.replace("\\", "/").split("/") if part not in ("", ".")]
         if ".." in parts or not parts:
-            # Listed at the top under its whole path, so that it is counted as skipped.
+            # It is never read, but is listed under its whole path so that it counts as skipped.
             parts, entry = [name], None
         for depth, part in enumerate(parts):
             self.folders.setdefault("/".join(parts[:depth]), set()).add(part)

@@ -17,7 +17,7 @@ GOLD_TAG, UNEDITED, EDITED = "gold", "unedited-draft", "edited-draft"
 
 
 @dataclass(frozen=True)
-class Note:
+class DraftsNote:
     """How the pages were picked, and by file name what each had in the corpus that it came from."""
 
     selection: str
@@ -52,7 +52,7 @@ def draft_digest(text: str) -> str:
     return hashlib.sha256("".join(text.split()).encode(errors="replace")).hexdigest()[:16]
 
 
-def read_note(path: files.Readable) -> Note:
+def read_note(path: files.Readable) -> DraftsNote:
     with files.open_text(path) as file:
         try:
             content = json.loads(file.read(files.MAX_PAGE_BYTES))
@@ -62,7 +62,7 @@ def read_note(path: files.Readable) -> Note:
         case {"format": 1 | 2, "selection": str(selection)}:
             pages, specs = content.get("pages"), content.get("drafted_from")
             drafted_by = tuple(map(str, specs)) if isinstance(specs, list) else ()
-            return Note(selection, pages if isinstance(pages, dict) else {}, drafted_by)
+            return DraftsNote(selection, pages if isinstance(pages, dict) else {}, drafted_by)
     raise CorpusError(
         f"{path} is no note on drafts in format 1 or {DRAFTS_FORMAT}; "
         "upgrade pithbench, or move the file away"

@@ -7,7 +7,7 @@ from pathlib import Path
 from pithbench_corpora.own import gold_files
 from pithbench_corpora.own.archives import Source, links_out
 from pithbench_corpora.own.drafts import DRAFT_SUFFIX
-from pithbench_corpora.own.ids import Claim, Ids, Namer
+from pithbench_corpora.own.ids import ClaimId, Ids, IfTaken
 from pithbench_corpora.own.mirrors import page_address
 from pithbench_corpora.own.names import (
     ARCHIVES,
@@ -31,7 +31,7 @@ _EXPORTS = (*TABLES, *ARCHIVES, Kind.HAR)
 
 
 @dataclass(frozen=True)
-class Loose:
+class SinglePage:
     """A page that is a file of its own, and its gold files."""
 
     path: Source
@@ -39,9 +39,9 @@ class Loose:
     gold: Mapping[Kind, Source]
     listing: Listing
 
-    def scan(self, ids: Namer) -> Iterator[Page | Skipped]:
-        claim = Claim.CHOSEN if self.name.kind is Kind.PAGE else Claim.YIELDING
-        page_id = ids.claim(self.listing.prefix + self.name.stem, str(self.path), claim)
+    def scan(self, claim: ClaimId) -> Iterator[Page | Skipped]:
+        rule = IfTaken.REFUSE if self.name.kind is Kind.PAGE else IfTaken.GIVE_WAY
+        page_id = claim(self.listing.prefix + self.name.stem, str(self.path), rule)
         gold, left_out = gold_files.read_gold(self.gold)
         page, folder = file_page(page_id, self.path), self.listing.address
         yield replace(
@@ -51,7 +51,7 @@ class Loose:
 
 
 @dataclass(frozen=True)
-class Packed:
+class Container:
     """A crawl, table or archive in a folder. `inner` is its path from the top."""
 
     path: Source
@@ -59,7 +59,7 @@ class Packed:
     listing: Listing
 
 
-Part = Loose | Packed | Skipped
+Part = SinglePage | Container | Skipped
 
 
 @dataclass(frozen=True)
@@ -145,13 +145,13 @@ class PageFiles:
 def page_files(root: Path) -> Iterator[PageFiles]:
     """The pages below `root` that are files of their own, for a program that writes their gold."""
 
-    def scan(ids: Namer) -> Iterator[tuple[Loose, Page | Skipped]]:
+    def scan(claim: ClaimId) -> Iterator[tuple[SinglePage, Page | Skipped]]:
         for part in parts(root, survey(root, {}), {}):
-            if isinstance(part, Loose):
-                yield part, next(part.scan(ids))
+            if isinstance(part, SinglePage):
+                yield part, next(part.scan(claim))
 
     listing, drafts = None, dict[Source, Source]()
-    for part, page in scan(Ids(scan)):
+    for part, page in scan(Ids(scan).claim):
         assert isinstance(page, Page)
         if part.listing is not listing:
             listing = part.listing
@@ -178,15 +178,15 @@ def _parts_of(listing: Listing, packed: set[Source]) -> Iterator[Part]:
     for path, name in listing.files.items():
         if name.kind in PAGES:
             its_gold = {kind: paired[path] for kind, paired in golds.items() if path in paired}
-            yield Loose(path, name, its_gold, listing)
+            yield SinglePage(path, name, its_gold, listing)
         elif name.kind is Kind.WARC or path in packed:
-            yield Packed(path, listing.prefix + as_text(path.name), listing)
+            yield Container(path, listing.prefix + as_text(path.name), listing)
         elif path not in used:
             yield Skipped(as_text(str(path)), _why_skipped(name))
 
 
 def _holds_pages(table: Table) -> bool:
-    # A Parquet file beside others of its kind is no stray, so its faults are told.
+    # A Parquet file is usually one part of a data set, so a bad one is an error and not skipped.
     if split(table.path).kind is Kind.PARQUET:
         return bool(table.first_columns())
     try:

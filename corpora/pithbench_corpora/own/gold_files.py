@@ -8,7 +8,7 @@ from dataclasses import replace
 from pithbench_corpora import files
 from pithbench_corpora.own.archives import Source
 from pithbench_corpora.own.names import PAGES, Kind, Name, as_text, short_stem
-from pithbench_corpora.own.tables.cells import Row
+from pithbench_corpora.own.tables.cells import CheckedRow
 from pithbench_corpora.page import CorpusError, Gold, Skipped
 
 KINDS = (Kind.GOLD, Kind.MARKDOWN, Kind.METADATA)
@@ -43,7 +43,7 @@ def pair(names: Mapping[Source, Name], kind: Kind, suffix: str = "") -> dict[Sou
 def read_gold(paths: Mapping[Kind, Source]) -> tuple[Gold, list[Skipped]]:
     """A page's gold, and what had to be left out of it.
 
-    Folders with any kind of .md or .json file have always run, so only bad text is refused.
+    A .md or .json file beside a page may not be meant as gold, so only a bad .txt is refused.
     """
     gold, left_out = Gold(), list[Skipped]()
     if path := paths.get(Kind.METADATA):
@@ -52,7 +52,7 @@ def read_gold(paths: Mapping[Kind, Source]) -> tuple[Gold, list[Skipped]]:
         except (CorpusError, ValueError, RecursionError):
             cells = None
         if isinstance(cells, dict):
-            row = Row(cells, as_text(str(path)), {})
+            row = CheckedRow(cells, as_text(str(path)), {})
             gold, left_out = row.metadata(), row.left_out
         else:
             left_out.append(Skipped(as_text(str(path)), "gold that is no JSON object in UTF-8"))

@@ -7,7 +7,7 @@ from functools import partial
 import msgspec
 
 from pithbench_corpora import files
-from pithbench_corpora.own.ids import Claim, Namer
+from pithbench_corpora.own.ids import ClaimId, IfTaken
 from pithbench_corpora.own.json_stream import JsonStream
 from pithbench_corpora.own.names import as_text, starts_as_html
 from pithbench_corpora.own.pages import decode_page
@@ -52,7 +52,7 @@ class _Entry(msgspec.Struct):
     resource_type: str | None = msgspec.field(name="_resourceType", default=None)
 
 
-def scan(path: files.Readable, ids: Namer) -> Iterator[Page | Skipped]:
+def scan(path: files.Readable, claim: ClaimId) -> Iterator[Page | Skipped]:
     name = as_text(str(path))
     with files.open_text(path) as file:
         stream = JsonStream(file, _REMEDY)
@@ -65,7 +65,7 @@ def scan(path: files.Readable, ids: Namer) -> Iterator[Page | Skipped]:
             except (msgspec.ValidationError, UnicodeError):
                 yield Skipped(where, "HAR entry without a request and a response")
             else:
-                yield _item(entry, where, ids)
+                yield _item(entry, where, claim)
 
 
 def _enter(stream: JsonStream, wanted: str, where: str) -> bool:
@@ -77,7 +77,7 @@ def _enter(stream: JsonStream, wanted: str, where: str) -> bool:
     return False
 
 
-def _item(entry: _Entry, where: str, ids: Namer) -> Page | Skipped:
+def _item(entry: _Entry, where: str, claim: ClaimId) -> Page | Skipped:
     url, response, content = clean(entry.request.url), entry.response, entry.response.content
     # Chrome leaves the charset out of `mimeType`.
     content_type = response.header("content-type") or content.mime_type or ""
@@ -96,7 +96,7 @@ def _item(entry: _Entry, where: str, ids: Namer) -> Page | Skipped:
             body = base64.b64decode(content.text)
         except ValueError:
             damaged = partial(files.refuse, f"{where} is not valid base64; {_REMEDY}")
-            return Page(ids.claim(url, where, Claim.ADDRESS), damaged, url)
+            return Page(claim(url, where, IfTaken.NUMBER), damaged, url)
     else:
         # The browser has decoded this text, so what the page declares no longer holds.
         body = clean(content.text).encode()
@@ -109,4 +109,4 @@ def _item(entry: _Entry, where: str, ids: Namer) -> Page | Skipped:
     # Firefox keeps only the first megabyte of a body.
     is_cut = len(body) < (content.size or 0) and b"</html>" not in body[-4096:].lower()
     tags = {TRUNCATED: "body"} if is_cut else {}
-    return Page(ids.claim(url, where, Claim.ADDRESS), read, url, tags=tags)
+    return Page(claim(url, where, IfTaken.NUMBER), read, url, tags=tags)

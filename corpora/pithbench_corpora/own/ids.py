@@ -2,91 +2,75 @@
 
 import hashlib
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Protocol
+from functools import cached_property
 
 from pithbench_corpora.page import CorpusError
 
 
-class Claim(Enum):
-    CHOSEN = auto()
-    """The user chose the id, so it must be new."""
-    ADDRESS = auto()
-    """A crawl may visit an address twice. Later visits become "URL (2)" and so on."""
-    YIELDING = auto()
-    """Gives way to all others, so that every page that the first release read keeps its id."""
+class IfTaken(Enum):
+    """What happens to a page that wants an id which another page has."""
+
+    REFUSE = auto()
+    """The user chose the id, and would not find the page under another."""
+    NUMBER = auto()
+    """It becomes "ID (2)" and so on, as when a crawl visits an address twice."""
+    GIVE_WAY = auto()
+    """The same, even if the other page comes later: row 4 must not take the chosen id "4"."""
 
 
-class Namer(Protocol):
-    def claim(self, page_id: str, where: str, kind: Claim = Claim.CHOSEN) -> str: ...
+# From the id that a page wants, and its place for messages, to the id that it gets.
+ClaimId = Callable[[str, str, IfTaken], str]
 
 
 class Ids:
-    """`rescan` runs the same scan with other ids, for the rare questions that need all of it."""
+    """`scan` reads the whole corpus again. Without it, a page that gives way takes no id."""
 
-    def __init__(self, rescan: Callable[[Namer], Iterable[object]] | None = None) -> None:
-        self._rescan = rescan
+    def __init__(self, scan: Callable[[ClaimId], Iterable[object]] | None = None) -> None:
+        self._scan = scan
         self._taken: set[int] = set()
-        self._reserved: set[int] | None = None
-        self._visits: Counter[tuple[int, Claim]] = Counter()
+        # Remembered, so that the thousandth visit to an address does not try every number.
+        self._repeats: Counter[tuple[int, IfTaken]] = Counter()
 
-    def claim(self, page_id: str, where: str, kind: Claim = Claim.CHOSEN) -> str:
-        if kind is Claim.YIELDING and self._rescan is None:
-            return page_id
-        reserved = self._firm_ids() if kind is Claim.YIELDING else ()
-        name, key = page_id, (_digest(page_id), kind)
+    def claim(self, wanted: str, where: str, rule: IfTaken) -> str:
+        if rule is IfTaken.GIVE_WAY and self._scan is None:
+            return wanted
+        reserved = self._ids_of_the_others if rule is IfTaken.GIVE_WAY else ()
+        name, key = wanted, (_digest(wanted), rule)
         while (digest := _digest(name)) in self._taken or digest in reserved:
-            if kind is Claim.CHOSEN:
+            if rule is IfTaken.REFUSE:
                 raise CorpusError(
-                    f"{where}: duplicate id {page_id!r}, first used by {self._user_of(page_id)}; "
+                    f"{where}: duplicate id {wanted!r}, first used by {self._first_use(wanted)}; "
                     "rename or remove one of them"
                 )
-            self._visits[key] += 1
-            name = f"{page_id} ({self._visits[key] + 1})"
+            self._repeats[key] += 1
+            name = f"{wanted} ({self._repeats[key] + 1})"
         self._taken.add(digest)
         return name
 
-    def _firm_ids(self) -> set[int]:
-        if self._reserved is None:
-            firm = Ids()
-            self._survey(firm)
-            self._reserved = firm._taken
-        return self._reserved
+    @cached_property
+    def _ids_of_the_others(self) -> set[int]:
+        others = Ids()
+        self._scan_again(others.claim)
+        return others._taken
 
-    def _user_of(self, page_id: str) -> str:
-        watch = _Watch(page_id)
-        self._survey(watch)
-        return watch.where
+    def _first_use(self, page_id: str) -> str:
+        places = []
 
-    def _survey(self, namer: Namer) -> None:
-        # The scan that asks will meet any fault itself.
+        def watch(wanted: str, where: str, rule: IfTaken) -> str:
+            if wanted == page_id and rule is not IfTaken.GIVE_WAY:
+                places.append(where)
+            return wanted
+
+        self._scan_again(watch)
+        return places[0] if places else "an earlier page"
+
+    def _scan_again(self, claim: ClaimId) -> None:
+        # The main scan reports any fault when it gets there.
         with suppress(CorpusError):
-            deque(self._rescan(namer) if self._rescan else (), maxlen=0)
-
-
-@dataclass
-class _Watch:
-    wanted: str
-    where: str = "an earlier page"
-
-    def claim(self, page_id: str, where: str, kind: Claim = Claim.CHOSEN) -> str:
-        if page_id == self.wanted and kind is not Claim.YIELDING:
-            self.where = where
-            raise CorpusError("found")
-        return page_id
-
-
-@dataclass(frozen=True)
-class Settled:
-    """The ids of a shard: by their place, those that a scan of the whole corpus changed."""
-
-    changed: Mapping[str, str]
-
-    def claim(self, page_id: str, where: str, kind: Claim = Claim.CHOSEN) -> str:
-        return self.changed.get(where, page_id)
+            deque(self._scan(claim) if self._scan else (), maxlen=0)
 
 
 def _digest(page_id: str) -> int:

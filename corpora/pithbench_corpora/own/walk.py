@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from pithbench_corpora import files
 from pithbench_corpora.compression import without_compression
 from pithbench_corpora.own.archives import Source, is_hidden, links_out
-from pithbench_corpora.own.drafts import DRAFTS_NOTE, Note, read_note
+from pithbench_corpora.own.drafts import DRAFTS_NOTE, DraftsNote, read_note
 from pithbench_corpora.own.mirrors import folder_address
 from pithbench_corpora.own.names import PAGES, Kind, Name, as_text, identify
 from pithbench_corpora.page import CorpusError, Skipped, UnreadablePage
@@ -43,7 +43,7 @@ class Listing:
     prefix: str
     files: Mapping[Source, Name]
     skipped: list[Skipped]
-    note: Note | None = None
+    note: DraftsNote | None = None
     address: str | None = None
 
 

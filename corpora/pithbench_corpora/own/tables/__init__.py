@@ -7,11 +7,11 @@ from pathlib import Path
 
 from pithbench_corpora import files
 from pithbench_corpora.own.archives import Source, is_inside
-from pithbench_corpora.own.ids import Claim, Namer
+from pithbench_corpora.own.ids import ClaimId, IfTaken
 from pithbench_corpora.own.names import TABLES, Kind, as_text, split
 from pithbench_corpora.own.pages import decode_page, file_page
 from pithbench_corpora.own.tables import csv_rows, json_rows, parquet_rows, webmainbench
-from pithbench_corpora.own.tables.cells import Row
+from pithbench_corpora.own.tables.cells import CheckedRow
 from pithbench_corpora.own.tables.columns import Columns, RawRow, Schema, listed, match
 from pithbench_corpora.page import CorpusError, Gold, Page, Skipped
 
@@ -39,7 +39,7 @@ def read_rows(
         if raw.cells and schema.lacks(raw.cells):
             raise schema.refusal(where, raw.cells)
         if raw.cells:
-            row = Row(raw.cells, where, columns)
+            row = CheckedRow(raw.cells, where, columns)
             yield where, {name: row.value(name) for name in columns}
 
 
@@ -78,29 +78,27 @@ class Table:
         row = next(self.rows(), None)
         return match(row.cells or () if row else (), self.columns)
 
-    def scan(self, ids: Namer) -> Iterator[Page | Skipped]:
-        for items in self.scan_rows(self.checked_rows(), ids):
+    def scan(self, claim: ClaimId) -> Iterator[Page | Skipped]:
+        for items in self.scan_rows(self.checked_rows(), claim):
             yield from items
 
     def scan_rows(
-        self, rows: Iterable[RawRow], ids: Namer, start: int = 0
+        self, rows: Iterable[RawRow], claim: ClaimId, start: int = 0
     ) -> Iterator[list[Page | Skipped]]:
         for number, raw in enumerate(rows, start + 1):
             where = _where(self.path, raw)
             if raw.cells is None:
-                page_id = ids.claim(
-                    f"{as_text(self.path.name)}:{raw.position}", where, Claim.ADDRESS
-                )
+                page_id = claim(f"{as_text(self.path.name)}:{raw.position}", where, IfTaken.NUMBER)
                 yield [Page(page_id, partial(files.refuse_oversized, where))]
                 continue
-            row = Row(raw.cells, where, self.columns)
+            row = CheckedRow(raw.cells, where, self.columns)
             if raw.cells and row.names.keys().isdisjoint(("html", "file")):
                 raise self.schema.refusal(where, raw.cells)
-            yield [self._item(row, number, ids), *row.left_out]
+            yield [self._item(row, number, claim), *row.left_out]
 
     def named_files(self) -> Iterator[Source]:
         for raw in self.rows():
-            name = Row(raw.cells or {}, _where(self.path, raw), self.columns).string("file")
+            name = CheckedRow(raw.cells or {}, _where(self.path, raw), self.columns).string("file")
             if name and (page := self._file(name)) and page.is_file():
                 yield page
 
@@ -109,7 +107,7 @@ class Table:
         return path if is_inside(path, self.root) else None
 
     def checked_rows(self) -> Iterator[RawRow]:
-        """A slip in --column must not pass for a corpus without gold."""
+        """The rows. A --column that no row has is an error, or a typo would hide the gold."""
         unseen, names = dict(self.columns), list[str]()
         for raw in self.rows():
             if unseen and raw.cells:
@@ -123,7 +121,7 @@ class Table:
                 f"give --column one of {listed(names)}"
             )
 
-    def _item(self, row: Row, number: int, ids: Namer) -> Page | Skipped:
+    def _item(self, row: CheckedRow, number: int, claim: ClaimId) -> Page | Skipped:
         page = self._page(row)
         if page is None:
             return Skipped(row.where, NO_HTML)
@@ -137,13 +135,13 @@ class Table:
             page = replace(page, gold=Gold())
             row.left_out.append(Skipped(row.where, DRAFT))
         if chosen:
-            return replace(page, id=ids.claim(chosen, row.where))
-        # A number must not take a later row's own id. To know those costs a second scan.
+            return replace(page, id=claim(chosen, row.where, IfTaken.REFUSE))
+        # Giving way costs a second scan, so it is done only where later rows may have ids.
         may_have_ids = "id" in row.names or split(self.path).kind in (Kind.LINES, Kind.JSON)
-        claim = Claim.YIELDING if may_have_ids and not address else Claim.ADDRESS
-        return replace(page, id=ids.claim(address or f"{self.prefix}{number}", row.where, claim))
+        rule = IfTaken.GIVE_WAY if may_have_ids and not address else IfTaken.NUMBER
+        return replace(page, id=claim(address or f"{self.prefix}{number}", row.where, rule))
 
-    def _page(self, row: Row) -> Page | None:
+    def _page(self, row: CheckedRow) -> Page | None:
         """Its id is empty, but for the address of an MHTML file."""
         stored = row.value("html")
         html = stored if isinstance(stored, bytes) else row.string("html")
@@ -179,7 +177,7 @@ def _read_cell(cell: files.InMemory) -> str:
     return decode_page(files.read_page_bytes(cell))
 
 
-def _gold(row: Row) -> Gold:
+def _gold(row: CheckedRow) -> Gold:
     text, markdown = row.string("text"), row.string("markdown")
     return replace(
         row.metadata(),

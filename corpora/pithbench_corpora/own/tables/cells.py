@@ -21,7 +21,7 @@ _BYTES_LITERAL = re.compile(r"""b('(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+")""")
 _FEWEST_MS, _MOST_MS = 10**11, 10**13
 
 
-class Row:
+class CheckedRow:
     """A row under our names for its columns. `left_out` gathers the cells that are of no use."""
 
     def __init__(self, cells: Mapping[str, object], where: str, columns: Columns) -> None:
@@ -40,10 +40,10 @@ class Row:
         return None if _is_missing(value) else value
 
     def refuse(self, column: str, expected: str) -> None:
-        """A file that the first release read must go on running, whatever else it holds."""
+        """Stop the run, or leave the cell out if a crawler may have meant something else by it."""
         name = self.names[column]
-        was_read = name == column or column in self._columns or column in ("id", "html")
-        if column in STRICT and was_read:
+        is_meant = name == column or column in self._columns or column in ("id", "html")
+        if column in STRICT and is_meant:
             raise CorpusError(f'{self.where}: "{name}" must be {expected}; correct or remove it')
         self.left_out.append(Skipped(self.where, f'"{column}" that is not {expected}'))
 

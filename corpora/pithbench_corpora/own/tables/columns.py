@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pithbench_corpora.page import CorpusError
 
-# The columns that the first release read. It ignored all others, so no other may stop a run.
+# A bad value in these stops a run. Crawlers write the others, such as "date", for their own ends.
 STRICT = ("id", "html", "file", "url", "text", "with", "without", "tags", "draft")
 COLUMNS = (*STRICT, "markdown", "title", "author", "date", "markdown_with", "markdown_without")
 WEBMAINBENCH = ("track_id", "meta", "groundtruth_content", "convert_main_content")

@@ -28,7 +28,7 @@ def rows(path: files.Readable, schema: Schema, start: int = 0) -> Rows:
         raise CorpusError(
             f"{path} is Parquet, which needs the extra `parquet`; install pithbench[parquet]"
         ) from error
-    # Named now, as a paused reader may be closed at exit, when the modules are gone.
+    # Looked up now: a paused reader may be closed at exit, when the modules are already gone.
     errors = (*files.READ_ERRORS, pyarrow.ArrowException, UnicodeError)
     try:
         with _open(path) as source:

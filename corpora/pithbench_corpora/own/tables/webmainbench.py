@@ -5,7 +5,7 @@ from collections.abc import Callable, Container
 from dataclasses import replace
 from functools import partial
 
-from pithbench_corpora.own.tables.cells import Row, scalar
+from pithbench_corpora.own.tables.cells import CheckedRow, scalar
 from pithbench_corpora.page import Page
 
 CREDIT = "OpenDataLab (WebMainBench); labelled by its annotators"
@@ -31,7 +31,7 @@ def is_its_row(columns: Container[str]) -> bool:
     return "track_id" in columns and any(column in columns for column in _GOLD_COLUMNS)
 
 
-def adapt(page: Page, row: Row) -> Page:
+def adapt(page: Page, row: CheckedRow) -> Page:
     """The page without its marks, and with the gold and tags of its row."""
     tags = _tags(row.value("meta"))
     gold = page.gold

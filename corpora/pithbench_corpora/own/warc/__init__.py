@@ -5,7 +5,7 @@ from functools import partial
 from itertools import count
 
 from pithbench_corpora import files
-from pithbench_corpora.own.ids import Claim, Namer
+from pithbench_corpora.own.ids import ClaimId, IfTaken
 from pithbench_corpora.own.names import as_text, starts_as_html
 from pithbench_corpora.own.pages.xhtml import HTML_TYPES, media_type
 from pithbench_corpora.own.warc import bodies
@@ -15,12 +15,12 @@ from pithbench_corpora.page import TRUNCATED, CorpusError, Page, Skipped, Unread
 DAMAGED = "WARC file cut off or damaged, and not read past that point"
 
 
-def scan(path: files.Readable, ids: Namer) -> Iterator[Page | Skipped]:
-    return (item for _, item in scan_from(path, ids))
+def scan(path: files.Readable, claim: ClaimId) -> Iterator[Page | Skipped]:
+    return (item for _, item in scan_from(path, claim))
 
 
 def scan_from(
-    path: files.Readable, ids: Namer, offset: int = 0, number: int = 1
+    path: files.Readable, claim: ClaimId, offset: int = 0, number: int = 1
 ) -> Iterator[tuple[int | None, Page | Skipped]]:
     """One item a record, with where the record starts in the decompressed bytes.
 
@@ -32,14 +32,14 @@ def scan_from(
         # Decompressed here, since warcio refuses a file that was compressed as a whole.
         with files.open_bytes(path, offset, up_to_cut=True) as stream:
             for record in read_records(stream):
-                yield record.offset, _item(record, next(places), ids)
+                yield record.offset, _item(record, next(places), claim)
     except DAMAGE:
         yield None, Skipped(next(places), DAMAGED)
     except files.READ_ERRORS as error:
         raise CorpusError(files.cannot_read(path, error)) from error
 
 
-def _item(record: Record, where: str, ids: Namer) -> Page | Skipped:
+def _item(record: Record, where: str, claim: ClaimId) -> Page | Skipped:
     html_types = [each for each in record.content_types if media_type(each) in HTML_TYPES]
     is_typed = any(record.content_types)
     if not is_typed and record.status == "200" and _holds_html(record, where):
@@ -49,7 +49,7 @@ def _item(record: Record, where: str, ids: Namer) -> Page | Skipped:
     url = record.warc("WARC-Target-URI")
     is_plain = is_typed and record.kind == "response" and not record.continued
     is_plain = is_plain and media_type(record.http("Content-Type") or html_types[0]) in HTML_TYPES
-    page_id = ids.claim(url, where, Claim.ADDRESS if is_plain else Claim.YIELDING)
+    page_id = claim(url, where, IfTaken.NUMBER if is_plain else IfTaken.GIVE_WAY)
     if len(record.body) > files.MAX_PAGE_BYTES:
         return Page(page_id, partial(files.refuse_oversized, where), url)
     # As in a browser, the last content type counts, but a charset is not forgotten.

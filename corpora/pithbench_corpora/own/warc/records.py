@@ -1,4 +1,4 @@
-"""The whole records of a WARC stream, and the places where one can enter a file."""
+"""The whole records of a WARC stream, and the offsets from which a file can be read."""
 
 import io
 import zlib
@@ -91,7 +91,7 @@ def read_records(stream: io.BufferedIOBase) -> Iterator[Record]:
         raise EOFError
 
 
-class Entrances:
+class SeekPoints:
     """Turns rising offsets in a file's decompressed bytes into offsets from which to read it."""
 
     def __init__(self, path: Path) -> None:
