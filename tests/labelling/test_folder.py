@@ -5,9 +5,9 @@ import pytest
 
 from pithbench import InputError
 from pithbench.labelling import Folder
-from pithbench.labelling.folder import Conflict, Label
-from pithbench.labelling.matching import Selection
-from pithbench_corpora import open_corpus
+from pithbench.labelling.folder import Conflict, SaveRequest
+from pithbench.labelling.matching import Kept
+from pithbench_corpora import CorpusError, open_corpus
 from tests.labelling.ferry import CLOSE, LEAD, PAGE
 
 FORMAT_1 = '{"selection": {"format": 1, "blocks": [1], "extras": []}}'
@@ -18,9 +18,9 @@ def contents(root):
 
 
 def save(folder, page="ferry", blocks=None, **metadata):
-    sheet = folder.open(page)
-    selection = Selection(sheet["kept"] if blocks is None else blocks, sheet["extras"])
-    return folder.save(page, Label(sheet["revision"], selection, **metadata))
+    opened = folder.open(page)
+    selection = Kept(opened["kept"] if blocks is None else blocks, opened["extras"])
+    return folder.save(page, SaveRequest(opened["revision"], selection, **metadata))
 
 
 def test_saving_makes_gold_of_a_draft(root, child):
@@ -84,7 +84,7 @@ def test_a_refused_save_changes_nothing(root, child):
     save(Folder(root, child))
     before = contents(root)
     with pytest.raises(Conflict):
-        folder.save("ferry", Label(stale, Selection([0])))
+        folder.save("ferry", SaveRequest(stale, Kept([0])))
     with pytest.raises(InputError, match="write it as 2024-03-09"):
         save(folder, date="01/02/2024")
     with pytest.raises(InputError, match="no such block"):
@@ -120,11 +120,12 @@ def test_nothing_is_written_through_a_link(root, child, tmp_path):
     (outside / "precious").write_text("mine")
     before = contents(outside)
     (root / "linked").symlink_to(outside)
-    for name in ("ferry.txt", ".label-0.partial"):
-        (root / name).symlink_to(outside / "precious")
     folder = Folder(root, child)
+    (root / "ferry.txt").symlink_to(outside / "precious")
+    with pytest.raises(CorpusError, match="leads outside"):
+        Folder(root, child)
     save(folder, blocks=[3])
-    with pytest.raises(InputError, match="lies outside"):
+    with pytest.raises(InputError, match="has no page"):
         save(folder, "linked/far", blocks=[3])
     assert contents(outside) == before
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pithbench.labelling.compose import compose
-from pithbench.labelling.matching import Selection, select
+from pithbench.labelling.matching import Kept, select
 from pithbench.labelling.outline import MAX_BLOCKS, outline_of
 from pithbench.score import label_page, rendered_text, score_output, tokens
 from pithbench.score.text import letters_of
@@ -17,7 +17,7 @@ FERRY = outline_of(PAGE, None)
 
 def everything(html):
     outline = outline_of(html, None)
-    return compose(outline, Selection(list(range(len(outline.blocks)))), None)
+    return compose(outline, Kept(list(range(len(outline.blocks)))), None)
 
 
 def test_the_markdown_keeps_every_unit_of_pages_with_exact_gold():
@@ -38,7 +38,7 @@ def test_the_markdown_keeps_every_unit_of_pages_with_exact_gold():
 
 @given(st.sets(st.sampled_from(range(len(FERRY.blocks)))))
 def test_any_selection_has_the_same_words_in_both_files_and_is_found_again(blocks):
-    gold = compose(FERRY, Selection(sorted(blocks), [(6, "1. Typed *by* hand")]), None)
+    gold = compose(FERRY, Kept(sorted(blocks), [(6, "1. Typed *by* hand")]), None)
     assert tokens(rendered_text(gold.markdown)) == tokens(gold.text)
     again = compose(FERRY, select(FERRY.blocks, gold.text), None)
     assert sorted(tokens(again.text)) == sorted(tokens(gold.text))
@@ -83,7 +83,7 @@ def test_markdown(html, markdown):
 def test_a_large_table_of_equal_cells_is_matched_cell_by_cell():
     rows = "<tr><td>0<td>1<td>0" * 1000
     outline = outline_of(f"<p>{LEAD}<table>{rows}</table><p>10<footer>0</footer>", None)
-    assert select(outline.blocks, LEAD + "\n0 1 0" * 1000) == Selection(list(range(3001)))
+    assert select(outline.blocks, LEAD + "\n0 1 0" * 1000) == Kept(list(range(3001)))
 
 
 def test_too_many_blocks_are_refused():

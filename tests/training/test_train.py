@@ -10,7 +10,6 @@ from pithbench.figure import Change
 from pithbench.training import held_out
 from pithbench.training.examples import Example, read_examples
 from pithbench.training.fit import fit
-from pithbench.training.targets import gold_shares
 from pithbench.training.trainer import train
 from pithbench_adapters import Worker, prepare
 from pithbench_corpora import Page, open_corpus
@@ -144,12 +143,3 @@ def test_no_site_or_copy_is_on_both_sides():
         assert one.digest not in {other.digest for other in seen}
         assert one.gold_digest not in {other.gold_digest for other in seen} - {None}
     assert len(set(plan.answers[-3:])) == 1
-
-
-def test_each_gold_word_goes_to_one_block():
-    sentence = "one two three four five six seven eight"
-    blocks = ["results", "menu", sentence, "x", "results", sentence, "two", "nine ten eleven a b c"]
-    favoured = np.array([0, 0, 0, 0, 0, 1, 0, 0])
-    gold = f"Results\n{sentence}\nnine ten eleven"
-    shares = gold_shares([block.split() for block in blocks], gold, favoured)
-    assert shares.tolist() == [0, 0, 0, 0, 1, 1, 0, 0.5]

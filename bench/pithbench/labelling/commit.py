@@ -1,11 +1,12 @@
 """Change several files of a folder, all or none, even if the process is killed meanwhile.
 
-New contents are staged beside their files. Once a journal names them all, the change counts as
-made: whoever next holds the folder finishes it.
+The new contents and their names are staged in a folder of their own. Once that is in place, the
+change counts as made: whoever next holds the folder finishes it.
 """
 
 import fcntl
 import os
+import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,8 +14,10 @@ from pathlib import Path
 import msgspec
 
 from pithbench.errors import InputError
+from pithbench_corpora.staging import remove_abandoned, staged
 
-JOURNAL = ".label-journal"
+PENDING = ".label-pending"
+_JOURNAL = "journal.json"
 # For each file by its path from the top, whether it is written or deleted.
 _Journal = list[tuple[bytes, bool]]
 
@@ -39,35 +42,31 @@ def commit(root: Path, changes: Mapping[Path, bytes | None]) -> None:
         (os.fsencode(path.relative_to(root)), content is not None)
         for path, content in changes.items()
     ]
-    contents = [*changes.items(), (root / JOURNAL, msgspec.json.encode(journal))]
-    staged = [_staged(path, number) for number, (path, _) in enumerate(contents)]
-    try:
-        for stage, (_, content) in zip(staged, contents, strict=True):
-            if content is not None:
-                _write(stage, content)
-    except OSError:
-        for stage in staged:
-            stage.unlink(missing_ok=True)
-        raise
-    staged[-1].replace(root / JOURNAL)
+    remove_abandoned(root / PENDING)
+    with staged(root / PENDING) as draft:
+        draft.mkdir()
+        _write(draft / _JOURNAL, msgspec.json.encode(journal))
+        for number, content in enumerate(changes.values()):
+            _write(draft / str(number), content or b"")
     _finish(root)
 
 
 def _finish(root: Path) -> None:
-    if not (root / JOURNAL).exists():
+    pending = root / PENDING
+    if pending.is_symlink() or not (pending / _JOURNAL).exists():
         return
     try:
-        journal = msgspec.json.decode((root / JOURNAL).read_bytes(), type=_Journal)
+        journal = msgspec.json.decode((pending / _JOURNAL).read_bytes(), type=_Journal)
     except msgspec.DecodeError:
-        raise InputError(f"{root / JOURNAL} is damaged; delete it") from None
+        raise InputError(f"{pending} is damaged; delete it") from None
     for number, (name, is_written) in enumerate(journal):
         path = root / os.fsdecode(name)
         _require_inside(root, path)
         if not is_written:
             path.unlink(missing_ok=True)
-        elif _staged(path, number).exists():
-            _staged(path, number).replace(path)
-    (root / JOURNAL).unlink()
+        elif (pending / str(number)).exists():
+            (pending / str(number)).replace(path)
+    shutil.rmtree(pending)
 
 
 def _require_inside(root: Path, path: Path) -> None:
@@ -78,12 +77,7 @@ def _require_inside(root: Path, path: Path) -> None:
         raise InputError(f"{path} is a folder; move it away, so that the gold can be written")
 
 
-def _staged(path: Path, number: int) -> Path:
-    return path.with_name(f".label-{number}.partial")
-
-
 def _write(path: Path, content: bytes) -> None:
-    path.unlink(missing_ok=True)
     with path.open("xb") as stream:
         stream.write(content)
         stream.flush()

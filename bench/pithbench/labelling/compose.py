@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from html import escape
 from itertools import groupby
 
-from pithbench.labelling.matching import Selection
+from pithbench.labelling.matching import Kept
 from pithbench.labelling.outline import HEADINGS, TABLE_PARTS, Block, Box, Outline, Piece
 from pithbench_adapters.child.converters import html_to_markdown
 
@@ -22,7 +22,7 @@ class Composed:
     markdown: str
 
 
-def compose(outline: Outline, selection: Selection, url: str | None) -> Composed:
+def compose(outline: Outline, selection: Kept, url: str | None) -> Composed:
     writer = _Writer(outline, selection)
     html = writer.extras(-1) + writer.box(outline.root) + writer.extras(len(outline.blocks))
     base = f'<base href="{escape(outline.base)}">' if outline.base else ""
@@ -34,7 +34,7 @@ def compose(outline: Outline, selection: Selection, url: str | None) -> Composed
 class _Writer:
     """Writes the chosen blocks as plain HTML, and gathers their `texts` as it goes."""
 
-    def __init__(self, outline: Outline, selection: Selection) -> None:
+    def __init__(self, outline: Outline, selection: Kept) -> None:
         self.texts: list[str] = []
         self._blocks = outline.blocks
         self._chosen = {index for index in selection.blocks if outline.blocks[index].pieces}

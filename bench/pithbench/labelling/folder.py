@@ -14,8 +14,8 @@ import msgspec
 
 from pithbench.errors import InputError
 from pithbench.labelling.commit import commit, holding
-from pithbench.labelling.matching import Selection
-from pithbench.labelling.sheet import Rewrite, Saved, Sheet
+from pithbench.labelling.editor import PageEditor, Rewrite, SavedGold
+from pithbench.labelling.matching import Kept
 from pithbench.storage.files import Json
 from pithbench.workers.processes import Confined, OverLimit
 from pithbench_corpora import Gold, UnreadablePage
@@ -40,11 +40,11 @@ class Conflict(Exception):
 
 
 @dataclass(frozen=True)
-class Label:
+class SaveRequest:
     """What the browser saves. `revision` is that of the files that it started from."""
 
     revision: str
-    selection: Selection
+    selection: Kept
     title: str = ""
     author: str = ""
     date: str = ""
@@ -78,7 +78,7 @@ class Folder:
             gold, saved = _read(files)
             # What a corpus refuses, such as the date 01/02/2024, is shown so that it can be mended.
             typed = {key.lower(): value for key, value in (_old_metadata(files) or {}).items()}
-            return self._parsing(files, saved, Sheet.view) | {
+            return self._parsing(files, saved, PageEditor.view) | {
                 "id": page_id,
                 "url": files.page.url,
                 "revision": revision,
@@ -87,14 +87,16 @@ class Folder:
                 **{name: getattr(gold, name) or str(typed.get(name) or "") for name in _METADATA},
             }
 
-    def save(self, page_id: str, label: Label) -> Json:
+    def save(self, page_id: str, label: SaveRequest) -> Json:
         files = self._files(page_id)
         metadata = _metadata(label)
         with holding(self.root):
             if label.revision != _revision(files):
                 raise Conflict(_revision(files))
             _, saved = _read(files)
-            new = self._parsing(files, saved, partial(Sheet.rewrite, selection=label.selection))
+            new = self._parsing(
+                files, saved, partial(PageEditor.rewrite, selection=label.selection)
+            )
             commit(self.root, _changes(files, saved, new, metadata | _noted(label.selection)))
             return {"revision": _revision(files), "status": _status(files)}
 
@@ -103,9 +105,11 @@ class Folder:
             raise InputError(f"this folder has no page {page_id}")
         return self._pages[page_id]
 
-    def _parsing(self, files: PageFiles, saved: Saved, work: Callable[[Sheet], Result]) -> Result:
+    def _parsing(
+        self, files: PageFiles, saved: SavedGold, work: Callable[[PageEditor], Result]
+    ) -> Result:
         try:
-            result = self._child.call(call, partial(_on_sheet, work, files, saved))
+            result = self._child.call(call, partial(_in_editor, work, files, saved))
         except UnreadablePage as refusal:
             result = OverLimit(str(refusal))
         if isinstance(result, OverLimit):
@@ -113,12 +117,12 @@ class Folder:
         return result
 
 
-def _on_sheet(work: Callable[[Sheet], Result], files: PageFiles, saved: Saved) -> Result:
-    return work(Sheet(files, saved))
+def _in_editor(work: Callable[[PageEditor], Result], files: PageFiles, saved: SavedGold) -> Result:
+    return work(PageEditor(files, saved))
 
 
 def _changes(
-    files: PageFiles, saved: Saved, new: Rewrite, metadata: Json
+    files: PageFiles, saved: SavedGold, new: Rewrite, metadata: Json
 ) -> dict[Path, bytes | None]:
     """A file that cannot be read, or holds a person's own Markdown, is kept under another name."""
     old = _old_metadata(files)
@@ -151,17 +155,17 @@ def _revision(files: PageFiles) -> str:
     return digest.hexdigest()
 
 
-def _read(files: PageFiles) -> tuple[Gold, Saved]:
+def _read(files: PageFiles) -> tuple[Gold, SavedGold]:
     paths = {Kind.GOLD: files.text, Kind.MARKDOWN: files.markdown, Kind.METADATA: files.metadata}
     gold, _ = read_gold({kind: path for kind, path in paths.items() if path.is_file()})
     draft = read_gold_text(files.draft) if files.draft.is_file() else None
     noted = (_old_metadata(files) or {}).get(SELECTION_KEY)
     try:
         known = isinstance(noted, dict) and noted.get("format") == SELECTION_FORMAT
-        selection = msgspec.convert(noted, Selection) if known else None
+        selection = msgspec.convert(noted, Kept) if known else None
     except msgspec.ValidationError:
         selection = None
-    return gold, Saved(gold.text, gold.markdown, draft, selection)
+    return gold, SavedGold(gold.text, gold.markdown, draft, selection)
 
 
 def _old_metadata(files: PageFiles) -> Json | None:
@@ -173,7 +177,7 @@ def _old_metadata(files: PageFiles) -> Json | None:
     return document if isinstance(document, dict) else None
 
 
-def _metadata(label: Label) -> Json:
+def _metadata(label: SaveRequest) -> Json:
     date = iso_date(label.date)
     if label.date.strip() and not date:
         raise InputError(f"the date {label.date} names no one sure day; write it as 2024-03-09")
@@ -181,7 +185,7 @@ def _metadata(label: Label) -> Json:
     return {name: value for name, value in given.items() if value}
 
 
-def _noted(selection: Selection) -> Json:
+def _noted(selection: Kept) -> Json:
     return {SELECTION_KEY: {"format": SELECTION_FORMAT, **asdict(selection)}}
 
 

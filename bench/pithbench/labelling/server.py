@@ -3,7 +3,7 @@
 GET /TOKEN/                the page
 GET /TOKEN/pages           each page's id and status
 GET /TOKEN/page?id=ID      a page's blocks and gold
-PUT /TOKEN/page?id=ID      save a `Label`
+PUT /TOKEN/page?id=ID      save a `SaveRequest`
 """
 
 import json
@@ -17,7 +17,7 @@ from urllib.parse import parse_qs
 import msgspec
 
 from pithbench.errors import InputError
-from pithbench.labelling.folder import Conflict, Folder, Label
+from pithbench.labelling.folder import Conflict, Folder, SaveRequest
 from pithbench.report.export.html.bundle import render_page
 from pithbench_corpora import CorpusError
 
@@ -98,14 +98,14 @@ class _Handler(BaseHTTPRequestHandler):
         self._refuse(HTTPStatus.FORBIDDEN, "open the address that `pithbench label` last printed")
         return None
 
-    def _label(self) -> Label:
+    def _label(self) -> SaveRequest:
         length = self.headers.get("Content-Length", "")
         if not length.isdecimal() or int(length[:20]) > MAX_REQUEST_BYTES:
             raise InputError(
                 f"a label must state its length, of {MAX_REQUEST_BYTES:,} bytes at most"
             )
         try:
-            return msgspec.json.decode(self.rfile.read(int(length[:20])), type=Label)
+            return msgspec.json.decode(self.rfile.read(int(length[:20])), type=SaveRequest)
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
             raise InputError(f"this is no label: {error}") from None
 

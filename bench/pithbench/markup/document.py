@@ -47,7 +47,8 @@ def parse_page(html: str, what: str = "page", all_closed: bool = False) -> Lexbo
     return _parse(html)
 
 
-# The source gives only upper bounds, so these two say when to measure the tree so far.
+# The source gives only upper bounds on copies and depth. These two functions yield the positions
+# at which a bound is high enough that the page must be parsed that far and measured.
 
 
 def _where_copies_may_abound(html: str) -> Iterator[int]:
@@ -76,7 +77,7 @@ def _where_nesting_may_be_deep(html: str) -> Iterator[int]:
 
 
 def _depth(tree: LexborHTMLParser) -> int:
-    """Of the last element, which is where the parser stands."""
+    """The depth of the last element, which is the one that the parser has open."""
     depth, last = 0, tree.root
     while last is not None:
         depth, last = depth + 1, last.last_child

@@ -1,8 +1,8 @@
 """A page's tree as spans of its source.
 
 Parsing and serialising a page would mend the broken markup that is often the cause being looked
-for, so cuts are made in the source itself. The tree only suggests where to cut: were it wrong, a
-cut would be wasted, but the result no less true.
+for, so cuts are made in the source itself. The tree only suggests where to cut: a mistake in it
+wastes a cut, but cannot make the result wrong.
 """
 
 from collections import Counter

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-from pithbench.score.grams import Flags
+from pithbench.score.align.grams import Flags
 from pithbench.score.places import BESIDE, BODY
 from pithbench.score.words import Words
 

@@ -7,9 +7,9 @@ from itertools import compress, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from pithbench.score.align.grams import GRAM_LETTERS, Flags, Indexes
+from pithbench.score.align.locate import Located, Locator
 from pithbench.score.blocks import KEPT_SHARE, Label, LabelledBlock, Verdict, labelled_place
-from pithbench.score.grams import GRAM_LETTERS, Flags, Indexes
-from pithbench.score.locate import Located, Locator
 from pithbench.score.source import SourceBlock
 from pithbench.score.words import Words, letters_and_count
 

@@ -65,7 +65,7 @@ def label_page(gold: Gold, html: str, url: str | None = None, structure: bool = 
         source, problem = read_source(""), str(refusal)
     blocks, title = source.blocks, gold.title or source.title
     if not structure:
-        del source  # The tree is as large as all the rest.
+        del source  # Free the tree, which takes as much memory as all the rest.
     words = Words(gold.text)
     judge: Judge = (
         SentinelJudge(gold.blocks, blocks) if gold.blocks else DerivedJudge(words, blocks)
@@ -84,9 +84,9 @@ def label_page(gold: Gold, html: str, url: str | None = None, structure: bool = 
 
 
 def bags_of(judge: Judge, words: Words) -> Iterator[tuple[str, Bag]]:
-    """By family of metrics, one at a time."""
+    """The bag of each family of metrics, made one at a time to save memory."""
     exact = isinstance(judge, SentinelJudge) and judge
     yield "word", word_bag(exact.prefixed(tokens(words.text))) if exact else words.bag
     yield "shingle", shingle_bag(words.text)
     bag = wcxb_bag(words.text)
-    yield "wcxb", words.bag if np.array_equal(bag, words.bag) else bag  # One copy will do.
+    yield "wcxb", words.bag if np.array_equal(bag, words.bag) else bag  # Store equal bags once.

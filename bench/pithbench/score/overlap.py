@@ -7,8 +7,7 @@ from functools import cache, partial
 import numpy as np
 from numpy.typing import NDArray
 
-from pithbench.score.grams import BATCH
-from pithbench.score.text import collapsed, pieces, plain_words
+from pithbench.score.text import BATCH, collapsed, pieces, plain_words
 from pithbench_corpora.page import Gold
 
 SHINGLE_WORDS = 4

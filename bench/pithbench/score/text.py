@@ -9,10 +9,10 @@ import regex
 
 _UNSPACED_SCRIPTS = ["Han", "Hiragana", "Katakana", "Thai", "Lao", "Khmer", "Myanmar", "Tibetan"]
 _IN_THOSE_SCRIPTS = "".join(rf"\p{{Script={script}}}" for script in _UNSPACED_SCRIPTS)
-_UNSPACED = rf"[[{_IN_THOSE_SCRIPTS}ー]&&[\p{{L}}\p{{Nl}}]]"
-_LETTER = rf"[[\p{{L}}\p{{N}}_]--{_UNSPACED}]"
+UNSPACED_PATTERN = rf"[[{_IN_THOSE_SCRIPTS}ー]&&[\p{{L}}\p{{Nl}}]]"
+_LETTER = rf"[[\p{{L}}\p{{N}}_]--{UNSPACED_PATTERN}]"
 # The page explorer uses this too, so it must also be valid in JavaScript, with the flag v.
-WORD_PATTERN = rf"{_LETTER}[{_LETTER}\p{{M}}]*|{_UNSPACED}\p{{M}}*"
+WORD_PATTERN = rf"{_LETTER}[{_LETTER}\p{{M}}]*|{UNSPACED_PATTERN}\p{{M}}*"
 _WORD = regex.compile(WORD_PATTERN, regex.V1)
 # Soft hyphens and joiners are invisible, and some extractors drop them.
 _INVISIBLE = re.compile("[\u00ad\u200c\u200d\u2060]")
@@ -25,6 +25,8 @@ _ASCII_BREAKS = re.sub(rb"[^\w\x80-\xff]", b" ", bytes(range(256)))
 _ASCII_NON_LETTERS = re.sub(rb"\w", b"", bytes(range(128)))
 _DIGEST_BYTES = 8
 PIECE_CHARACTERS = 1 << 16
+# Arrays as long as a text are worked on this many items at a time, to bound memory.
+BATCH = 1 << 15
 _PIECE_END = re.compile(r"[ \n。]|\Z")
 
 

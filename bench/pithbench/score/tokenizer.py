@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from rapidfuzz.distance import Levenshtein
 
 from pithbench.errors import InputError
-from pithbench.score.grams import Flags
+from pithbench.score.align.grams import Flags
 from pithbench.score.text import tokens, word_starts
 
 if TYPE_CHECKING:

@@ -9,8 +9,8 @@ from selectolax.lexbor import LexborHTMLParser
 
 from pithbench.runs.observer import SILENT, Observer
 from pithbench.score import rendered_text, text_digest, tokens
+from pithbench.score.align.assign import align
 from pithbench.tables.cells import plural
-from pithbench.training.targets import gold_shares
 from pithbench.workers.processes import OverLimit, ordered_map
 from pithbench_corpora import Page, UnreadablePage
 from pithbench_pith.arrays import Array
@@ -104,11 +104,14 @@ def _example(item: tuple[str, Page]) -> Example | OverLimit:
 
 
 def _rows(reading: Reading, gold: str, gold_words: int) -> Rows:
-    description, blocks = reading.description, list(map(tokens, reading.outline.texts))
+    description, blocks = reading.description, reading.outline.texts
     is_advised = description["kept by readability-plus"] > 0.5
     is_visible = description["inside a hidden element"] == 0
-    target = gold_shares(blocks, gold, 2 * is_advised + is_visible)
-    words = np.array(list(map(len, blocks)))
+    target = np.array(align(blocks, gold, (2 * is_advised + is_visible).tolist()).shares)
+    words = np.array([len(tokens(block)) for block in blocks])
+    # A block without words, such as a row of stars, follows its neighbours.
+    if len(worded := np.flatnonzero(words)):
+        target[words == 0] = np.interp(np.flatnonzero(words == 0), worded, target[worded]) > 0.9
     excess = max(0, words @ description["kept by readability-plus"] - gold_words)
     weight = (words + 1) / (gold_words + excess / 2 + _SPARE_WORDS)
     # Where much of the gold is not found on the page, a block's absence from it says less.

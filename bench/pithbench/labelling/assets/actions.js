@@ -82,7 +82,7 @@ const KEYS = {
 };
 
 function act(name) {
-  if (state.sheet || name === "previous" || name === "next") ACTIONS[name]();
+  if (state.page || name === "previous" || name === "next") ACTIONS[name]();
 }
 
 addEventListener("keydown", (event) => {

@@ -8,7 +8,7 @@ const MOST_RAILS = 8;
 const IN_TABLE = new Set(["table", "caption", "tr", "td", "th"]);
 
 /** The blocks in the order of the page, the node of each, and the boxes around each. */
-export const shown = { sheet: null, order: [], nodes: new Map(), boxes: new Map() };
+export const shown = { page: null, order: [], nodes: new Map(), boxes: new Map() };
 
 function pieceNode([text, kind, ...styles]) {
   if (kind === "break") return element("br", {});
@@ -33,7 +33,7 @@ function extraNodes(after, extras) {
 }
 
 function blockNodes(block, extras) {
-  const { pieces, disputed } = state.sheet.blocks[block];
+  const { pieces, disputed } = state.page.blocks[block];
   const badge = disputed && `${Math.round(100 * disputed)}% keep it`;
   const className = disputed ? "disputed" : "";
   const own = pieces.length && blockNode(block, pieces.map(pieceNode), className, badge);
@@ -47,7 +47,7 @@ function boxNode(box, extras, containers) {
     .flatMap((child) => (child.tag ? boxNode(child, extras, containers) : blockNodes(child, extras)))
     .filter(Boolean);
   // Gold that matches no block is in no container, so that it is never dropped along with one.
-  const blocks = shown.order.slice(start).filter((block) => block < state.sheet.blocks.length);
+  const blocks = shown.order.slice(start).filter((block) => block < state.page.blocks.length);
   if (shown.order.length === start && box.tag !== "td" && box.tag !== "th") return null;
   const numbers = { colSpan: box.colspan ?? 1, rowSpan: box.rowspan ?? 1, start: box.start ?? 1 };
   const node = fill(element(box.tag, numbers), children);
@@ -62,13 +62,13 @@ function boxNode(box, extras, containers) {
 }
 
 function build() {
-  const { sheet, label } = state;
-  Object.assign(shown, { sheet, order: [], nodes: new Map(), boxes: new Map() });
-  if (!sheet) return fill(byId("blocks"), []);
-  const size = sheet.blocks.length;
+  const { page, label } = state;
+  Object.assign(shown, { page, order: [], nodes: new Map(), boxes: new Map() });
+  if (!page) return fill(byId("blocks"), []);
+  const size = page.blocks.length;
   const numbered = label.extras.map(([after, text], at) => ({ after, text, block: size + at }));
   const [extras, containers] = [Map.groupBy(numbered, ({ after }) => after), []];
-  const nodes = [...extraNodes(-1, extras), boxNode(sheet.root, extras, containers)];
+  const nodes = [...extraNodes(-1, extras), boxNode(page.root, extras, containers)];
   for (const block of shown.order) shown.boxes.set(block, []);
   for (const box of containers.reverse()) {
     const depth = shown.boxes.get(box.blocks[0]).length;
@@ -84,9 +84,9 @@ function build() {
 
 /** Gives whether another page is shown now. */
 export function showBlocks() {
-  const isNew = shown.sheet !== state.sheet;
+  const isNew = shown.page !== state.page;
   if (isNew) build();
-  const kept = state.sheet ? keptBlocks() : new Set();
+  const kept = state.page ? keptBlocks() : new Set();
   for (const [block, node] of shown.nodes) {
     if (node.ariaSelected !== `${kept.has(block)}`) node.ariaSelected = kept.has(block);
   }

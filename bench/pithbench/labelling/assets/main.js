@@ -9,7 +9,7 @@ import { follow, hasUnsaved, keptBlocks, state } from "state";
 function show() {
   const isNew = showBlocks();
   showPanel();
-  if (!isNew || !state.sheet) return;
+  if (!isNew || !state.page) return;
   const kept = keptBlocks();
   moveTo(shown.order.find((block) => kept.has(block)) ?? shown.order[0], "center");
   byId("blocks").focus({ preventScroll: true });

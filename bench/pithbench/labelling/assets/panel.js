@@ -24,10 +24,10 @@ function showProgress() {
 }
 
 function status() {
-  const { sheet, busy, pages } = state;
-  if (busy) return sheet ? "Saving…" : "Opening…";
-  if (!sheet) return "";
-  return isEdited() ? "Edited, not saved" : STATUSES[pages.find(({ id }) => id === sheet.id).status];
+  const { page, busy, pages } = state;
+  if (busy) return page ? "Saving…" : "Opening…";
+  if (!page) return "";
+  return isEdited() ? "Edited, not saved" : STATUSES[pages.find(({ id }) => id === page.id).status];
 }
 
 /** The containers of the cursor, smallest first. A button keeps its place, and so the focus. */
@@ -45,12 +45,12 @@ function showContainers(kept) {
 }
 
 function showLabel() {
-  const { sheet, label } = state;
+  const { page, label } = state;
   const kept = keptBlocks();
   for (const name of FIELDS) {
     if (byId(name).value !== label[name]) byId(name).value = label[name];
   }
-  const disputed = sheet.blocks.filter((block) => block.disputed && block.pieces.length).length;
+  const disputed = page.blocks.filter((block) => block.disputed && block.pieces.length).length;
   const count = shown.order.filter((block) => kept.has(block)).length;
   byId("counts").textContent = `${count} of ${plural(shown.order.length, "block")} kept`;
   button("noArticle").ariaPressed = label.noArticle;
@@ -62,17 +62,17 @@ function showLabel() {
 }
 
 export function showPanel() {
-  const { sheet, problem, conflict, busy } = state;
+  const { page, problem, conflict, busy } = state;
   showProgress();
   byId("status").textContent = status();
   byId("problem").hidden = !problem;
   byId("problem-text").textContent = problem;
   byId("conflict").hidden = !conflict;
-  byId("panel").disabled = !sheet;
-  for (const name of ["save", "saveAndGoOn"]) button(name).disabled = !sheet || busy;
-  byId("about").textContent = [sheet?.pageTitle, sheet?.url].filter(Boolean).join(" · ");
-  byId("own-markdown").hidden = !sheet?.ownMarkdown;
-  if (sheet) showLabel();
+  byId("panel").disabled = !page;
+  for (const name of ["save", "saveAndGoOn"]) button(name).disabled = !page || busy;
+  byId("about").textContent = [page?.pageTitle, page?.url].filter(Boolean).join(" · ");
+  byId("own-markdown").hidden = !page?.ownMarkdown;
+  if (page) showLabel();
 }
 
 for (const name of FIELDS) {

@@ -31,7 +31,7 @@ function nextToDo() {
 }
 
 export async function openPage() {
-  update({ sheet: null, label: null, saved: null, problem: "", conflict: null, busy: true });
+  update({ page: null, label: null, saved: null, problem: "", conflict: null, busy: true });
   let id = openId();
   try {
     update({ pages: await ask("pages") });
@@ -39,8 +39,8 @@ export async function openPage() {
       id = nextToDo() ?? state.pages[0].id;
       history.replaceState(null, "", `#${new URLSearchParams({ page: id })}`);
     }
-    const sheet = await ask(pathOf(id));
-    if (id === openId()) begin(sheet);
+    const page = await ask(pathOf(id));
+    if (id === openId()) begin(page);
   } catch (error) {
     if (id === openId()) update({ problem: `This page cannot be opened: ${error.message}.` });
   }
@@ -53,7 +53,7 @@ export function discardEdits() {
 }
 
 function selection() {
-  const [kept, size] = [keptBlocks(), state.sheet.blocks.length];
+  const [kept, size] = [keptBlocks(), state.page.blocks.length];
   return {
     blocks: [...kept].filter((block) => block < size),
     extras: state.label.extras.filter((_, at) => kept.has(size + at)),
@@ -62,8 +62,8 @@ function selection() {
 
 /** Gives whether the page is saved, and still open. */
 export async function save(revision = state.revision) {
-  const { sheet, label, busy } = state;
-  if (!sheet || busy) return false;
+  const { page, label, busy } = state;
+  if (!page || busy) return false;
   if (!label.noArticle && !label.kept.length) {
     update({ problem: "Not saved: keep at least one block, or choose “No article”." });
     return false;
@@ -72,15 +72,15 @@ export async function save(revision = state.revision) {
   const body = JSON.stringify({ revision, selection: selection(), title, author, date });
   update({ busy: true, problem: "", conflict: null });
   try {
-    const answer = await ask(pathOf(sheet.id), { method: "PUT", body });
-    forgetUnsaved(sheet.id);
+    const answer = await ask(pathOf(page.id), { method: "PUT", body });
+    forgetUnsaved(page.id);
     const pages = await ask("pages").catch(() => state.pages);
-    if (state.sheet === sheet) update({ pages, saved: label, revision: answer.revision, busy: false });
-    return state.sheet === sheet;
+    if (state.page === page) update({ pages, saved: label, revision: answer.revision, busy: false });
+    return state.page === page;
   } catch (error) {
     const cause = error.message[0].toUpperCase() + error.message.slice(1);
-    update({ problem: `${sheet.id} is not saved. ${cause}.` });
-    if (state.sheet === sheet) update({ conflict: error.revision ?? null, busy: false });
+    update({ problem: `${page.id} is not saved. ${cause}.` });
+    if (state.page === page) update({ conflict: error.revision ?? null, busy: false });
     return false;
   }
 }

@@ -1,12 +1,12 @@
 // The one state of the labelling page, and every change to it.
 
 /**
- * `sheet` is the open page as the server gave it. `label` is what would be saved: `kept` numbers
+ * `page` is the open page as the server gave it. `label` is what would be saved: `kept` numbers
  * the page's blocks and then its `extras`, the gold that matches no block.
  */
 export const state = {
   pages: [],
-  sheet: null,
+  page: null,
   label: null,
   saved: null, // The label as it was opened or last saved.
   revision: "",
@@ -30,22 +30,22 @@ export const forgetUnsaved = (id) => sessionStorage.removeItem(storageKey(id));
 /** Edits stay with the tab until they are saved, through a reload and a visit to another page. */
 export function update(changes) {
   Object.assign(state, changes);
-  const { sheet, label, saved, revision } = state;
-  if (sheet && ("label" in changes || "saved" in changes)) {
+  const { page, label, saved, revision } = state;
+  if (page && ("label" in changes || "saved" in changes)) {
     const unsaved = JSON.stringify({ label, saved, revision });
-    if (isEdited()) sessionStorage.setItem(storageKey(sheet.id), unsaved);
-    else forgetUnsaved(sheet.id);
+    if (isEdited()) sessionStorage.setItem(storageKey(page.id), unsaved);
+    else forgetUnsaved(page.id);
   }
   show();
 }
 
-export function begin(sheet) {
-  const { blocks, extras, noArticle, title, author, date, revision } = sheet;
-  const kept = [...sheet.kept, ...extras.map((_, at) => blocks.length + at)];
+export function begin(page) {
+  const { blocks, extras, noArticle, title, author, date, revision } = page;
+  const kept = [...page.kept, ...extras.map((_, at) => blocks.length + at)];
   const saved = { kept, extras, noArticle, title, author, date };
-  const unsaved = JSON.parse(sessionStorage.getItem(storageKey(sheet.id)));
+  const unsaved = JSON.parse(sessionStorage.getItem(storageKey(page.id)));
   const fresh = { undo: [], redo: [], cursor: null, anchor: null, problem: "", conflict: null };
-  update({ ...fresh, sheet, saved, label: saved, revision, ...unsaved });
+  update({ ...fresh, page, saved, label: saved, revision, ...unsaved });
 }
 
 /** With `merge`, the edit is undone together with the one before. */

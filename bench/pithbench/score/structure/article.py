@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 from selectolax.lexbor import LexborNode
 
+from pithbench.score.align.grams import GRAM_LETTERS
 from pithbench.score.blocks import Label
 from pithbench.score.derived import ARTICLE_MIN_SHARE
-from pithbench.score.grams import GRAM_LETTERS
 from pithbench.score.places import REGIONS
 from pithbench.score.source import Source
 from pithbench.score.structure import tables
@@ -20,7 +20,7 @@ from pithbench.score.text import collapsed, letters_of
 
 # A block longer than this that the gold has is not there by chance.
 ECHO_MAX_CHARACTERS = 120
-# Nor is a listing longer than this.
+# The same length for a listing of code.
 CODE_MIN_CHARACTERS = 12
 
 _IN_OR_NEAR = ("article", "undecided")
@@ -29,7 +29,7 @@ _UNITS = frozenset(["li", "table", "pre", "a", "p", "dt", "dd", "h1", "h2", "h3"
 
 
 class Article(Scope):
-    """Making one cuts the page's tree down to the parts that may hold the article."""
+    """The constructor prunes the page's tree to the parts that may hold the article."""
 
     def __init__(
         self, source: Source, body: LexborNode, labels: Sequence[Label | None], gold_text: str
@@ -86,7 +86,7 @@ class Article(Scope):
     def is_layout(self, table: LexborNode) -> bool:
         return tables.is_layout(table)
 
-    def is_doubtful(self, table: LexborNode, rows: Sequence[tables.Row]) -> bool:
+    def is_doubtful(self, table: LexborNode, rows: Sequence[tables.TableRow]) -> bool:
         return tables.is_doubtful(table, rows)
 
     def formulas(self, body: LexborNode) -> Sequence[tuple[LexborNode, str]]:

@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborNode
 
 from pithbench.score.structure.code import is_gutter
 from pithbench.score.structure.formulas import formula_elements
-from pithbench.score.structure.tables import Row
+from pithbench.score.structure.tables import TableRow
 from pithbench.score.structure.units import Kind, Unit
 
 # None is for an element that is no part of the content.
@@ -27,14 +27,14 @@ class Scope:
     def standing(
         self, node: LexborNode, kind: Kind, text: str, until: LexborNode | None = None
     ) -> Standing:
-        """Of an element that reads as `text`, up to the element `until` inside it."""
+        """Whether an element counts. `text` is its text, up to the element `until` inside it."""
         return "content"
 
     def is_layout(self, table: LexborNode) -> bool:
         first = table.css_first("td")
         return first is not None and is_gutter(first)
 
-    def is_doubtful(self, table: LexborNode, rows: Sequence[Row]) -> bool:
+    def is_doubtful(self, table: LexborNode, rows: Sequence[TableRow]) -> bool:
         return False
 
     def formulas(self, body: LexborNode) -> Sequence[tuple[LexborNode, str]]:

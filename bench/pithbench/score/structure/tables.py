@@ -19,7 +19,7 @@ MAX_SPANNED_PLACES = 200_000
 
 
 @dataclass(frozen=True)
-class Row:
+class TableRow:
     node: LexborNode
     unit: Unit
     cells: Sequence[Cell]
@@ -38,13 +38,13 @@ def is_layout(table: LexborNode) -> bool:
     )
 
 
-def is_doubtful(table: LexborNode, rows: Sequence[Row]) -> bool:
-    """A single row or column may be data or a frame, and a presentation may hold data."""
+def is_doubtful(table: LexborNode, rows: Sequence[TableRow]) -> bool:
+    """Whether it may be either data or layout: one row, one column, or `role=presentation`."""
     narrow = all(len(row.cells) < 2 for row in rows)
     return narrow or len(rows) < 2 or table.attrs.sget("role") in ("presentation", "none")
 
 
-def read_rows(table: LexborNode) -> list[Row]:
+def read_rows(table: LexborNode) -> list[TableRow]:
     """Empty cells count, since they keep the others in their columns.
 
     Markdown has no spans, so in a table with spans a row may leave their places out, leave them
@@ -72,7 +72,9 @@ def read_rows(table: LexborNode) -> list[Row]:
         if any(cell.letters for cell in row):
             shown = " | ".join(" ".join(text[0].split()) for text in row_texts)
             rows.append(
-                Row(node, Unit("table", shown, tuple(dict.fromkeys(filter(None, row_keys)))), row)
+                TableRow(
+                    node, Unit("table", shown, tuple(dict.fromkeys(filter(None, row_keys)))), row
+                )
             )
     return rows
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from pithbench.errors import InputError
 from pithbench.labelling.compose import Composed, compose
-from pithbench.labelling.matching import Selection, select
+from pithbench.labelling.matching import Kept, select
 from pithbench.labelling.outline import Block, Box, Outline, outline_of
 from pithbench.score import rendered_text, text_digest, tokens
 from pithbench.storage.files import Json
@@ -12,13 +12,13 @@ from pithbench_corpora.own.folder import PageFiles
 
 
 @dataclass(frozen=True)
-class Saved:
+class SavedGold:
     """What the page's files hold now. `selection` is the one that was last saved here."""
 
     text: str | None
     markdown: str | None
     draft: str | None
-    selection: Selection | None
+    selection: Kept | None
 
 
 @dataclass(frozen=True)
@@ -30,8 +30,8 @@ class Rewrite:
     replaces_own_markdown: bool = False
 
 
-class Sheet:
-    def __init__(self, files: PageFiles, saved: Saved) -> None:
+class PageEditor:
+    def __init__(self, files: PageFiles, saved: SavedGold) -> None:
         self._files, self._saved = files, saved
         self._outline: Outline = outline_of(files.page.read(), files.page.url)
         self._text = saved.text
@@ -49,7 +49,7 @@ class Sheet:
             "ownMarkdown": self._has_own_markdown(),
         }
 
-    def rewrite(self, selection: Selection) -> Rewrite:
+    def rewrite(self, selection: Kept) -> Rewrite:
         """Gold that a person wrote is left alone for as long as the selection is."""
         if not self._fits(selection):
             raise InputError("the page has no such block; reload it")
@@ -61,7 +61,7 @@ class Sheet:
             return Rewrite(self._text if saved.text is None else None, new.markdown)
         return Rewrite(new.text, new.markdown, self._has_own_markdown())
 
-    def _remembered(self) -> Selection | None:
+    def _remembered(self) -> Kept | None:
         """Words cannot tell two equal blocks apart. The page or the gold may have changed since."""
         selection = self._saved.selection
         if selection is None or self._text is None or not self._fits(selection):
@@ -72,14 +72,14 @@ class Sheet:
         markdown = self._saved.markdown
         return bool(markdown) and markdown != self._compose(self._selection).markdown.rstrip()
 
-    def _fits(self, selection: Selection) -> bool:
+    def _fits(self, selection: Kept) -> bool:
         size = len(self._outline.blocks)
         places = (after for after, _ in selection.extras)
         return all(0 <= at < size for at in selection.blocks) and all(
             -1 <= a < size for a in places
         )
 
-    def _compose(self, selection: Selection) -> Composed:
+    def _compose(self, selection: Kept) -> Composed:
         return compose(self._outline, selection, self._files.page.url)
 
     def _block_view(self, block: Block) -> Json:

@@ -11,7 +11,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pithbench.score.grams import BATCH, GRAM_LETTERS, Flags, GramIndex, Indexes, Matches
+from pithbench.score.align.grams import GRAM_LETTERS, Flags, GramIndex, Indexes, Matches
+from pithbench.score.text import BATCH
 from pithbench.score.words import Words
 
 
@@ -23,7 +24,7 @@ class Located:
     matches: Iterable[Matches]
     short_positions: dict[int, int]  # By block.
     strays: set[str]  # Letters of short blocks that turned up far from any such block.
-    anchors: list[int]  # In order, the blocks of which the text has a gram that no other has.
+    anchors: list[int]  # In order, the blocks that have a gram of their own in the text.
 
     def distance(self, block: int) -> int:
         """How many blocks away the nearest anchor is."""
@@ -34,7 +35,7 @@ class Located:
 
 @dataclass(frozen=True)
 class _MatchedAgain:
-    """The matches of a long text are found anew each time, since keeping them takes too much."""
+    """Finds a long text's matches again at each use, since keeping them takes too much memory."""
 
     index: GramIndex
     letters: str
@@ -75,7 +76,7 @@ class Locator:
 
         anchors = np.concatenate([*anchor_blocks, [len(self.letters)]]).tolist()
         following = np.searchsorted(np.concatenate(anchor_positions), [gap[0] for gap in gaps])
-        filler = _GapFiller(self, words.letters, words.ends.data)
+        filler = GapFiller(self, words.letters, words.ends.data)
         for (start, end), at in zip(gaps, following.tolist(), strict=True):
             filler.fill(start, end, anchors[at], anchors[at + 1])
         certain = sorted(set(anchors[1:-1]))
@@ -86,7 +87,7 @@ class Locator:
     def _anchors(self, found: Matches) -> tuple[Indexes, Indexes]:
         """A gram that the page has only once tells where in the page the text has got to.
 
-        Of those in a row from one block, the first and the last tell all.
+        Where several in a row are from one block, only the first and the last are kept.
         """
         sole = self.index.is_sole(found.grams)
         blocks = self.index.blocks(found.grams[sole])
@@ -95,7 +96,7 @@ class Locator:
         return found.positions[sole][telling], blocks[telling]
 
 
-class _GapFiller:
+class GapFiller:
     """Assigns the stretches of a text that no long block explains to short blocks, once each."""
 
     def __init__(self, page: Locator, letters: str, word_ends: Sequence[int]) -> None:
@@ -106,11 +107,15 @@ class _GapFiller:
         self._word_ends = word_ends
         self._unused: dict[str, list[int]] = {}
 
-    def fill(self, start: int, end: int, before: int, after: int) -> None:
-        """Explain the letters from `start` to `end` by blocks between `before` and `after`."""
+    def fill(self, start: int, end: int, before: int, after: int, last: int | None = None) -> None:
+        """Explain the letters from `start` to `end` by blocks between `before` and `after`.
+
+        Of equal blocks, the nearest to `last` is taken first.
+        """
         if before > after:  # The text is not in the page's order here.
             before, after = -1, len(self._page.letters)
-        last = before if before >= 0 else after
+        if last is None:
+            last = before if before >= 0 else after
         while start < end:
             for piece in self._pieces(start, end, last + 1):
                 if not self._may_end(start + len(piece), end):

@@ -10,9 +10,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from pithbench.score.text import BATCH
+
 # A block with fewer letters than a gram is "short".
 GRAM_LETTERS = 20
-BATCH = 1 << 15
 
 _HASH_WEIGHTS = np.cumprod(np.full(GRAM_LETTERS, 0x9E3779B97F4A7C15, dtype=np.uint64))
 
@@ -71,7 +72,7 @@ class GramIndex:
         return sole
 
     def batches(self) -> Iterator[slice]:
-        """Runs of entries that part no gram."""
+        """Runs of entries. The entries of one gram are never split between two runs."""
         start = 0
         while start < len(self):
             last = self._entries[min(start + BATCH, len(self)) - 1] | self._low

@@ -1,0 +1,186 @@
+"""Give each stretch of a text to the one block of the page that it came from."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, islice, pairwise
+from typing import NamedTuple
+
+import numpy as np
+import regex
+from rapidfuzz.distance import Prefix
+
+from pithbench.score.align.grams import GRAM_LETTERS, GramIndex, Matches
+from pithbench.score.align.locate import GapFiller, Locator
+from pithbench.score.words import Words, letters_and_count
+
+# A text that has less of a block than this shares a phrase with it by chance.
+MIN_SHARE = 0.3
+# Bounds the work on a text that repeats itself.
+_MAX_PLACES = 50
+_CHUNK = regex.compile(r"\S{1,64}\p{M}*")
+
+Run = tuple[int, int]
+
+
+class Span(NamedTuple):
+    """`text[start:stop]` came from this block."""
+
+    start: int
+    stop: int
+    block: int
+
+
+@dataclass(frozen=True)
+class Alignment:
+    """`spans` are in the text's order and do not overlap. A block without words has no share."""
+
+    spans: list[Span]
+    shares: list[float]  # For each block, the share of its letters that the text has.
+
+
+def align(
+    blocks: Sequence[str], text: str, favoured: Sequence[float] = (), *, whole: bool = False
+) -> Alignment:
+    """Where blocks read the same, the text goes to the most `favoured`, then to the nearest.
+
+    With `whole`, a block counts only if the text has all of it in one stretch.
+    """
+    letters = [letters_and_count(block)[0] for block in blocks]
+    ranks = list(favoured) or [0] * len(blocks)
+    words, chunks = Words(text), _Chunks(text)
+    spans = sorted(_long_spans(letters, ranks, words, whole))
+    # A short block is looked for between its neighbours, the favoured first, and then anywhere.
+    levels = sorted(set(ranks), reverse=True)
+    for level, anywhere in [*((level, False) for level in levels), (-np.inf, True)]:
+        used = {span.block for span in spans}
+        offered = [
+            block if len(block) < GRAM_LETTERS and ranks[at] >= level and at not in used else ""
+            for at, block in enumerate(letters)
+        ]
+        spans = sorted([*spans, *_short_spans(offered, words, spans, chunks.line_ends, anywhere)])
+    found = [0] * len(blocks)
+    for start, stop, block in spans:
+        found[block] += stop - start
+    shares = [count / max(len(block), 1) for count, block in zip(found, letters, strict=True)]
+    return Alignment(list(map(chunks.in_characters, spans)), shares)
+
+
+def _long_spans(
+    letters: Sequence[str], ranks: Sequence[float], words: Words, whole: bool
+) -> Iterator[Span]:
+    """The block with more in the text goes first: a paragraph wins over a quote pulled from it."""
+    page = Locator(letters)
+    located = page.locate(words)
+    found = page.index.per_block(located.present).tolist()
+    equals = defaultdict(list)
+    for block in sorted(
+        np.flatnonzero(found).tolist(),
+        key=lambda at: (-ranks[at], -found[at], len(letters[at]), located.distance(at)),
+    ):
+        equals[letters[block]].append(block)
+    free = _FreeText(words, page.index, located.matches)
+    for wanted, blocks in equals.items():
+        copies = list(islice(free.take(wanted, whole), len(blocks)))
+        for block, runs in zip(sorted(blocks[: len(copies)]), copies, strict=True):
+            yield from (Span(*run, block) for run in runs)
+
+
+def _short_spans(
+    offered: Sequence[str], words: Words, spans: list[Span], line_ends: set[int], anywhere: bool
+) -> Iterator[Span]:
+    """A short block may be in a text by chance, so short blocks count only if they fill a line,
+    or all that longer ones leave of it."""
+    filler, end = GapFiller(Locator(offered), words.letters, words.ends.data), len(words.letters)
+    edges = set(line_ends)
+    for before, after in pairwise([Span(0, 0, -1), *spans, Span(end, end, len(offered))]):
+        between = (-1, len(offered)) if anywhere else (before.block, after.block)
+        last = after.block if spans and before.block < 0 else before.block
+        filler.fill(before.stop, after.start, *between, last)
+        edges |= {before.stop, after.start}
+    row: list[Span] = []
+    for block, start in filler.positions.items():
+        if row and (row[-1].stop != start or start in edges):
+            row = []
+        row.append(Span(start, start + len(offered[block]), block))
+        if row[0].start in edges and row[-1].stop in edges:
+            yield from row
+
+
+class _FreeText:
+    """The letters of a text that no block has taken yet."""
+
+    def __init__(self, words: Words, index: GramIndex, matches: Iterable[Matches]) -> None:
+        self._letters, self._index = words.letters, index
+        self._word_edges = {0, *words.ends.tolist()}
+        self._taken = bytearray(len(words.letters))
+        self._places = defaultdict(list)  # For each gram, where the text has it.
+        for gram, position in _pairs(matches):
+            self._places[gram].append(position)
+
+    def take(self, block: str, whole: bool) -> Iterator[list[Run]]:
+        """Take one copy of the block after another: the whole ones, then one in parts."""
+        places = [self._places.get(gram, []) for gram, _ in _pairs(self._index.find(block))]
+        rarest = min(range(len(places)), key=lambda offset: len(places[offset]))
+        for start in (position - rarest for position in places[rarest]):
+            stop = start + len(block)
+            if {start, stop} <= self._word_edges and self._length(start, block) == len(block):
+                yield self._mark([(start, stop)])
+        runs, done = [], 0
+        for offset, starts in enumerate([] if whole else places):
+            if offset >= done and 0 < len(starts) <= _MAX_PLACES:
+                length, start = max((self._length(at, block[offset:]), -at) for at in starts)
+                if length >= GRAM_LETTERS:
+                    runs += self._mark([(-start, length - start)])
+                    done = offset + length
+        if sum(stop - start for start, stop in runs) >= MIN_SHARE * len(block):
+            yield runs
+        else:
+            self._mark(runs, taken=False)
+
+    def _length(self, start: int, wanted: str) -> int:
+        """How many of the wanted letters stand free from `start` on."""
+        taken = self._taken.find(1, start, start + len(wanted))
+        stop = start + len(wanted) if taken < 0 else taken
+        return Prefix.similarity(wanted, self._letters[start:stop])
+
+    def _mark(self, runs: list[Run], taken: bool = True) -> list[Run]:
+        for start, stop in runs:
+            self._taken[start:stop] = bytes([taken]) * (stop - start)
+        return runs
+
+
+def _pairs(matches: Iterable[Matches]) -> Iterator[tuple[int, int]]:
+    for found in matches:
+        yield from zip(found.grams.tolist(), found.positions.tolist(), strict=True)
+
+
+class _Chunks:
+    """A text cut at its spaces, to turn positions in its letters into positions in the text."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._bounds = [chunk.span() for chunk in _CHUNK.finditer(text)]
+        self._offsets = [0, *accumulate(self._count(*bounds) for bounds in self._bounds)]
+        self.line_ends = {
+            self._offsets[at]
+            for at, ((_, stop), (start, _)) in enumerate(pairwise(self._bounds), 1)
+            if "\n" in text[stop:start]
+        }
+
+    def in_characters(self, span: Span) -> Span:
+        """Punctuation that touches a word goes with it."""
+        first = bisect_right(self._offsets, span.start) - 1
+        last = bisect_left(self._offsets, span.stop) - 1
+        return Span(self._cut(first, span.start), self._cut(last, span.stop), span.block)
+
+    def _cut(self, chunk: int, position: int) -> int:
+        (start, stop), wanted = self._bounds[chunk], position - self._offsets[chunk]
+        if not wanted or position == self._offsets[chunk + 1]:
+            return stop if wanted else start
+        ends = range(start, stop)
+        return ends[bisect_right(ends, wanted, key=lambda end: self._count(start, end)) - 1]
+
+    def _count(self, start: int, stop: int) -> int:
+        return len(letters_and_count(self._text[start:stop])[0])
