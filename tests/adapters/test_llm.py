@@ -23,8 +23,10 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.requests.append((self.path, self.headers["Authorization"], body))
-        status, answer = self.server.answers.pop(0)
+        status, answer, *pause = self.server.answers.pop(0)
         self.send_response(status)
+        for value in pause:
+            self.send_header("Retry-After", value)
         self.send_header("Location", "/elsewhere")
         self.end_headers()
         self.wfile.write(json.dumps(answer).encode())
@@ -70,8 +72,15 @@ def test_the_prompt_can_be_replaced_and_the_page_cleaned(server, folder, encodin
 
 def test_each_way_to_fail_is_recorded_as_what_it_is(server):
     too_long = {"error": {"message": "This model's maximum context length is 8192 tokens"}}
+    too_many = {"error": {"message": "max_tokens is too large: 8192. This model supports at most…"}}
+    declined = {"content": None, "refusal": "I cannot"}
     cases = [
         ([(429, {}), completion("Late")], "ok", ""),
+        ([(429, {}, "0.01"), completion("Late")], "ok", ""),
+        ([(503, {}, "soon"), completion("Late")], "ok", ""),
+        ([(400, too_many)], "error", "max_tokens is too large for the model"),
+        ([(200, {"choices": [{"message": declined}]})], "error", "the model refused: I cannot"),
+        ([completion([{"type": "refusal", "refusal": "No"}])], "error", "the model refused: No"),
         ([(503, {}), (500, "down")], "error", 'answered 500: "down"'),
         ([completion("Half", "length")], "limit", "cut off"),
         ([(400, too_long)], "limit", "too long for the model"),
@@ -85,8 +94,43 @@ def test_each_way_to_fail_is_recorded_as_what_it_is(server):
             reply = worker.extract("page")
             assert (reply.status, server.answers) == (status, [])
             assert error in (reply.error or "")
+            assert bool(reply.transient) == ("500" in error or "[key]" in error)
             assert reply.completion_tokens == 9 or error != "cut off"
         assert "too long" in worker.extract("a page of many characters").error
+
+
+def test_reasoning_is_dropped_without_its_opening_tag_but_a_quoted_tag_stays(server):
+    cases = [
+        ("page", "Let me see.</think>Text", "Text"),
+        ("&lt;/think&gt;", "It ends in `</think>`.", "It ends in `</think>`."),
+        ("&lt;/think&gt;", "Hm.\n</think>\n\nIt ends in `</think>`.", "It ends in `</think>`."),
+    ]
+    with Worker(prepare(server.spec)) as worker:
+        for page, answer, text in cases:
+            server.answers = [completion(answer)]
+            assert worker.extract(page).text == text
+
+
+def test_a_reasoning_model_is_asked_as_it_wants_from_then_on(server):
+    length = "Unsupported parameter: 'max_tokens' is not supported. Use 'max_completion_tokens'."
+    warmth = "Unsupported value: 'temperature' does not support 0 with this model."
+    server.answers = [(400, length), (400, warmth), completion("One"), completion("Two")]
+    with Worker(prepare(f"{server.spec},max_tokens=50")) as worker:
+        assert [worker.extract("page").text for _ in range(2)] == ["One", "Two"]
+    last = server.requests[-1][2]
+    assert last.keys() == {"model", "messages", "max_completion_tokens"}
+    assert last["max_completion_tokens"] == 50
+    server.answers = [(400, warmth)]
+    assert extract(f"{server.spec},temperature=0.2").error.endswith("set temperature=none")
+
+
+def test_a_server_that_goes_away_is_a_passing_failure(server):
+    with Worker(prepare(f"{server.spec},retries=0")) as worker:
+        server.shutdown()
+        server.server_close()
+        reply = worker.extract("page")
+    assert (reply.status, reply.transient) == ("error", True)
+    assert "refused" in reply.error
 
 
 @pytest.mark.parametrize(

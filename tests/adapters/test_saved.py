@@ -1,3 +1,7 @@
+import bz2
+import gzip
+import lzma
+
 import pytest
 
 from pithbench_adapters import MISSING_PREDICTION, AdapterError, Worker, prepare
@@ -18,8 +22,11 @@ LINES = '{"id": 7, "text": "Grüße"}\n\n{"ID": "8", "Text": ""}\n'
         LINES.replace("\n", "\r\n").encode("utf-8-sig"),
         LINES.replace("\n", "\r").encode("utf-16"),
         BARE.encode("utf-16-be"),
+        gzip.compress(LINES.encode("utf-16"), mtime=0),
+        bz2.compress(BARE.encode()),
+        lzma.compress(BARE.encode()),
     ],
-    ids=["aeb", "wrapped", "wcxb", "list", "lines", "bom-crlf", "utf-16-cr", "utf-16-be"],
+    ids="aeb wrapped wcxb list lines bom-crlf utf-16-cr utf-16-be gz bz2 xz".split(),  # noqa: SIM905
 )
 def test_every_form_gives_the_same_predictions(folder, data):
     (folder / "out.json").write_bytes(data)
@@ -43,6 +50,7 @@ def test_the_handshake_has_the_version_and_follows_the_file(folder):
     ("data", "message"),
     [
         (None, "cannot read the file"),
+        (gzip.compress(BARE.encode(), mtime=0)[:-12], "cannot read the file"),
         (b"\n", "holds no predictions"),
         (b'{"id": 1, "text": ""}\n{"id": 2, "te', "line 2 is not JSON"),
         (b'{"id": 1, "text": ""}\n\n{"id": "1", "text": ""}', "line 3 repeats the id '1'"),

@@ -44,7 +44,10 @@ def load(setup: Setup) -> Driver:
     prompt = _given_prompt(options) or default_prompt
     if "{html}" not in prompt:
         prompt += "\n\n{html}"
-    server = ChatServer(str(options["base_url"]), str(options["api_key_env"]), options["retries"])
+    # Our own default gives way to a model that refuses it. A temperature that was asked for stays.
+    optional = {"temperature"} - {*setup.options, *(options["extra_body"] or ())}
+    address, key_variable = str(options["base_url"]), str(options["api_key_env"])
+    server = ChatServer(address, key_variable, options["retries"], optional)
     body = {"model": str(options["model"]), "temperature": options["temperature"]}
     body |= {"max_tokens": options["max_tokens"] or None, **(options["extra_body"] or {})}
     body = {name: value for name, value in body.items() if value is not None}
@@ -58,7 +61,7 @@ def load(setup: Setup) -> Driver:
         values = {"html": html, "url": page.url or ""}
         message = {"role": "user", "content": _PLACEHOLDER.sub(lambda m: values[m[1]], prompt)}
         answer, usage = server.complete(body | {"messages": [*system, message]})
-        return Output(with_absolute_links(_content(answer), page), usage=usage)
+        return Output(with_absolute_links(_content(answer, html), page), usage=usage)
 
     added = {"temperature": options["temperature"]}
     if prompt == default_prompt:
@@ -102,7 +105,14 @@ def _cleaned(html: str) -> str:
     return document.html
 
 
-def _content(answer: str) -> str:
-    answer = _THOUGHTS.sub("", answer).strip()
+def _content(answer: str, html: str) -> str:
+    answer, count = _THOUGHTS.subn("", answer)
+    # Some chat templates put the opening tag in the prompt. A page may also quote the closing
+    # one, and then only a tag on a line of its own ends the reasoning.
+    closing = r"^</think>\s*$" if "/think" in html else "</think>"
+    end = None if count else re.search(closing, answer, re.MULTILINE)
+    if end and not ("/think" in html and "<think>" in answer[: end.start()]):
+        answer = answer[end.end() :]
+    answer = answer.strip()
     wrapped = _WRAPPED.fullmatch(answer)
     return wrapped[2] if wrapped else answer

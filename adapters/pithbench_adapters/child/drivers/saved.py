@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import pithbench_corpora.files as files
+
 from ..driver import (
     MISSING_PREDICTION,
     Driver,
@@ -62,10 +64,12 @@ def load(setup: Setup) -> Driver:
 
 def _read(path: Path) -> str:
     try:
-        data = path.read_bytes()
+        with files.open_bytes(path) as stream:
+            data = stream.read()
         return data.decode(json.detect_encoding(data))
-    except OSError as error:
-        raise SetupError(f"cannot read the file ({error.strerror}): check its path") from None
+    except files.READ_ERRORS as error:
+        cause = getattr(error, "strerror", None) or error
+        raise SetupError(f"cannot read the file ({cause}): check it and its path") from None
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise SetupError(f"line {line} is not UTF-8 or UTF-16: save the file as UTF-8") from None
