@@ -1,11 +1,15 @@
 import json
 import re
 import shutil
+import sys
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 import pithbench
 from pithbench import InputError
+from pithbench.runs.store import portable
 from pithbench.runs.store.locating import find_corpus
 from tests import pages
 from tests.pages import spec
@@ -53,10 +57,35 @@ def test_a_baseline_holds_no_absolute_path_and_still_names_its_files(tmp_path):
     baseline = pithbench.save_baseline(run, corpus.parent / "ci" / "base")
 
     assert not re.search(r"""[\s"':]/\w""", "".join(contents(baseline.path).values()))
+    assert not [path for path in contents(baseline.path) if "project" in str(path)]
     moved = shutil.move(corpus.parent, tmp_path / "checkout")
     baseline = pithbench.load(moved / "ci" / "base")
     assert baseline.manifest.extractors[0].spec == f"saved:{moved}/saved.json"
     assert find_corpus(baseline, baseline.manifest.corpora[0]) == moved / "pages"
+
+
+@pytest.mark.parametrize(
+    ("typed", "stored"),
+    [
+        ("saved:/work/project/out.json", "saved:$BASELINE/../out.json"),
+        ("python:m:f,root=/work/project,n=1", "python:m:f,root=$BASELINE/..,n=1"),
+        ("pith,model=/home/ann/m.json", "pith,model={env:HOME}/m.json"),
+        ("x@git+file:///home/bob/x@main", "x@git+file://{env:FOLDER_1}/x@main"),
+        (
+            "command:/envs/a/bin/python -I/tmp/a/b",
+            "command:$PYTHON_PREFIX/bin/python -I{env:FOLDER_1}/b",
+        ),
+        ("command:/usr/bin/lynx /dev/stdin", None),
+        ("x,prune_xpath=/html/body/nav,url=https://host/tmp/a/b,file=./tmp/a/b", None),
+    ],
+)
+def test_a_path_is_written_without_naming_the_machine(runs, typed, stored, monkeypatch):
+    monkeypatch.setenv("HOME", "/home/ann")
+    monkeypatch.setattr(sys, "prefix", "/envs/a")
+    manifest = replace(runs[0].manifest, corpora=[], extractors=[], command=typed)
+    assert portable.relative(manifest, Path("/work/project/base")).command == (stored or typed)
+    if "root=" not in typed:  # That one is absolute again before it is compared.
+        assert portable.pathless(typed) == portable.pathless(stored or typed)
 
 
 def test_a_baseline_is_never_run_into_or_scored(runs, tmp_path):
@@ -72,7 +101,9 @@ def test_only_a_baseline_is_replaced_and_only_on_request(runs, tmp_path):
     pithbench.save_baseline(runs[0], tmp_path / "base")
     with pytest.raises(InputError, match="--replace"):
         pithbench.save_baseline(runs[1], tmp_path / "base")
+    (tmp_path / "base/README.md").write_text("Ours")
     pithbench.save_baseline(runs[1], tmp_path / "base", replace=True)
+    assert (tmp_path / "base/README.md").read_text() == "Ours"
     assert contents(tmp_path / "base/timings") == contents(runs[1].path / "timings")
     with pytest.raises(InputError, match="holds a run with its outputs"):
         pithbench.save_baseline(runs[1], runs[0].path, replace=True)

@@ -1,8 +1,8 @@
 """A baseline is a run without its outputs: small, and free of page text and absolute paths."""
 
+import re
 import shlex
 import shutil
-import tempfile
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -10,10 +10,13 @@ from pathlib import Path
 from pithbench.errors import InputError
 from pithbench.runs.store import portable
 from pithbench.runs.store.locating import find_corpus, located
-from pithbench.runs.store.manifest import RUN, CorpusRecord, Manifest
+from pithbench.runs.store.manifest import RUN, CorpusRecord, ExtractorRecord, Manifest
+from pithbench.runs.store.profiles import PROFILES, write_profiles
 from pithbench.runs.store.run import FOLDERS, OUTPUTS, Run, load
+from pithbench.storage.files import sha256
 from pithbench.storage.folder_format import DamagedManifest
 from pithbench.storage.integrity import checksum, content_lines
+from pithbench.storage.writing import output
 
 
 def save_baseline(run: Run, path: str | Path, *, replace: bool = False) -> Run:
@@ -25,17 +28,37 @@ def save_baseline(run: Run, path: str | Path, *, replace: bool = False) -> Run:
             raise InputError(f"{target} holds a run with its outputs; name another folder")
         if not replace:
             raise InputError(f"{target} holds a baseline; pass --replace to accept the new one")
-    target.mkdir(parents=True, exist_ok=True)
-    # The old baseline stays until the new one is copied whole.
-    with tempfile.TemporaryDirectory(dir=target.parent) as staging:
-        for name in FOLDERS:
-            shutil.copytree(run.path / name, Path(staging, name))
-        RUN.write(Path(staging), _manifest(run, target))
-        for name in (*FOLDERS, RUN.file):
-            if (target / name).exists():
-                (target / name).rename(Path(staging, f"old-{name}"))
-            Path(staging, name).rename(target / name)
-    return load(target)
+    is_current_folder, real = target.resolve() == Path.cwd(), target.resolve()
+    with output(target) as draft:
+        _write(run, draft, target)
+        _keep_users_files(real, draft)
+    return load(real if is_current_folder else target)
+
+
+def _write(run: Run, draft: Path, target: Path) -> None:
+    copy = Run(draft, _manifest(run, target))
+    checksums = write_profiles(run, draft)
+    for corpus in run.manifest.corpora:
+        files = ([each.pages_file(corpus), *each.scored_files(corpus)] for each in (run, copy))
+        for source, path in zip(*files, strict=True):
+            if not source.is_relative_to(run.path / OUTPUTS):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(source, path)
+                checksums[copy.name_of(path)] = checksum(content_lines(path))
+    RUN.write(draft, replace(copy.manifest, checksums=checksums))
+
+
+def _keep_users_files(old: Path, draft: Path) -> None:
+    """Such as a README or a .gitattributes beside the baseline that is replaced."""
+    ours = (*FOLDERS, PROFILES, RUN.file)
+    if old.is_dir():
+        shutil.copytree(
+            old,
+            draft,
+            symlinks=True,
+            ignore=lambda folder, names: ours if Path(folder) == old else (),
+            dirs_exist_ok=True,
+        )
 
 
 def _is_taken(target: Path) -> bool:
@@ -48,18 +71,26 @@ def _is_taken(target: Path) -> bool:
 
 
 def _manifest(run: Run, target: Path) -> Manifest:
-    old = run.manifest
+    old = portable.concealed(run.manifest)
     corpora = [_corpus(run, record, target) for record in old.corpora]
     sources = {was.source: now.source for was, now in zip(old.corpora, corpora, strict=True)}
     command = shlex.join(sources.get(word, word) for word in shlex.split(old.command))
-    checksums = {
-        run.name_of(path): checksum(content_lines(path))
-        for corpus in old.corpora
-        for path in (run.pages_file(corpus), *run.scored_files(corpus))
-        if path != run.labels_file(corpus)
-    }
-    new = replace(old, command=command, corpora=corpora, baseline=True, checksums=checksums)
+    extractors = _with_plain_file_names(old.extractors)
+    new = replace(old, command=command, corpora=corpora, extractors=extractors, baseline=True)
     return portable.relative(new, target)
+
+
+def _with_plain_file_names(records: list[ExtractorRecord]) -> list[ExtractorRecord]:
+    """A run names its files after whole SPECs, with their paths and, in older runs, secrets."""
+    renamed: list[ExtractorRecord] = []
+    for record in records:
+        spec, slug = portable.pathless(record.spec), record.slug
+        if spec != record.spec or "{env:" in spec:
+            slug = re.split(r"[^a-z\d-]", record.name)[0] + f"_{sha256(spec)[:8]}"
+        if slug in (each.slug for each in renamed):
+            slug += f"_{len(renamed) + 1}"
+        renamed.append(replace(record, slug=slug))
+    return renamed
 
 
 def _corpus(run: Run, record: CorpusRecord, target: Path) -> CorpusRecord:

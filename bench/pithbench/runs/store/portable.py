@@ -1,29 +1,55 @@
-"""Paths in a baseline's manifest. It is committed, so they are written relative to its folder.
+"""A manifest that can be shared: without secrets, and in a baseline without this machine's paths.
 
-A path that shares no folder with the baseline, such as /usr/bin/lynx, stays as it was typed.
+A path is written from the baseline's own folder or from the Python environment, and is found again
+as the baseline is opened. Any other starts with a variable, which whoever reproduces the run sets.
 """
 
 import os
 import re
+import shlex
+import sys
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from pithbench.runs.store.manifest import Manifest
+from pithbench.runs.store.manifest import ExtractorRecord, Manifest
+from pithbench_adapters import conceal, parse_spec
 
 HERE = "$BASELINE"
-_FROM_HERE = re.compile(rf"{re.escape(HERE)}((?:/\.\.)*)(?=/)")
+PYTHON = "$PYTHON_PREFIX"
+# These are alike on every machine.
+_SYSTEM_FOLDERS = ("usr", "bin", "sbin", "dev", "etc")
+# Neither the middle of a longer path nor of an address, but perhaps after a flag such as -I.
+_START = r"(?:(?<![\w.~}/*\])-])|(?<=file://)|(?<=\s-\w))"
+_END = r"(?![\w.~-])"
+_STEP = r"""/[^\s/'",:=]+"""
+_FROM_HERE = re.compile(rf"{re.escape(HERE)}((?:/\.\.)*){_END}")
+_FOLDER = re.compile(rf"{_START}(?:{_STEP})+(?=/)")
+_ANY_FOLDER = re.compile(rf"(?:{_START}{_STEP}|\$[A-Z_]+|\{{env:\w+\}})(?:{_STEP})*/")
 
 
 def relative(manifest: Manifest, folder: Path) -> Manifest:
     """The manifest as the baseline in `folder` stores it."""
-    steps = {str(above): up for up, above in enumerate(_upwards(folder)[:-1])}
-    # Neither the middle of a longer path nor of an address.
-    absolute = re.compile(rf"(?<![\w.~-])({'|'.join(map(re.escape, steps))})(?=/)")
-    return _rewritten(manifest, absolute, lambda found: HERE + "/.." * steps[found[1]])
+    upwards, home = _upwards(folder)[:-1], Path.home()
+    names = {str(home): "{env:HOME}", sys.prefix: PYTHON}
+    names |= {str(above): HERE + "/.." * up for up, above in enumerate(upwards)}
+    for common in ("/", *(f"/{name}" for name in _SYSTEM_FOLDERS)):
+        names.pop(common, None)
+    longest_first = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+    known = re.compile(rf"{_START}(?:{longest_first}){_END}")
+    others: dict[str, str] = {}
+
+    def other(found: re.Match[str]) -> str:
+        top = found[0].split("/")[1]
+        # An XPath or a regular expression can look like a path.
+        if top in _SYSTEM_FOLDERS or not (top in ("home", "Users") or Path("/", top).is_dir()):
+            return found[0]
+        return others.setdefault(found[0], f"{{env:FOLDER_{len(others) + 1}}}")
+
+    return _rewritten(manifest, lambda t: _FOLDER.sub(other, known.sub(lambda m: names[m[0]], t)))
 
 
 def resolved(manifest: Manifest, folder: Path) -> Manifest:
@@ -35,7 +61,30 @@ def resolved(manifest: Manifest, folder: Path) -> Manifest:
     def absolute(found: re.Match[str]) -> str:
         return str(upwards[min(found[1].count("/"), len(upwards) - 1)]).removesuffix("/")
 
-    return _rewritten(manifest, _FROM_HERE, absolute)
+    return _rewritten(manifest, lambda t: _FROM_HERE.sub(absolute, t).replace(PYTHON, sys.prefix))
+
+
+def pathless(spec: str) -> str:
+    """With only the last name of each absolute path, and so the same on any machine."""
+    return _ANY_FOLDER.sub("", spec)
+
+
+def concealed(manifest: Manifest) -> Manifest:
+    """Formats 1 and 2 took SPECs that hold a secret. A variable's name is put in its place."""
+    corpora = [replace(c, drafted_by=[*map(conceal, c.drafted_by)]) for c in manifest.corpora]
+    extractors = [*map(_concealed, manifest.extractors)]
+    if extractors == manifest.extractors:
+        return replace(manifest, corpora=corpora)
+    command = shlex.join(map(conceal, shlex.split(manifest.command)))
+    return replace(manifest, command=command, corpora=corpora, extractors=extractors)
+
+
+def _concealed(record: ExtractorRecord) -> ExtractorRecord:
+    if (text := conceal(record.spec)) == record.spec:
+        return record
+    spec = parse_spec(text)
+    handshake = replace(record.handshake, options=record.handshake.options | spec.options)
+    return replace(record, spec=text, name=spec.name, handshake=handshake)
 
 
 def _upwards(folder: Path) -> list[Path]:
@@ -43,14 +92,12 @@ def _upwards(folder: Path) -> list[Path]:
     return [start, *start.parents]
 
 
-def _rewritten(
-    manifest: Manifest, pattern: re.Pattern[str], replacement: Callable[[re.Match[str]], str]
-) -> Manifest:
+def _rewritten(manifest: Manifest, change: Callable[[str], str]) -> Manifest:
     def rewrite(value: Any) -> Any:
         if isinstance(value, dict):
             return {key: rewrite(item) for key, item in value.items()}
         if isinstance(value, list | tuple):
             return [rewrite(item) for item in value]
-        return pattern.sub(replacement, value) if isinstance(value, str) else value
+        return change(value) if isinstance(value, str) and "/" in value else value
 
     return msgspec.convert(rewrite(asdict(manifest)), Manifest)
