@@ -1,8 +1,6 @@
 """Building an environment in the cache: once, and whole or not at all."""
 
-import shutil
 import sys
-import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from importlib.util import find_spec
@@ -16,6 +14,7 @@ from pithbench_adapters.installers import node, python
 from pithbench_adapters.installers.tools import Pins
 from pithbench_adapters.sources import Source
 from pithbench_corpora.cache import cache_dir
+from pithbench_corpora.staging import remove_abandoned, staged
 
 #: Raise this when the way of building changes, so that older environments are not used.
 FORMAT_VERSION = 1
@@ -35,7 +34,7 @@ class Recipe:
 
     @property
     def companions(self) -> list[str]:
-        """Code that is no release counts as new."""
+        """A checkout or a commit gets only those that every release gets."""
         release = self.source and self.source.release
         return [
             requirement
@@ -73,15 +72,11 @@ def build_once(
         if folder.is_dir():
             return
         announce()
-        prefix = f"{folder.name}.partial-"
-        for abandoned in folder.parent.glob(f"{prefix}*"):
-            shutil.rmtree(abandoned, ignore_errors=True)
-        with tempfile.TemporaryDirectory(prefix=prefix, dir=folder.parent) as scratch:
-            draft = Path(scratch, "environment").absolute()
+        remove_abandoned(folder)
+        with staged(folder) as draft:
             draft.mkdir()
             _install(recipe, draft)
             check(draft)
-            draft.rename(folder)
 
 
 def _install(recipe: Recipe, draft: Path) -> None:

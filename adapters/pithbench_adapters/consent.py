@@ -49,7 +49,7 @@ def needs_consent(spec_text: str, handshake: Handshake) -> list[str]:
 
 
 def _beyond(adapter: Adapter, version: str | None, packages: Mapping[str, str]) -> list[str]:
-    """A record can list any package, and only those that the extractor needs go without saying."""
+    """A record can list any package, so those that the extractor does not need require consent."""
     names = {node.PACKAGE.findall(place)[-1] for place in from_an_index(packages)}
     for needed in _needed(adapter, version, packages):
         if not (names := names - needed):
@@ -60,7 +60,7 @@ def _beyond(adapter: Adapter, version: str | None, packages: Mapping[str, str]) 
 def _needed(
     adapter: Adapter, version: str | None, packages: Mapping[str, str]
 ) -> Iterator[set[str]]:
-    """What is known here first, so that the index is asked only about the rest."""
+    """The packages that it needs, from local sources first, so that the index is asked last."""
     uses = [*adapter.uses, *adapter.uses_for_markdown] or [adapter.package]
     if adapter.runtime == "python":
         yield set(current_environment(uses).packages)

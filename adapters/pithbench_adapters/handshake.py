@@ -41,7 +41,7 @@ def make_handshake(extractor: Extractor, hello: dict[str, Any]) -> Handshake:
 
 def _markdown_from(extractor: Extractor, gives: str) -> Literal["own", "html", "text"] | None:
     if gives == "markdown":
-        # The floor is nothing but the shared converter.
+        # `all-text` is the shared converter itself.
         return "html" if extractor.driver == CONVERTER.driver else "own"
     if extractor.output == "markdown":
         return "html" if gives == "html" else "text"

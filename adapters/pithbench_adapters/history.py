@@ -1,6 +1,5 @@
 """The versions of an extractor between two of them: its releases, or a repository's commits."""
 
-import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from pithbench_adapters.sources import git_ref, git_url, is_release
 from pithbench_adapters.spec import Spec
 from pithbench_adapters.variables import expand, refuse_secrets
 from pithbench_corpora.cache import cache_dir
+from pithbench_corpora.staging import remove_abandoned, staged
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ def _releases(name: str, first: str, last: str) -> list[Revision]:
         listed = python.releases(adapter.package, python.find_python(adapter.pythons))
     known = {Version(each): each for each in listed if is_release(each)}
     for asked in (low, high):
-        # Within the span of the list, it may be a pre-release or a yanked one, which still install.
+        # The list leaves out pre-releases and yanked releases, which can still be installed.
         if known and not min(known) <= asked <= max(known) and not asked.is_prerelease:
             span = f"{min(known)} to {max(known)}"
             raise AdapterError(f"{name} has no release {asked}: its releases are {span}")
@@ -106,8 +106,7 @@ def _mirror(url: str, notify: Notify) -> Path:
             for line in git("ls-remote", "--", url, "HEAD", url=url).splitlines()[:1]:
                 git("-C", str(folder), "update-ref", "--no-deref", "HEAD", line.split()[0])
         else:
-            draft = folder.with_suffix(".partial")
-            shutil.rmtree(draft, ignore_errors=True)
-            git("clone", "--quiet", "--mirror", "--", url, str(draft), url=url)
-            draft.rename(folder)
+            remove_abandoned(folder)
+            with staged(folder) as draft:
+                git("clone", "--quiet", "--mirror", "--", url, str(draft), url=url)
     return folder

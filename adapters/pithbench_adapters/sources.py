@@ -84,12 +84,12 @@ def _local_source(wanted: str) -> Source:
 def _checkout_files(top: Path) -> Iterator[Path]:
     """All files, committed or not, apart from environments and the remains of earlier builds."""
     for parent, folders, names in os.walk(top, followlinks=True):
-        folders[:] = [name for name in folders if not _is_litter(Path(parent, name), top)]
+        folders[:] = [name for name in folders if not _is_no_source(Path(parent, name), top)]
         paths = (Path(parent, name) for name in names if name != ".git")
         yield from filter(Path.is_file, paths)
 
 
-def _is_litter(folder: Path, top: Path) -> bool:
+def _is_no_source(folder: Path, top: Path) -> bool:
     return (
         folder.name.startswith(".")
         or folder.name.endswith(".egg-info")

@@ -174,7 +174,7 @@ class Worker:
             raise
         if warm:
             return make_handshake(self._extractor, hello)
-        # One that hangs or dies on everything is charged with that page by page.
+        # It hung or died while warming up. Start it cold, so that each page records the failure.
         self._stop()
         self._survives_warm_up = False
         return self._start()

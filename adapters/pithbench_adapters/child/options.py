@@ -1,4 +1,4 @@
-"""Refuse options that an extractor would swallow or misread."""
+"""Refuse options that an extractor would silently ignore or misread."""
 
 import inspect
 from collections.abc import Callable, Mapping
@@ -9,7 +9,7 @@ from .driver import SetupError
 
 
 def keyword_defaults(function: Callable[..., Any], *reserved: str) -> dict[str, Any]:
-    """The named parameters after the first. `**kwargs` does not count: it swallows anything."""
+    """The named parameters after the first. `**kwargs` is left out, as it accepts any typo."""
     _, *parameters = inspect.signature(function).parameters.values()
     return {
         parameter.name: parameter.default
@@ -20,7 +20,7 @@ def keyword_defaults(function: Callable[..., Any], *reserved: str) -> dict[str, 
 
 
 def check_options(options: Mapping[str, Any], defaults: Mapping[str, Any]) -> None:
-    """A default shows the type: the string `no` for a flag would otherwise count as true."""
+    """Each must be known, and of its default's type: as a flag, the string `no` would be true."""
     for name, value in options.items():
         if name not in defaults:
             raise SetupError(f"unknown option {name!r} for this version: {advice(name, defaults)}")

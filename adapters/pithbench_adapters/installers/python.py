@@ -106,6 +106,6 @@ def _name(line: str) -> str:
 
 
 def _uv(*arguments: str, **variables: str) -> str:
-    quiet = ["--quiet"] * (arguments[0] != "python")  # There it would hide the answer.
+    quiet = ["--quiet"] * (arguments[0] != "python")  # It would silence `uv python find`.
     # From anywhere else, uv would obey the `[tool.uv]` of whatever project lies above.
     return run([find_uv_bin(), "--color=never", *quiet, *arguments], Path(os.sep), variables)

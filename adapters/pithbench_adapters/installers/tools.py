@@ -15,7 +15,7 @@ MAX_REASON_CHARS = 500
 # The `engines` of jsdom, which leave out 21, 23 and the first releases of 22.
 _NODE = "install Node.js 20 (from 20.19), 22 (from 22.13), or 24 or later"
 _REMEDIES = {"node": _NODE, "npm": f"{_NODE}, with npm", "git": "install Git"}
-# What the tools draw around their reasons, and npm's pointer to its log.
+# The box drawing and prefixes in the tools' error messages, and npm's pointer to its log.
 _DECORATION = re.compile(r"^npm (error|ERR!)( A complete log.*)?|[×│├╰─▶]", re.MULTILINE)
 
 
