@@ -54,3 +54,13 @@ def greedy(html):
 
 def in_markdown(html):
     return f"**{pages.perfect(html)}** [](https://example.org/no/words)"
+
+
+def address(html, url):
+    return url
+
+
+def fails_on_page_1(html):
+    if "Page 1<" in html and "FAILING" in os.environ:
+        raise RuntimeError("401 Unauthorized")
+    return pages.held(html)

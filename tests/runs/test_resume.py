@@ -110,7 +110,6 @@ def test_a_changed_run_is_refused_with_the_cause_and_nothing_is_overwritten(corp
         return {path: path.read_bytes() for path in tmp_path.glob("run/**/*.json*")}
 
     before = files()
-    pithbench.run(corpus, **options)
     with pytest.raises(InputError, match="repeat was 1 and is now 2"):
         pithbench.run(corpus, **options | {"repeat": 2})
     with pytest.raises(InputError, match="the list of extractors was"):

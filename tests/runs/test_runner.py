@@ -176,8 +176,8 @@ def test_the_language_tag_reaches_the_worker_and_belongs_to_the_run(tmp_path, mo
     monkeypatch.setattr(Worker, "extract", listening)
     run("zh")
     assert told == ["zh", None]
-    with pytest.raises(InputError, match=r"changed language tag \(p0\)"):
-        run("de")
+    run("de")
+    assert told == ["zh", None, "de"]
 
 
 def test_the_command_answers_briefly_and_stores_itself_with_versions(tmp_path, cli):

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ import pytest
 import pithbench
 from pithbench import InputError
 from pithbench.probes import load_probes
+from pithbench.runs.command import arguments
 from pithbench.runs.store.manifest import RUN
 from pithbench_corpora import open_corpus
 
@@ -40,13 +42,29 @@ def test_a_run_of_format_1_is_checked_and_mended_without_checksums(stored, liste
     scores = old.scores_file(corpus, extractor)
     first, _, third = scores.read_text().splitlines(keepends=True)
     scores.write_text(first + first + third)
-    with pytest.raises(InputError, match="does not hold the run's 3 pages"):
+    with pytest.raises(InputError, match=r"trafilatura\.jsonl is damaged"):
         pithbench.summarize(old)
 
-    run = pithbench.rescore(old.path, observer=listener)
+    pithbench.rescore(old.path, observer=listener)
 
-    assert (run.manifest.first_format, listener.said) == (1, "")
+    assert listener.said == ""
     test_a_stored_run_gives_its_figures(stored)
+
+
+@pytest.mark.parametrize("stored", [2], indirect=True)
+def test_an_older_run_is_kept_and_made_again(stored, listener):
+    old = pithbench.load(stored / "run")
+    specs = [each.spec for each in old.manifest.extractors]
+    logs = [path.read_bytes() for path in old.log_files()]
+    settings = arguments(old.manifest.settings)
+    # The extractors are those of today, whatever has been released since.
+    now = pithbench.run(stored / "pages.jsonl", specs, out=stored / "now", reuse=old, **settings)
+    RUN.write(old.path, replace(old.manifest, extractors=now.manifest.extractors))
+
+    run = pithbench.run(stored / "pages.jsonl", specs, out=old.path, observer=listener, **settings)
+
+    assert (run.manifest.unrecorded, "is run again" in listener.said) == ([], True)
+    assert [path.read_bytes() for path in pithbench.load(old.path / "older-1").log_files()] == logs
 
 
 @pytest.mark.parametrize("stored", [1], indirect=True)

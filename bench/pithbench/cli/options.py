@@ -39,6 +39,15 @@ Specs = Annotated[list[str] | None, _EXTRACTOR]
 Limit = Annotated[
     int | None, typer.Option(metavar="N", help="Only the first N pages of each corpus.")
 ]
+Sample = Annotated[
+    int | None,
+    typer.Option(
+        metavar="N", help="Only N pages of each corpus, spread over its sites; always the same N."
+    ),
+]
+RetryFailed = Annotated[
+    bool, typer.Option("--retry-failed", help="Try the pages again that failed last time.")
+]
 Page = Annotated[
     str,
     typer.Argument(

@@ -39,10 +39,18 @@ def run(
         Path | None,
         typer.Option(metavar="DIR", help="Where the run is stored.  [default: in the cache]"),
     ] = None,
-    repeat: Annotated[int, typer.Option(metavar="N", help="Passes over each page.")] = 3,
+    repeat: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N",
+            help="Passes over each page, to test determinism.  "
+            "[default: 3, with the last two on a sample of a large corpus]",
+        ),
+    ] = None,
     jobs: options.Jobs = None,
     timeout: Annotated[float, typer.Option(metavar="S", help="Seconds for one page.")] = 60,
     limit: options.Limit = None,
+    sample: options.Sample = None,
     where: options.Where = None,
     metrics: options.Metrics = None,
     metadata: Annotated[
@@ -61,6 +69,7 @@ def run(
         list[Path] | None,
         typer.Option(metavar="RUN", help="Take this run's outputs for unchanged extractors."),
     ] = None,
+    retry_failed: options.RetryFailed = False,
     memory: Memory = None,
     scheduler: Scheduler = None,
     format: options.Format = "text",
@@ -83,6 +92,7 @@ def run(
                 jobs=jobs,
                 timeout=timeout,
                 limit=limit,
+                sample=sample,
                 where=tags.parse_where(where or ()),
                 metrics=metrics or (),
                 extras=["metadata"] if metadata else [],
@@ -93,6 +103,7 @@ def run(
                 columns=parse_columns(columns or []),
                 memory_mb=memory,
                 reuse=reuse or (),
+                retry_failed=retry_failed,
             )
     except KeyboardInterrupt:
         console.notify("pithbench: interrupted; the same command continues the run")

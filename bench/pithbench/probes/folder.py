@@ -32,7 +32,9 @@ class Request:
     timeout: float
 
 
-PROBE_RUN = FolderFormat(Request, "probe run", "probes.json", "pithbench-probes", version=1)
+PROBE_RUN = FolderFormat(
+    Request, "probe run", "probes.json", "pithbench-probes", version=1, contents=("trials", "runs")
+)
 
 
 def trials_file(folder: Path, experiment: str, extractor_slug: str) -> Path:

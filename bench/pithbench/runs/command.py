@@ -2,10 +2,12 @@
 
 import shlex
 from collections.abc import Iterable
+from dataclasses import asdict
+from typing import Any
 
 from pithbench import tags
 from pithbench.errors import InputError
-from pithbench.runs.store.manifest import Manifest
+from pithbench.runs.store.manifest import Manifest, Settings
 from pithbench_adapters import pinned_spec
 
 DEFAULT_TIMEOUT_S = 60.0
@@ -19,7 +21,8 @@ def command(manifest: Manifest, metrics: Iterable[str]) -> str:
     if "metadata" in settings.extras:
         words.append("--metadata")
     options = [("-e", pinned_spec(each.spec, each.handshake)) for each in manifest.extractors]
-    options.append(("--repeat", str(settings.repeat)))
+    if not settings.repeat_sample:
+        options.append(("--repeat", str(settings.repeat)))
     if settings.output != "text":
         options.append(("--output", settings.output))
     options += [("--column", f"{field}={name}") for field, name in settings.columns.items()]
@@ -31,7 +34,17 @@ def command(manifest: Manifest, metrics: Iterable[str]) -> str:
         options.append(("--timeout", f"{settings.timeout:g}"))
     if settings.limit:
         options.append(("--limit", str(settings.limit)))
+    if settings.sample:
+        options.append(("--sample", str(settings.sample)))
     return shlex.join([*words, *(word for option in options for word in option)])
+
+
+def arguments(settings: Settings) -> dict[str, Any]:
+    """The keyword arguments with which `run` has these settings again."""
+    given = asdict(settings)
+    if given.pop("repeat_sample"):
+        given["repeat"] = None
+    return given
 
 
 def check_numbers(timeout: float = DEFAULT_TIMEOUT_S, **counts: int | None) -> None:

@@ -5,6 +5,7 @@ import platform
 import threading
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
+from dataclasses import replace
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
@@ -20,8 +21,9 @@ from pithbench.runs.plan import folder
 from pithbench.runs.plan.reuse import open_reusable
 from pithbench.runs.plan.selection import SelectedPages, select, slug
 from pithbench.runs.plan.tasks import worker_slot
+from pithbench.runs.store.index import repeated_count
 from pithbench.runs.store.locating import CorpusLike, open_given
-from pithbench.runs.store.manifest import RUN, ExtractorRecord, Manifest, Settings
+from pithbench.runs.store.manifest import ExtractorRecord, Manifest, Settings
 from pithbench.runs.store.run import Run
 from pithbench.workers import memory
 from pithbench.workers.cores import cpu_count
@@ -46,10 +48,11 @@ def run(
     extractors: str | Extractor | Sequence[str | Extractor] = DEFAULT_SPECS,
     *,
     out: str | Path | None = None,
-    repeat: int = DEFAULT_REPEAT,
+    repeat: int | None = None,
     jobs: int | None = None,
     timeout: float = DEFAULT_TIMEOUT_S,
     limit: int | None = None,
+    sample: int | None = None,
     where: tags.Where | None = None,
     metrics: Sequence[str] = (),
     extras: Sequence[str] = (),
@@ -60,24 +63,36 @@ def run(
     columns: Mapping[str, str] | None = None,
     memory_mb: int | None = None,
     reuse: str | Path | Run | Sequence[str | Path | Run] = (),
+    retry_failed: bool = False,
+    renew: bool = False,
 ) -> Run:
     """Run extractors over corpora and score them. The same call continues or repairs a run.
 
     The arguments are those of `pithbench run`. An extractor is a SPEC, or one that is prepared
     for this `output`. `extras` asks adapters for more than text, outside the timed section:
-    "metadata" (title, author and date) or "readerable".
+    "metadata" (title, author and date) or "readerable". With `renew`, a different run in `out` is
+    replaced, and those of its outputs that still stand are reused.
     """
     sources = [corpora] if isinstance(corpora, str | Path | Corpus) else list(corpora)
     listed = [extractors] if isinstance(extractors, str | Extractor) else extractors
     by_spec = {each if isinstance(each, str) else each.spec.text: each for each in listed}
     check_numbers(timeout, corpora=len(sources), extractors=len(by_spec))
-    check_numbers(repeat=repeat, jobs=jobs, limit=limit)
+    check_numbers(repeat=repeat, jobs=jobs, limit=limit, sample=sample)
+    if limit and sample:
+        raise InputError("--limit takes the first pages and --sample a spread; give only one")
     if output not in get_args(OutputFormat):
         raise InputError(f"there is no output {output}; ask for text or markdown")
     wanted = {*extras, *(["metadata"] if METADATA_METRICS.intersection(metrics) else [])}
     chosen = tags.normal_where(where)
     settings = Settings(
-        repeat, float(timeout), limit, chosen, sorted(wanted), output, dict(columns or {})
+        repeat=repeat or DEFAULT_REPEAT,
+        timeout=float(timeout),
+        limit=limit,
+        where=chosen,
+        extras=sorted(wanted),
+        output=output,
+        columns=dict(columns or {}),
+        sample=sample,
     )
     # A foreign folder, and a tokenizer that cannot be had, are refused before any slow step.
     stored = None if out is None else folder.find(Path(out))
@@ -100,10 +115,30 @@ def run(
         for extractor in prepared.values():
             if extractor.spec.kind == "saved":
                 _require_a_prediction(extractor, selections)
+        if repeat is None:
+            settings = replace(settings, repeat_sample=_repeats_a_sample(selections, stored))
         manifest = _manifest(settings, selections, records)
-        path = folder.default_folder(manifest) if out is None else Path(out)
-        with folder.claim(path, manifest, selections) as claimed:
-            return finish(claimed, selections, prepared, measures, earlier, executor, observer)
+        new = Run(folder.default_folder(manifest) if out is None else Path(out), manifest)
+        replaces = renew or out is None
+        with folder.claim(new, selections, prepared, replaces, observer) as (claimed, outdated):
+            return finish(
+                claimed,
+                selections,
+                prepared,
+                measures,
+                [*earlier, *outdated],
+                executor,
+                observer,
+                retry_failed=retry_failed,
+                renew=renew,
+            )
+
+
+def _repeats_a_sample(selections: list[SelectedPages], stored: Run | None) -> bool:
+    """By default only large corpora are sampled, and a stored run goes on as it began."""
+    if stored and not stored.manifest.settings.repeat_sample:
+        return False
+    return any(repeated_count(len(each.index)) < len(each.index) for each in selections)
 
 
 def _start(
@@ -156,5 +191,4 @@ def _manifest(
         metrics={},
         corpora=[selection.record for selection in selections],
         extractors=extractors,
-        first_format=RUN.version,
     )

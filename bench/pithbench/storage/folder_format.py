@@ -1,7 +1,7 @@
 """A folder that a versioned manifest marks as ours, and that one process writes at a time."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -11,7 +11,7 @@ import msgspec
 from filelock import FileLock, Timeout
 
 from pithbench.errors import InputError
-from pithbench.storage.files import fingerprint, replacing
+from pithbench.storage.files import Json, fingerprint, replacing
 from pithbench.storage.integrity import CHECKSUM_LENGTH
 from pithbench_corpora.staging import is_staging
 
@@ -28,7 +28,8 @@ class DamagedManifest(InputError):
 class FolderFormat(Generic[Record]):
     """`record` is the manifest's dataclass, and `noun` what messages call such a folder.
 
-    From the version `checked_since`, a manifest holds a checksum of itself.
+    `contents` are the subfolders that hold the work. From the version `checked_since`, a manifest
+    holds a checksum of itself. `upgrade` converts the manifest of an older version.
     """
 
     record: type[Record]
@@ -36,7 +37,9 @@ class FolderFormat(Generic[Record]):
     file: str
     name: str
     version: int
+    contents: tuple[str, ...] = ()
     checked_since: int | None = None
+    upgrade: Callable[[Json, Path], Json] | None = None
     remedy: str = "restore it or name another folder"
 
     def document(self, manifest: Any) -> dict[str, Any]:
@@ -68,6 +71,8 @@ class FolderFormat(Generic[Record]):
             is_checked = "checksum" in stored or version >= (self.checked_since or version + 1)
             if is_checked and stored.pop("checksum") != _checksum(stored):
                 raise KeyError("checksum")
+            if self.upgrade and version < self.version:
+                stored = self.upgrade(stored, folder)
             return msgspec.convert(stored, self.record)
         except (ValueError, KeyError, TypeError, msgspec.ValidationError):
             raise DamagedManifest(

@@ -3,8 +3,7 @@
 import codecs
 import hashlib
 import json
-from collections.abc import Collection, Iterable, Iterator
-from itertools import zip_longest
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 CHECKSUM_LENGTH = 16
@@ -24,23 +23,14 @@ def content_lines(path: Path) -> Iterator[bytes]:
             yield from filter(None, (line.removeprefix(codecs.BOM_UTF8).strip() for line in stream))
 
 
-def flaw(path: Path, pages: int, keys: Collection[str], ids: Iterable[str] = ()) -> str | None:
-    """What shows without a checksum. The file must have a record with `keys` for each of `ids`."""
+def describe_damage(path: Path, pages: int) -> str:
+    """What can be seen of the damage to a file that should hold a record for each of `pages`."""
     count = 0
-    for count, (line, page_id) in enumerate(zip_longest(content_lines(path), ids), 1):
-        if line is None:
-            return _short(path, pages)
+    for count, line in enumerate(content_lines(path), 1):
         try:
-            record = json.loads(line)
-            is_sound = record.keys() >= set(keys) and isinstance(record.get("id"), str)
-        except (ValueError, AttributeError):
-            is_sound = False
-        if not is_sound:
+            json.loads(line)["id"]
+        except (ValueError, KeyError, TypeError):
             return f"{path}, line {count} is damaged"
-        if page_id not in (None, record["id"]):
-            return _short(path, pages)
-    return None if count == pages else _short(path, pages)
-
-
-def _short(path: Path, pages: int) -> str:
-    return f"{path} is damaged: it does not hold the run's {pages} pages"
+    if count != pages:
+        return f"{path} is damaged: it does not hold the run's {pages} pages"
+    return f"{path} is damaged: it is not as it was written"

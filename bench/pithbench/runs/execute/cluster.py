@@ -176,7 +176,7 @@ def _pending_batches(assignment: Assignment) -> Iterator[Batch]:
         yield from _sent_batches(assignment.pending())
     for shard, positions in selection.shards:
         lines = zip(positions, selection.index.lines(positions), strict=True)
-        if entries := [line for position, line in lines if position not in assignment.log]:
+        if entries := [line for position, line in lines if assignment.log.lacks(position)]:
             yield Batch(shard, entries)
 
 

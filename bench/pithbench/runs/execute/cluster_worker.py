@@ -128,7 +128,7 @@ def _checked_slot(job: Job, of: Pass) -> memory.WorkerSlot[Worker]:
     expected = next(each.handshake for each in job.manifest.extractors if each.spec == of.spec)
     # Machines may differ in their runtime's patch level and in unrelated packages.
     found = replace(slot.child().handshake, runtime=expected.runtime, packages=expected.packages)
-    for name, here, there in output_differences(expected, found, job.manifest.first_format):
+    for name, here, there in output_differences(expected, found):
         slot.close()
         raise InputError(
             f"{of.spec} differs on the Dask worker at {socket.gethostname()}: {name} is {there} "

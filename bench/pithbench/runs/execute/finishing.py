@@ -12,10 +12,9 @@ from pithbench.runs.execute.measures import Measures, require_metadata
 from pithbench.runs.execute.scoring import score_run, write_pages
 from pithbench.runs.observer import Observer
 from pithbench.runs.plan import folder
-from pithbench.runs.plan.reuse import reuse_outputs
+from pithbench.runs.plan.reuse import forget_stale, reuse_outputs
 from pithbench.runs.plan.selection import SelectedPages
 from pithbench.runs.plan.tasks import Assignment, Recorder, assignments
-from pithbench.runs.store.index import PageIndex
 from pithbench.runs.store.locating import located
 from pithbench.runs.store.manifest import RUN
 from pithbench.runs.store.run import Run
@@ -47,23 +46,30 @@ def finish(
     earlier: Sequence[Run],
     executor: Executor,
     observer: Observer,
+    *,
+    retry_failed: bool,
+    renew: bool,
 ) -> Run:
-    """Extract each page that has no sound output, and score the run unless that is done."""
+    """Extract each page that has no sound output, and score the run unless that is done.
+
+    A finished run is scored against other gold only with `renew`.
+    """
     if stored.is_baseline:
         return _as_baseline(stored, selections, measures, observer)
     require_metadata(stored.manifest, measures, stored.path)
     selections = fitted(stored, selections)
     work = assignments(stored, selections)
     new_gold = folder.changed_gold(stored, selections)
-    if stored.manifest.complete and not _say_damage(stored, work, observer):
-        if new_gold:
-            raise DifferentRun(
-                f"{stored.path} holds a different run: {new_gold[0]}; `pithbench score "
-                f"{shlex.quote(str(stored.path))}` scores its outputs against that gold"
-            )
-        if measures.are_in(stored.manifest) and _lists(stored, selections):
-            observer.notify(f"{stored.path} already holds this run; delete it to measure again")
-            return stored
+    is_whole = stored.manifest.complete and not _say_damage(stored, work, observer)
+    if is_whole and new_gold and not renew:
+        raise DifferentRun(
+            f"{stored.path} holds a different run: {new_gold[0]}; `pithbench score "
+            f"{shlex.quote(str(stored.path))}` scores its outputs against that gold"
+        )
+    is_whole &= not forget_stale(stored, work, is_whole, retry_failed, observer)
+    if is_whole and measures.are_in(stored.manifest) and _lists(stored, selections):
+        observer.notify(f"{stored.path} already holds this run; delete it to measure again")
+        return stored
     for changes in new_gold:
         observer.notify(f"{changes} since the run began")
     run = updated(stored, selections, measures)
@@ -73,7 +79,7 @@ def finish(
     for each in work:
         each.log.mend()
     for other in earlier:
-        reuse_outputs(run, work, other, observer)
+        reuse_outputs(run, work, extractors, other, observer)
     _extract(run, work, extractors, executor, observer)
     return score_run(run, work, measures.scoring(run.manifest), executor.score, observer)
 
@@ -95,7 +101,7 @@ def _say_damage(run: Run, work: Sequence[Assignment], observer: Observer) -> boo
     damaged = [each.log.file.path for each in work if each.log.damaged or each.log.missing]
     for corpus in run.manifest.corpora:
         files = (run.pages_file(corpus), *run.scored_files(corpus))
-        damaged += [path for path in files if run.damage(path, corpus)]
+        damaged += [path for path in files if run.is_damaged(path)]
     if damaged:
         more = f" and {len(damaged) - 1} more" * (len(damaged) > 1)
         observer.notify(f"repairing {run.path}: damage in {run.name_of(damaged[0])}{more}")
@@ -104,11 +110,11 @@ def _say_damage(run: Run, work: Sequence[Assignment], observer: Observer) -> boo
 
 def _lists(run: Run, selections: Sequence[SelectedPages]) -> bool:
     """Whether the stored page list matches the corpus as it reads now."""
-    checksums = run.manifest.checksums
-    return not checksums or all(
-        checksums[run.name_of(run.pages_file(each.record))] == each.index.checksum()
-        for each in selections
-    )
+    return _list_checksums(run, selections).items() <= run.manifest.checksums.items()
+
+
+def _list_checksums(run: Run, selections: Sequence[SelectedPages]) -> dict[str, str]:
+    return {run.name_of(run.pages_file(each.record)): each.index.checksum() for each in selections}
 
 
 def _extract(
@@ -132,19 +138,18 @@ def _extract(
 
 
 def fitted(run: Run, selections: Sequence[SelectedPages]) -> list[SelectedPages]:
-    """The selections as `run` stores them. One begun in format 1 goes on resampling pages."""
+    """The selections with the file names that `run` has for them, and their places from there."""
     result = []
     for corpus, selection in zip(run.manifest.corpora, selections, strict=True):
         record = located(selection.record, selection.corpus.path, run.path)
-        index = selection.index
-        if run.manifest.first_format == 1:
-            index = PageIndex({k: v for k, v in page.items() if k != "site"} for page in index)
-        result.append(replace(selection, record=replace(record, slug=corpus.slug), index=index))
+        result.append(replace(selection, record=replace(record, slug=corpus.slug)))
     return result
 
 
 def updated(run: Run, selections: Sequence[SelectedPages], measures: Measures) -> Run:
     """The run as it is about to be scored. It is incomplete until all its files are in place."""
     corpora = [selection.record for selection in selections]
-    manifest = replace(run.manifest, complete=False, corpora=corpora, checksums={})
+    unrecorded = [name for name in run.manifest.unrecorded if name != "site"]
+    manifest = replace(run.manifest, complete=False, corpora=corpora, unrecorded=unrecorded)
+    manifest = replace(manifest, checksums=_list_checksums(run, selections))
     return Run(run.path, measures.recorded_in(manifest))

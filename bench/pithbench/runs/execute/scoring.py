@@ -42,7 +42,9 @@ def scoring_timeout(manifest: Manifest) -> float:
 def stored_replies(logs: list[list[Log]], positions: range) -> list[StoredReplies]:
     """Read log by log, since a run may have more of them than a process may keep open."""
     lines = [[list(log.lines(positions)) for log in by_repeat] for by_repeat in logs]
-    return [[[own[at] for own in each] for each in lines] for at in range(len(positions))]
+    return [
+        [[own[at] for own in each if own[at]] for each in lines] for at in range(len(positions))
+    ]
 
 
 class PageScorer:

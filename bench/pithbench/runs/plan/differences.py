@@ -13,8 +13,7 @@ from pithbench_adapters import Handshake
 
 NAMED_PAGES = 3
 _REMARKS = {"developed_on", "unseen", "cross_validated_on", "trained_pages", "extras"}
-_FORMAT_1_FIELDS = {"name", "version", "runtime", "parser", "options", "packages"}
-_FORMAT_1_FIELDS |= {"source_digest", "developed_on", "extras", "timed"}
+_REMARKS |= {"hidden", "trained_addresses"}
 # The metric that is scored against each field of gold that a corpus's fingerprint leaves out.
 _SCORED_BY = {"title": "title-accuracy", "author": "author-accuracy", "date": "date-accuracy"}
 
@@ -128,17 +127,17 @@ def changed_values(
             yield key, _shown(before), _shown(after)
 
 
-def set_up(handshake: Handshake) -> dict[str, object]:
-    """What format 1 recorded of an extractor."""
-    return {name: value for name, value in asdict(handshake).items() if name in _FORMAT_1_FIELDS}
-
-
 def output_differences(
-    old: Handshake, new: Handshake, first_format: int
+    old: Handshake, new: Handshake, unrecorded: Iterable[str] | int = ()
 ) -> list[tuple[str, str, str]]:
-    """Those that can change a reply, and not only what reports say of the extractor."""
-    fields = set_up if first_format == 1 else asdict
-    was, now = ({k: v for k, v in fields(each).items() if k not in _REMARKS} for each in (old, new))
+    """Those that can change a reply, and not only what reports say of the extractor.
+
+    `unrecorded` names the fields that one of the two runs did not store.
+    """
+    if isinstance(unrecorded, int):
+        unrecorded = ["driver_digest"] + ["told_language", "shared_packages"] * (unrecorded == 1)
+    skipped = _REMARKS.union(unrecorded)
+    was, now = ({k: v for k, v in asdict(each).items() if k not in skipped} for each in (old, new))
     return list(changed_values(was, now))
 
 

@@ -1,13 +1,15 @@
 """Claiming a folder for a run: a new one, or one that holds the same run, whole or not."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from itertools import count
 from pathlib import Path
 
 from pithbench.errors import DifferentRun, InputError
+from pithbench.runs.observer import Observer
 from pithbench.runs.plan import differences
+from pithbench.runs.plan.reuse import OLDER_FORMAT, changed_extractor
 from pithbench.runs.plan.selection import SelectedPages
 from pithbench.runs.plan.tasks import assignments
 from pithbench.runs.store.manifest import RUN, CorpusRecord, Manifest
@@ -15,24 +17,18 @@ from pithbench.runs.store.run import OUTPUTS, Run, open_run
 from pithbench.storage.files import fingerprint
 from pithbench.storage.folder_format import DamagedManifest, locked
 from pithbench.storage.integrity import checksum, content_lines
+from pithbench.storage.resuming import resuming, set_aside
+from pithbench_adapters import Extractor
 from pithbench_corpora import cache_dir
-
-_FORMAT_1_SETTINGS = ("repeat", "timeout", "limit", "where", "extras")
 
 
 def default_folder(manifest: Manifest) -> Path:
     """A folder in the cache: the unfinished one for just this run, or else a new one."""
-    # Later settings count only where they are used, so that a run of format 1 is found again.
-    settings = {
-        name: value
-        for name, value in asdict(manifest.settings).items()
-        if name in _FORMAT_1_SETTINGS or value not in ("text", {})
-    }
     key = fingerprint(
         [
-            settings,
+            asdict(manifest.settings),
             [(corpus.name, corpus.fingerprint) for corpus in manifest.corpora],
-            [(each.spec, differences.set_up(each.handshake)) for each in manifest.extractors],
+            [(each.spec, asdict(each.handshake)) for each in manifest.extractors],
         ]
     )
     stem = f"{manifest.corpora[0].slug}-{key[:6]}"
@@ -56,7 +52,8 @@ def find(folder: Path) -> Run | None:
     try:
         return open_run(folder) if RUN.find(folder) else None
     except DamagedManifest:
-        # With outputs, their checks will show whose they are. Before any, there is only the list.
+        # The checks in the outputs will show whether they are this run's. A run that has no
+        # outputs yet is recognised by its list of pages.
         names = {entry.name for entry in folder.glob("[!.]*")}
         has_list = any(folder.glob("pages/*.jsonl"))
         is_barely_begun = has_list and names - {OUTPUTS} == {RUN.file, "pages"}
@@ -66,22 +63,50 @@ def find(folder: Path) -> Run | None:
 
 
 @contextmanager
-def claim(folder: Path, manifest: Manifest, selections: list[SelectedPages]) -> Iterator[Run]:
-    """Hold `folder` for this run alone. Yields the stored run if it is the same one."""
-    with locked(folder):
-        run = find(folder)
-        if run is None:
-            run = Run(folder, manifest)
-            if not _owns_its_outputs(run, selections):
+def claim(
+    new: Run,
+    selections: list[SelectedPages],
+    extractors: Mapping[str, Extractor],
+    renew: bool,
+    observer: Observer,
+) -> Iterator[tuple[Run, list[Run]]]:
+    """Hold the folder of `new`. Yields the run to finish, and any outdated ones to reuse.
+
+    The run to finish is the stored one if that is the same run.
+    """
+    folder, run = new.path, new
+
+    def difference() -> str | None:
+        nonlocal run
+        if (stored := find(folder)) is None:
+            if not _owns_its_outputs(new, selections):
                 raise DifferentRun(
                     f"{folder} has lost its {RUN.file}, and its outputs cannot be shown to come "
                     "from this command; restore that file, or use another --out"
                 )
-        elif cause := next(_differences(run, manifest, selections), None):
-            raise DifferentRun(
-                f"{folder} holds a different run: {cause}; use another --out, or delete that folder"
-            )
-        yield run
+            return None
+        if stored.is_baseline and renew:
+            raise DifferentRun(f"{folder} holds a baseline; use another --out")
+        if cause := next(_differences(stored, new.manifest, selections, extractors), None):
+            return cause
+        if stored.is_baseline or not stored.manifest.unrecorded:
+            run = stored
+        else:
+            kept = set_aside(folder, RUN, "older")
+            observer.notify(f"{folder} is run again: {OLDER_FORMAT}. It is kept in {kept}")
+        return None
+
+    with resuming(folder, RUN, difference, renew) as outdated:
+        yield run, [each for each in map(_if_reusable, outdated) if each]
+
+
+def _if_reusable(folder: Path) -> Run | None:
+    """An interruption may have left it with only some of its files."""
+    with suppress(InputError):
+        run = open_run(folder)
+        if not any(run.is_damaged(run.pages_file(corpus)) for corpus in run.manifest.corpora):
+            return run
+    return None
 
 
 def _owns_its_outputs(run: Run, selections: list[SelectedPages]) -> bool:
@@ -98,27 +123,25 @@ def _owns_its_outputs(run: Run, selections: list[SelectedPages]) -> bool:
     return True
 
 
-def _differences(run: Run, new: Manifest, selections: list[SelectedPages]) -> Iterator[str]:
+def _differences(
+    run: Run, new: Manifest, selections: list[SelectedPages], extractors: Mapping[str, Extractor]
+) -> Iterator[str]:
     old = run.manifest
     for name, before, after in differences.changed_values(_outline(old), _outline(new)):
         yield f"{name} was {before} and is now {after}"
     for was, now in zip(old.extractors, new.extractors, strict=True):
-        changed = differences.output_differences(was.handshake, now.handshake, old.first_format)
-        for name, before, after in changed:
-            yield f"the extractor {was.spec} changed ({name} was {before} and is now {after})"
+        if cause := changed_extractor(run, was, now, extractors[now.spec]):
+            yield f"the extractor {was.spec} changed ({cause})"
     for corpus, selection in zip(old.corpora, selections, strict=True):
         if changes := changed_pages(run, corpus, selection):
             yield changes
-        elif old.first_format > 1 and not run.damage(run.pages_file(corpus), corpus):
-            for cause in differences.language_differences(run.pages(corpus), selection.index):
-                yield f"{corpus.name} has {cause}"
 
 
 def changed_pages(run: Run, corpus: CorpusRecord, selection: SelectedPages) -> str | None:
     """How the pages' ids or HTML differ from those that the run extracted, if they do."""
     if corpus.pages_fingerprint == selection.record.pages_fingerprint:
         return None
-    if run.damage(run.pages_file(corpus), corpus):
+    if run.is_damaged(run.pages_file(corpus)):
         return f"the pages of {corpus.name} changed"
     causes = differences.html_differences(run.pages(corpus), selection.index)
     return f"{corpus.name} has {', '.join(causes)}"
@@ -135,7 +158,7 @@ def _changed_gold(run: Run, corpus: CorpusRecord, selection: SelectedPages) -> s
     is_same = corpus.gold_fingerprint == now.gold_fingerprint
     if is_same and corpus.later_gold in (None, now.later_gold):
         return None
-    if run.damage(run.pages_file(corpus), corpus):
+    if run.is_damaged(run.pages_file(corpus)):
         return f"the gold of {corpus.name} changed"
     causes = differences.gold_differences(run.pages(corpus), selection.index, later=later)
     return f"{corpus.name} has {', '.join(causes)}"

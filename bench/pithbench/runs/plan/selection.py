@@ -11,6 +11,7 @@ from pathlib import Path
 from pithbench import tags
 from pithbench.errors import InputError
 from pithbench.runs.observer import Observer
+from pithbench.runs.plan.sampling import sampled
 from pithbench.runs.store.entries import page_entry
 from pithbench.runs.store.index import PageIndex
 from pithbench.runs.store.manifest import CorpusRecord, Settings
@@ -80,6 +81,9 @@ def select(
     """Read the corpus once. Bad input shows here, before anything is written."""
     observer.begin(f"reading {corpus.name}", None)
     choice = tags.choose(settings.where, (page.id for page in corpus.pages()))
+    whole = corpus
+    if settings.sample:
+        corpus = sampled(corpus, choice, settings.sample)
     lister = partial(_list, choice, corpus.path)
     # Dividing a corpus into shards reads all of it, which a limit is meant to avoid.
     parts = list_shards(corpus, lister) if list_shards and not settings.limit else None
@@ -97,7 +101,7 @@ def select(
     for remark in tally.remarks():
         observer.notify(f"{corpus.name}: {remark}")
     if not index:
-        raise InputError(_why_empty(corpus, settings, choice))
+        raise InputError(_why_empty(whole, settings, choice))
     pages_fingerprint, gold_fingerprint = index.fingerprints()
     record = CorpusRecord(
         name=corpus.name,

@@ -55,7 +55,7 @@ class Assignment:
 
     def pending(self) -> Iterator[tuple[Page, Json]]:
         """Each page without a reply, and its entry."""
-        return ((page, entry) for at, page, entry in self.selection.pages() if at not in self.log)
+        return ((page, entry) for at, page, entry in self.selection.pages() if self.log.lacks(at))
 
 
 def assignments(run: Run, selections: Sequence[SelectedPages]) -> list[Assignment]:

@@ -1,15 +1,25 @@
 """The records of a corpus's pages, in order. They are on disk, so that memory stays flat."""
 
+import heapq
 import json
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
-from pithbench.storage.files import Json, fingerprint, json_line, parse_short_lines
+from pithbench.storage.files import Json, fingerprint, json_line, parse_short_lines, sha256
 from pithbench.storage.integrity import checksum
 from pithbench.storage.scratch import filling
 
 _TABLE = """CREATE TABLE pages (
     position INTEGER PRIMARY KEY, id BLOB UNIQUE, sha256 TEXT, gold TEXT, line TEXT)"""
 _CODEC = ("utf-8", "surrogatepass")
+
+# Fifty pages show a fault that touches 6% of a corpus, 19 times in 20.
+FEWEST_REPEATED = 50
+
+
+def repeated_count(pages: int) -> int:
+    """How many of a corpus's pages test determinism, unless all are asked for."""
+    return min(pages, max(FEWEST_REPEATED, pages // 10))
 
 
 class PageIndex:
@@ -60,6 +70,13 @@ class PageIndex:
                 yield found[0], record
             else:
                 raise KeyError(record["id"])
+
+    @cached_property
+    def repeated(self) -> list[int]:
+        """The positions of the pages that test determinism. Their ids alone choose them."""
+        rows = self._database.execute("SELECT position, id FROM pages")
+        draws = ((sha256(page_id.decode(*_CODEC))[:16], at) for at, page_id in rows)
+        return [at for _, at in heapq.nsmallest(repeated_count(self._size), draws)]
 
     def checksum(self) -> str:
         """That of a file of its lines."""

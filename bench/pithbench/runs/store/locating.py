@@ -36,9 +36,7 @@ def find_corpus(run: Run, record: CorpusRecord) -> str | Path:
         return record.source
     folder = run.path.resolve()
     places = [Path(os.path.normpath(folder / place)) for place in record.places]
-    # Format 1 kept only the path as it was typed, most likely in a folder above the run.
-    typed = Path(os.path.expanduser(record.source))  # noqa: PTH111
-    places += [typed, *(above / typed for above in folder.parents if not record.places)]
+    places.append(Path(os.path.expanduser(record.source)))  # noqa: PTH111
     if found := next((place for place in places if place.exists()), None):
         return found
     raise InputError(

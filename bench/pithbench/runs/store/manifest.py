@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from pithbench.storage import older_runs
 from pithbench.storage.folder_format import FolderFormat
 from pithbench_adapters import Handshake, OutputFormat
 
@@ -18,6 +19,9 @@ class Settings:
     output: OutputFormat = "text"
     #: What the corpora's tables call the columns that are not named as usual.
     columns: dict[str, str] = field(default_factory=dict)
+    sample: int | None = None
+    #: Whether the passes after the first cover only `PageIndex.repeated`.
+    repeat_sample: bool = False
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,7 @@ class CorpusRecord:
     #: How many pages are tagged as cut off, and how many could not be scored within the limits.
     truncated: int = 0
     past_limits: int = 0
-    #: A fingerprint of each field of gold that `gold_fingerprint` leaves out. Format 1 has None.
+    #: A fingerprint of each field of gold that `gold_fingerprint` leaves out; None if unknown.
     later_gold: dict[str, str] | None = None
     #: Where a user's corpus may be found: relative to the run's folder, then absolute.
     places: list[str] = field(default_factory=list)
@@ -55,6 +59,8 @@ class ExtractorRecord:
     slug: str
     handshake: Handshake
     startup_ms: int
+    #: What each repeat's lines were checked against, where the SPEC has since lost a secret.
+    origins: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -68,15 +74,23 @@ class Manifest:
     metrics: dict[str, str]
     corpora: list[CorpusRecord]
     extractors: list[ExtractorRecord]
-    #: The format that the run began in. In format 1, outputs had no checks and pages no sites.
-    first_format: int = 1
+    #: What a run that began in an older format lacks: fields of `Handshake`, a page's `site`,
+    #: and a reply's `given`, `check` and `date`.
+    unrecorded: list[str] = field(default_factory=list)
     #: The name or file that was asked for, where `tokens` is scored with other than the default.
     tokenizer: str | None = None
     baseline: bool = False
     #: The checksum of each file that scoring wrote, by its path in the run.
     checksums: dict[str, str] = field(default_factory=dict)
 
+    @property
+    def first_format(self) -> int:
+        return 1 if "check" in self.unrecorded else 2
 
+
+OUTPUTS = "outputs"
+# These hold no page text, and make up a baseline.
+FOLDERS = ("pages", "scores", "overlaps", "timings")
 REPEAT_THE_COMMAND = "repeat the `pithbench run` command that made the run"
 
 # Raise the version with any change to a run's files, give new fields a default that is true of
@@ -86,7 +100,9 @@ RUN = FolderFormat(
     "run",
     "manifest.json",
     "pithbench-run",
-    version=2,
+    version=3,
+    contents=(OUTPUTS, *FOLDERS),
     checked_since=2,
+    upgrade=older_runs.upgraded,
     remedy=f"restore it, name another folder, or {REPEAT_THE_COMMAND}",
 )

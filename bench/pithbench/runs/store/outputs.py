@@ -1,7 +1,8 @@
 """Append-only logs of raw replies: one per corpus, extractor and repeat.
 
 Each line ends in a check of itself, its page's HTML and what produced it. So a damaged line costs
-only its own page, and no reply passes for that of another extractor, repeat or page.
+only its own page, and no reply passes for that of another extractor, repeat or page. Before
+that stands `given`, a digest of the address and language that the extractor was told.
 """
 
 import codecs
@@ -12,57 +13,59 @@ from array import array
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, get_args, get_type_hints
 
+from pithbench.runs.store.entries import given_digest
 from pithbench.runs.store.index import PageIndex
 from pithbench.storage.files import Json, json_line, replacing
+from pithbench.storage.older_runs import is_unchecked_reply
 from pithbench_adapters import Reply
 
-ABSENT = -1
+ABSENT, UNWANTED = -1, -2
 # Quotes are escaped inside a JSON string, so this is found only where a line begins.
 _START = b'{"id":'
 _ID = re.compile(rb'\{"id":("(?:[^"\\]|\\.)*")')
 _CHECK = b',"check":"%08x"}'
 _CHECK_LENGTH = len(_CHECK % 0)
-_STATUSES = get_args(get_type_hints(Reply)["status"])
-_FORMAT_1_KEYS = {"id", "status", "text", "cpu_ms", "wall_ms", "error", "title", "author"}
-_FORMAT_1_KEYS |= {"readerable"}
+_GIVEN = re.compile(rb',"given":"(\w+)","check":"\w+"\}\s*$')
 
 
 @dataclass(frozen=True)
 class LogFile:
-    """`origin` is a digest of what produces the replies. Format 1 wrote `unchecked` lines."""
+    """`origin` is a digest of what produces the replies.
+
+    An `unchecked` log may have lines with no check. A `sampled` one covers `PageIndex.repeated`.
+    """
 
     path: Path
     origin: str
     unchecked: bool
+    sampled: bool
 
     def line(self, entry: Json, reply: Reply) -> bytes:
         """What is stored for a reply to the page of `entry`."""
         fields = {key: value for key, value in asdict(reply).items() if value is not None}
+        fields["given"] = given_digest(entry)
         body = json_line({"id": entry["id"]} | fields).removesuffix("}\n").encode()
         return body + self._check(body, entry["sha256"]) + b"\n"
 
     def accepts(self, line: bytes, page_sha256: str) -> bool:
         body, check = line[:-_CHECK_LENGTH], line[-_CHECK_LENGTH:]
-        return check == self._check(body, page_sha256) or (self.unchecked and _is_format_1(line))
+        is_checked = check == self._check(body, page_sha256)
+        return is_checked or (self.unchecked and is_unchecked_reply(line))
 
     def _check(self, body: bytes, page_sha256: str) -> bytes:
         return _CHECK % zlib.crc32(body, zlib.crc32(f"{self.origin}{page_sha256}".encode()))
 
 
-def _is_format_1(line: bytes) -> bool:
-    try:
-        reply: dict[str, Any] = json.loads(line)
-    except ValueError:
-        return False
-    is_whole = reply.get("status") in _STATUSES and isinstance(reply.get("text"), str)
-    return is_whole and reply.keys() <= _FORMAT_1_KEYS
+def stored_given(line: bytes) -> str | None:
+    found = _GIVEN.match(line, max(0, line.rfind(b',"given":"')))
+    return found[1].decode() if found else None
 
 
 def parse_reply(line: bytes) -> Json:
     reply: Json = json.loads(line)
     reply.pop("check", None)
+    reply.pop("given", None)
     return reply
 
 
@@ -87,7 +90,9 @@ class Log:
     def read(self) -> None:
         """Look at the file as it is now."""
         self.damaged = 0
-        self._offsets = array("q", [ABSENT]) * len(self._index)
+        self._offsets = array("q", [UNWANTED if self.file.sampled else ABSENT]) * len(self._index)
+        for at in self._index.repeated if self.file.sampled else ():
+            self._offsets[at] = ABSENT
         if not self.file.path.exists():
             return
         with self.file.path.open("rb") as stream:
@@ -95,32 +100,43 @@ class Log:
             for line in stream:
                 start = max(0, line.rfind(_START))
                 position = self._position(line[start:].rstrip()) if line.endswith(b"\n") else None
-                if position is None or position in self:
+                if position is None or not self.lacks(position):
                     self.damaged += not line.isspace()
                 else:
                     self._offsets[position] = offset + start
                     self.damaged += line[:start] not in (b"", codecs.BOM_UTF8)
                 offset += len(line)
 
-    def __contains__(self, position: int) -> bool:
-        return self._offsets[position] != ABSENT
+    def lacks(self, position: int) -> bool:
+        return self._offsets[position] == ABSENT
+
+    def forget(self, position: int) -> None:
+        """Take the page's line for a damaged one, so that `mend` removes it."""
+        self._offsets[position] = ABSENT
+        self.damaged += 1
 
     @property
     def missing(self) -> int:
         return self._offsets.count(ABSENT)
 
     def lines(self, positions: Iterable[int]) -> Iterator[bytes]:
+        """A page that has no line gets an empty one."""
         with self.file.path.open("rb") as stream:
-            for position in positions:
-                stream.seek(self._offsets[position])
-                yield stream.readline()
+            for offset in map(self._offsets.__getitem__, positions):
+                stream.seek(max(0, offset))
+                yield stream.readline() if offset >= 0 else b""
+
+    def stored(self) -> Iterator[tuple[int, Json, bytes]]:
+        """The position, entry and line of each page that has a line."""
+        if self.file.path.exists():
+            pairs = zip(self._index, self.lines(range(len(self._index))), strict=True)
+            yield from ((at, entry, line) for at, (entry, line) in enumerate(pairs) if line)
 
     def mend(self) -> None:
         """Keep only the sound lines."""
         if self.damaged:
             with replacing(self.file.path) as stream:
-                kept = self.lines(at for at in range(len(self._offsets)) if at in self)
-                stream.writelines(line.decode() for line in kept)
+                stream.writelines(line.decode() for _, _, line in self.stored())
             self.read()
 
     def _position(self, line: bytes) -> int | None:

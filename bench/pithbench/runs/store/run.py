@@ -8,7 +8,9 @@ from pathlib import Path
 
 from pithbench.errors import InputError
 from pithbench.runs.store import portable
-from pithbench.runs.store.index import PageIndex
+from pithbench.runs.store.index import PageIndex, repeated_count
+from pithbench.runs.store.manifest import FOLDERS as FOLDERS
+from pithbench.runs.store.manifest import OUTPUTS as OUTPUTS
 from pithbench.runs.store.manifest import (
     REPEAT_THE_COMMAND,
     RUN,
@@ -18,20 +20,9 @@ from pithbench.runs.store.manifest import (
 )
 from pithbench.runs.store.outputs import Log, LogFile, count_lines, parse_reply
 from pithbench.storage.files import Json, fingerprint, parse_short_lines
-from pithbench.storage.integrity import checksum, content_lines, flaw
+from pithbench.storage.integrity import checksum, content_lines, describe_damage
 
-OUTPUTS = "outputs"
-# These hold no page text, and make up a baseline.
-FOLDERS = ("pages", "scores", "overlaps", "timings")
 SUCCESSES = ("ok", "empty")
-# What every record holds, by its file's folder.
-_KEYS = {
-    "pages": ("sha256", "gold", "tags"),
-    "scores": ("status", "digests", "text_digest", "counts"),
-    "overlaps": ("overlap",),
-    "timings": ("cpu_ms", "wall_ms"),
-    OUTPUTS: ("url", "text", "with", "without", "blocks"),
-}
 
 
 @dataclass(frozen=True)
@@ -51,19 +42,17 @@ class Run:
 
     @property
     def is_baseline(self) -> bool:
-        """Whether it is meant to have no outputs. Format 1 did not say."""
-        manifest = self.manifest
-        unmarked = manifest.complete and not manifest.checksums and not self.has_outputs
-        return manifest.baseline or unmarked
+        return self.manifest.baseline
 
     def pages(self, corpus: CorpusRecord) -> Iterator[Json]:
-        """`id`, `sha256`, `gold` (a digest) and `tags`; `site` (a digest) where it is known;
-        `sentinel` for a generated page with exact labels; `problem` for an unreadable one."""
+        """`id`, `sha256`, `gold` (a digest) and `tags`; `host`, and digests of `site` and
+        `address`, where they are known; `sentinel` for a generated page with exact labels;
+        `problem` for an unreadable one."""
         return self._per_page(self.pages_file(corpus), corpus)
 
     def scores(self, corpus: CorpusRecord, extractor: ExtractorRecord) -> Iterator[Json]:
-        """`id`, `status`, `digests` (one per repeat), `text_digest`, `counts` by family and,
-        where there are any, the `leaked` and `lost` block ids by place."""
+        """`id`, `status`, `digests` (one per pass over the page), `text_digest`, `counts` by
+        family and, where there are any, the `leaked` and `lost` block ids by place."""
         return self._per_page(self.scores_file(corpus, extractor), corpus)
 
     def timings(self, corpus: CorpusRecord, extractor: ExtractorRecord) -> Iterator[Json]:
@@ -87,7 +76,7 @@ class Run:
         """`id` and the fields of the raw reply that are set. Needs `has_outputs`."""
         log = Log(self.log(corpus, extractor, repeat), PageIndex(self.pages(corpus)))
         self.require_whole(log)
-        return map(parse_reply, log.lines(range(corpus.pages)))
+        return map(parse_reply, filter(None, log.lines(range(corpus.pages))))
 
     def pages_file(self, corpus: CorpusRecord) -> Path:
         return self.path / "pages" / f"{corpus.slug}.jsonl"
@@ -119,12 +108,14 @@ class Run:
 
     def log(self, corpus: CorpusRecord, extractor: ExtractorRecord, repeat: int) -> LogFile:
         settings, found = self.manifest.settings, extractor.handshake
-        # Every stored line's check rests on this list, so it is fixed for format 2.
+        # Every stored line's check rests on this list, so it never changes.
         origin: list[object] = [extractor.spec, found.version, found.options, found.source_digest]
         origin += [found.packages, found.shared_packages]
         origin += [settings.output, settings.extras, str(settings.timeout)]
         path = self.log_file(corpus, extractor, repeat)
-        return LogFile(path, fingerprint([*origin, repeat]), self.manifest.first_format == 1)
+        unchecked, sampled = "check" in self.manifest.unrecorded, settings.repeat_sample
+        digest = extractor.origins[repeat] if extractor.origins else fingerprint([*origin, repeat])
+        return LogFile(path, digest, unchecked, sampled and repeat > 0)
 
     def log_files(self) -> list[Path]:
         return [
@@ -136,8 +127,9 @@ class Run:
 
     @property
     def expected_outputs(self) -> int:
-        pages = sum(corpus.pages for corpus in self.manifest.corpora)
-        return pages * len(self.manifest.extractors) * self.manifest.settings.repeat
+        settings, sizes = self.manifest.settings, [c.pages for c in self.manifest.corpora]
+        repeated = sum(map(repeated_count, sizes) if settings.repeat_sample else sizes)
+        return (sum(sizes) + repeated * (settings.repeat - 1)) * len(self.manifest.extractors)
 
     def count_outputs(self) -> int:
         return sum(map(count_lines, self.log_files()))
@@ -145,24 +137,9 @@ class Run:
     def name_of(self, path: Path) -> str:
         return path.relative_to(self.path).as_posix()
 
-    def damage(self, path: Path, corpus: CorpusRecord) -> str | None:
-        """What is wrong with one of the corpus's per-page files, if anything."""
-        name = self.name_of(path)
-        keys = _KEYS[name.partition("/")[0]]
-        if expected := self.manifest.checksums.get(name):
-            if checksum(content_lines(path)) == expected:
-                return None
-            return flaw(path, corpus.pages, keys) or f"{path} is damaged: its checksum differs"
-        # Format 1 has no checksums, and nor has a run until it is scored.
-        if path != (listing := self.pages_file(corpus)):
-            ids = (json.loads(line)["id"] for line in content_lines(listing))
-            return self.damage(listing, corpus) or flaw(path, corpus.pages, keys, ids)
-        if found := flaw(path, corpus.pages, keys):
-            return found
-        pages = {page["id"]: page for page in map(json.loads, content_lines(path))}
-        recorded = (corpus.pages_fingerprint, corpus.gold_fingerprint)
-        is_sound = PageIndex(pages.values()).fingerprints() == recorded
-        return None if is_sound else f"{path} is damaged: it does not hold the run's pages"
+    def is_damaged(self, path: Path) -> bool:
+        """Whether one of the per-page files is not as it was written."""
+        return checksum(content_lines(path)) != self.manifest.checksums.get(self.name_of(path))
 
     def require_sound(self, *, labels: bool) -> None:
         """Check all that scoring wrote, with or without the labels, which are among the outputs."""
@@ -183,11 +160,11 @@ class Run:
         return f"{REPEAT_THE_COMMAND}, with --out {shlex.quote(str(self.path))}"
 
     def _require_sound(self, path: Path, corpus: CorpusRecord) -> None:
-        if damage := self.damage(path, corpus):
+        if self.is_damaged(path):
             remedy = "restore it, or save the baseline again from its run"
             if not self.is_baseline:
                 remedy = f"{self._repair}, which repairs it"
-            raise InputError(f"{damage}; {remedy}")
+            raise InputError(f"{describe_damage(path, corpus.pages)}; {remedy}")
 
     def _per_page(self, path: Path, corpus: CorpusRecord) -> Iterator[Json]:
         self._require_sound(path, corpus)
