@@ -1,7 +1,11 @@
 """Building an environment in the cache: once, and whole or not at all."""
 
+import os
+import shutil
 import sys
+import weakref
 from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from importlib.util import find_spec
 from pathlib import Path
@@ -45,38 +49,77 @@ class Recipe:
 
     @property
     def folder(self) -> Path:
+        code = self.source.key if self.source else _own_folders()
+        name = f"{self.series}-{code}" if self.series else self._name(code)
+        return cache_dir() / "environments" / name
+
+    @property
+    def series(self) -> str | None:
+        """How the names start of the environments of one local path, as it changes."""
+        return self._name(self.source.path) if self.source and self.source.path else None
+
+    def _name(self, code: object) -> str:
         runtime: object = None
         if self.adapter.runtime == "python":
             is_current = python.is_current(self.pythons)
             runtime = (sys.base_prefix, sys.version) if is_current else self.pythons
-        code = self.source.key if self.source else _own_folders()
         key: tuple[object, ...] = (FORMAT_VERSION, self.adapter.package, code, self.companions)
         key += (runtime,)
         if self.pins.packages:
             key += (sorted(self.pins.packages.items()), self.pins.exact)
         label = (self.source and self.source.release) or "source"
-        return (
-            cache_dir() / "environments" / f"{self.adapter.name}-{label}-{digest_text(repr(key))}"
-        )
+        return f"{self.adapter.name}-{label}-{digest_text(repr(key))}"
+
+
+class InUse:
+    """While this object lives, no process removes the environment in `folder`."""
+
+    def __init__(self, folder: Path) -> None:
+        import fcntl
+
+        self._folder = folder
+        with suppress(OSError):  # A machine of a cluster may lack the folder.
+            descriptor = os.open(folder, os.O_RDONLY)
+            weakref.finalize(self, os.close, descriptor)
+            fcntl.flock(descriptor, fcntl.LOCK_SH)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return InUse, (self._folder,)
 
 
 def build_once(
     recipe: Recipe, announce: Callable[[], None], check: Callable[[Path], object]
-) -> None:
+) -> InUse | None:
     """The folder gets its name only when it is whole and has passed `check`."""
     from filelock import FileLock
 
-    folder = recipe.folder
+    folder, series = recipe.folder, recipe.series
+    if folder.is_dir() and not series:
+        return None
     folder.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(f"{folder}.lock"):
-        if folder.is_dir():
-            return
-        announce()
-        remove_abandoned(folder)
-        with staged(folder) as draft:
-            draft.mkdir()
-            _install(recipe, draft)
-            check(draft)
+    with FileLock(folder.with_name(f"{series or folder.name}.lock")):
+        if not folder.is_dir():
+            announce()
+            remove_abandoned(folder)
+            with staged(folder) as draft:
+                draft.mkdir()
+                _install(recipe, draft)
+                check(draft)
+        if not series:
+            return None
+        for superseded in {*folder.parent.glob(f"{series}-*")} - {folder}:
+            _remove_unless_in_use(superseded)
+        return InUse(folder)
+
+
+def _remove_unless_in_use(folder: Path) -> None:
+    import fcntl
+
+    with suppress(OSError), ExitStack() as opened:
+        opened.callback(os.close, descriptor := os.open(folder, os.O_RDONLY))
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        # Renamed first, so that an interruption leaves no half of it to be taken for the whole.
+        shutil.rmtree(folder.rename(folder.with_name(f"{folder.name}-removed")))
 
 
 def _install(recipe: Recipe, draft: Path) -> None:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from packaging.specifiers import SpecifierSet
 
-from pithbench_adapters.building import Recipe, build_once
+from pithbench_adapters.building import InUse, Recipe, build_once
 from pithbench_adapters.catalog import OWN_PACKAGE, Adapter
 from pithbench_adapters.child.digest import digest_files
 from pithbench_adapters.errors import AdapterError
@@ -36,6 +36,7 @@ class Environment:
     commit: str | None = None
     #: Files that change when one of its packages does without a new version.
     records: tuple[Path, ...] = ()
+    in_use: InUse | None = field(default=None, compare=False, repr=False)
 
     @property
     def python(self) -> str:
@@ -88,15 +89,14 @@ def environment_for(
         # No index holds pithbench, so whatever has that name there is someone else's.
         raise AdapterError(f"{adapter.name} comes with pithbench: after the @, name a checkout")
     recipe = Recipe(adapter, source, pins or Pins())
-    if not recipe.folder.is_dir():
-        what = f"{adapter.name}@{wanted}" if wanted else f"the packages of {adapter.name}"
-        announce = partial(notify, f"Installing {what} into the cache")
-        try:
-            build_once(recipe, announce, partial(_read, recipe))
-        except AdapterError as error:
-            raise AdapterError(f"cannot install {what}: {error}") from None
+    what = f"{adapter.name}@{wanted}" if wanted else f"the packages of {adapter.name}"
+    announce = partial(notify, f"Installing {what} into the cache")
     try:
-        return _read(recipe, recipe.folder)
+        in_use = build_once(recipe, announce, partial(_read, recipe))
+    except AdapterError as error:
+        raise AdapterError(f"cannot install {what}: {error}") from None
+    try:
+        return replace(_read(recipe, recipe.folder), in_use=in_use)
     except AdapterError as error:
         raise AdapterError(f"{adapter.name}: {error}; delete {recipe.folder}") from None
 

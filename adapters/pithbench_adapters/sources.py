@@ -1,15 +1,15 @@
 """What follows the `@` of a SPEC: a release, a local path or a git URL."""
 
-import os
 import re
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from packaging.version import InvalidVersion, Version
 
+from pithbench_adapters.checkouts import checkout_files, without_reports
 from pithbench_adapters.child.digest import digest_files
 from pithbench_adapters.errors import AdapterError
 from pithbench_adapters.installers.tools import git
@@ -30,6 +30,8 @@ class Source:
     fetch: Callable[[Path], str | Path]
     release: Version | None = None
     commit: str | None = None
+    #: A local folder or file, whose earlier states need no environment any more.
+    path: Path | None = None
 
 
 def find_source(wanted: str) -> Source:
@@ -67,7 +69,7 @@ def is_release(wanted: str) -> bool:
 def _local_source(wanted: str) -> Source:
     path = Path(wanted).expanduser().resolve()
     if path.is_file():
-        return Source(digest_files([path]), lambda _: path)
+        return Source(digest_files([path]), lambda _: path, path=path)
     if not path.is_dir():
         raise AdapterError(
             f"{wanted!r} is neither a version number nor a path that exists: "
@@ -77,27 +79,9 @@ def _local_source(wanted: str) -> Source:
         raise AdapterError(
             f"{wanted} holds none of {', '.join(_PROJECT_FILES)}: name the top folder of a checkout"
         )
-    files = list(_checkout_files(path))
-    return Source(digest_files(files), partial(_copy, path, files))
-
-
-def _checkout_files(top: Path) -> Iterator[Path]:
-    """All files, committed or not, apart from environments and the remains of earlier builds."""
-    for parent, folders, names in os.walk(top, followlinks=True):
-        folders[:] = [name for name in folders if not _is_no_source(Path(parent, name), top)]
-        paths = (Path(parent, name) for name in names if name != ".git")
-        yield from filter(Path.is_file, paths)
-
-
-def _is_no_source(folder: Path, top: Path) -> bool:
-    return (
-        folder.name.startswith(".")
-        or folder.name.endswith(".egg-info")
-        or folder.name in ("__pycache__", "node_modules")
-        or folder in (top / "build", top / "target")
-        or (folder / "pyvenv.cfg").exists()
-        or (folder.is_symlink() and folder.parent.resolve().is_relative_to(folder.resolve()))
-    )
+    files = list(checkout_files(path))
+    key = digest_files(without_reports(path, files))
+    return Source(key, partial(_copy, path, files), path=path)
 
 
 def _copy(top: Path, files: list[Path], destination: Path) -> Path:

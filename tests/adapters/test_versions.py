@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import pytest
 
+import pithbench
 from pithbench_adapters import AdapterError, Worker, prepare
 from pithbench_adapters.catalog import BUILT_IN
 from tests.adapters.pages import ARTICLE, SENTENCE, extract, handshake
@@ -68,6 +69,35 @@ def test_a_checkout_is_measured_as_it_is_now(checkout):
     assert handshake(spec).source_digest != before.source_digest
 
 
+def environments(checkout):
+    return {path for path in (checkout.parent / "cache/environments").iterdir() if path.is_dir()}
+
+
+def test_our_own_outputs_in_a_checkout_are_no_change_to_it(checkout):
+    spec, notices = f"trafilatura@{checkout}", []
+    pithbench.run("fixtures", spec, out=checkout / "runs/one", repeat=1, limit=1, jobs=1)
+    for report in ("report.html", "runs/pages.csv"):
+        (checkout / report).write_text("figures")
+    prepare(spec, notices.append)
+    assert not notices
+    (checkout / "trafilatura/words.csv").write_text("data")
+    prepare(spec, notices.append)
+    assert notices
+
+
+def test_a_superseded_environment_goes_once_nobody_uses_it(checkout):
+    spec = f"trafilatura@{checkout}"
+    first = prepare(spec)
+    answer_with(checkout, "two")
+    second = prepare(spec).environment.folder
+    assert environments(checkout) == {first.environment.folder, second}
+    with Worker(first) as worker:
+        assert worker.extract("page").text == "one"
+    del first, worker
+    prepare(spec)
+    assert environments(checkout) == {second}
+
+
 def test_a_git_url_follows_its_branch_and_keeps_to_a_tag(checkout):
     top = checkout.rename(checkout.with_name("repository"))
     git(top, "init")
@@ -96,7 +126,7 @@ def test_a_failed_install_gives_the_reason_and_leaves_nothing(checkout):
     with pytest.raises(AdapterError, match=r"cannot install .* uv says: .*Python ?>=4") as caught:
         prepare(f"trafilatura@{checkout}")
     assert "\n" not in str(caught.value)
-    assert not any(path.is_dir() for path in (checkout.parent / "cache/environments").iterdir())
+    assert not environments(checkout)
 
 
 def test_an_override_in_a_project_above_the_cache_is_not_obeyed(checkout):
