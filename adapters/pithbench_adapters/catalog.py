@@ -28,7 +28,7 @@ REPAIRS_DEVELOPED_ON = (
     "fixtures",
     "structured",
 )
-PORT_USES = ("selectolax", "ada-url", "turbohtml", "w3lib")
+PORT_USES = ("selectolax", "ada-url", "w3lib")
 REPAIRS_UNSEEN = {"wcxb": "split=kept-aside"}
 
 
