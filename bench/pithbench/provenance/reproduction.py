@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pithbench.errors import InputError
 from pithbench.provenance.plan import plan
+from pithbench.runs.command import arguments
 from pithbench.runs.execute.measures import choose_measures
 from pithbench.runs.observer import SILENT, Observer
 from pithbench.runs.plan import folder
@@ -91,17 +92,11 @@ def reproduce(
         sources,
         extractors,
         out=out,
-        repeat=settings.repeat,
         jobs=jobs,
-        timeout=settings.timeout,
-        limit=settings.limit,
-        where=settings.where,
         metrics=metrics,
-        extras=settings.extras,
         observer=observer,
-        output=settings.output,
         tokenizer=manifest.tokenizer if "tokens" in metrics else None,
-        columns=settings.columns,
+        **arguments(settings),
     )
     outputs = sum(corpus.pages for corpus in manifest.corpora) * len(extractors)
     pages, set_up = _changed_pages(recorded, new), _set_up_changes(recorded, new)
@@ -157,7 +152,7 @@ def _difference(was: Json, now: Json) -> str | None:
 def _set_up_changes(recorded: Run, new: Run) -> Iterator[SetUpChange]:
     before, after = recorded.manifest, new.manifest
     for was, now in zip(before.extractors, after.extractors, strict=True):
-        for change in output_differences(was.handshake, now.handshake, before.first_format):
+        for change in output_differences(was.handshake, now.handshake, before.unrecorded):
             yield SetUpChange(was.spec, *change)
     for old, corpus in zip(before.corpora, after.corpora, strict=True):
         pages = list(recorded.pages(old)), list(new.pages(corpus))
