@@ -17,7 +17,6 @@ from frostwork.encoding import autodetect_encoding, codec_name
 from w3lib.encoding import html_to_unicode
 
 from pithbench_corpora.compression import Bomb, Damaged, decompressed
-from pithbench_corpora.compression import without_compression as without_compression
 from pithbench_corpora.page import CorpusError, UnreadablePage
 
 # Six times the largest page of the public corpora. It counts bytes once decompressed.
