@@ -65,16 +65,18 @@ def test_timing_gates_only_on_request(run):
     assert rules(against(run, PERFECT, gate=Gate(max_slowdown=0.5))) == ["slowdown"]
 
 
-def test_new_failures_fail_and_lost_determinism_is_shown(tmp_path):
+def test_new_failures_empty_outputs_and_lost_determinism_fail(tmp_path):
     corpus = pages.write_folder(tmp_path / "pages", gold=False)
     (corpus / "p2.html").unlink()
     run = pithbench.run(corpus, [PERFECT, spec(pages.misbehaving)], out=tmp_path / "run", repeat=2)
 
     comparison = pithbench.compare(run)
-    assert rules(comparison) == ["new failure"]
+    assert rules(comparison) == ["empty output", "new failure", "lost determinism"]
     assert comparison.pairs[0].new_failures == {"p1": "error", "p3": "crash"}
     assert comparison.pairs[0].lost_determinism == ["p4"]
-    assert pithbench.compare(run, gate=Gate(max_new_failures=2)).passed
+    assert pithbench.compare(
+        run, gate=Gate(max_new_failures=2, max_new_unstable=1, max_loss=1)
+    ).passed
 
 
 def test_a_loosened_sibling_gate_fails_naming_pages_and_blocks(tmp_path):
@@ -99,6 +101,9 @@ def test_extractors_pair_by_name_and_the_rest_are_named(run, tmp_path):
     assert [pair.new.extractor.spec for pair in comparison.pairs] == specs
     assert comparison.pairs[1].environment == [("options: char_threshold", "none", "400")]
     assert comparison.unpaired == [f"{ONE} is only in the base"]
+    assert comparison.verdict == "cannot-tell"
+    assert f"run it again with -e {ONE}" in comparison.message
+    assert pithbench.compare(f"{base.path}:{PERFECT}", tmp_path / "b").passed
 
 
 @pytest.mark.parametrize(
@@ -112,6 +117,7 @@ def test_other_pages_or_gold_are_refused(run, tmp_path, cli, file, message):
     result = cli("compare", run.path, other.path)
     assert (result.returncode, result.stdout) == (2, "")
     assert message in result.stderr
+    assert "--shared-pages" in result.stderr
 
 
 def test_other_metric_versions_are_refused(run):

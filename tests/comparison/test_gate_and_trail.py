@@ -36,7 +36,6 @@ def test_flattened_structure_fails_the_gate_naming_the_kind_and_the_pages(flatte
     assert set(found) == {"structure-f1", "code-recall", "heading-recall"}
     assert found["code-recall"].rule == "structure drop"
     assert "corrected for 4 tests), on 18 pages: p1 (-1.000), p3" in found["code-recall"].detail
-    assert "by pages" not in found["code-recall"].detail
     assert pithbench.compare(flattened, gate=Gate(max_mean_drop=1)).passed
     assert pithbench.compare(f"{flattened.path}:{FLAT}", f"{flattened.path}:{FAITHFUL}").passed
 
@@ -51,15 +50,13 @@ def test_against_a_baseline_the_lost_structure_is_shown(flattened, tmp_path):
     assert "How it was rebuilt" in [fault.text for fault in pair.faults["p1"]]
 
 
-def test_lost_titles_fail_the_gate_even_on_too_few_sites_to_test(tmp_path):
+def test_lost_titles_fail_the_gate_on_few_sites(tmp_path):
     records = [guides.record(n, url=f"https://s{n % 3}.org/{n}") for n in range(12)]
     specs = ["readability", FLAT]
     run = run_guides(tmp_path, records, specs, metrics=["title-accuracy"])
     comparison = pithbench.compare(run, gate=Gate(max_page_drop=1))
     (violation,) = comparison.violations
     assert (violation.rule, violation.metric) == ("metadata drop", "title-accuracy")
-    assert "by pages, as there are too few sites" in violation.detail
-    assert comparison.pairs[0].changes["title-accuracy"].p == 0.25
 
 
 @pytest.fixture(scope="module")

@@ -15,6 +15,10 @@ def compare(
         str | None,
         typer.Argument(metavar="NEW", help="Likewise. Not needed if BASE has two extractors."),
     ] = None,
+    shared_pages: Annotated[
+        bool,
+        typer.Option("--shared-pages", help="Allow pages that were added, removed or changed."),
+    ] = False,
     format: options.Format = "text",
     metric: Annotated[
         str | None,
@@ -28,6 +32,12 @@ def compare(
     max_page_drop: Annotated[float, typer.Option(help="Allow any page this drop.")] = 0.05,
     max_new_failures: Annotated[int, typer.Option(help="Allow this many newly failed pages.")] = 0,
     max_new_leaks: Annotated[int, typer.Option(help="Allow this many new fixture leaks.")] = 0,
+    max_new_unstable: Annotated[
+        int, typer.Option(help="Allow this many pages whose repeats newly differ.")
+    ] = 0,
+    max_loss: Annotated[
+        float, typer.Option(help="Without gold, allow an output to lose this share.")
+    ] = 0.5,
     max_slowdown: Annotated[
         float | None, typer.Option(help="Fail above this ratio of CPU times, such as 1.25.")
     ] = None,
@@ -40,14 +50,22 @@ def compare(
         typer.Option("--yes", help="Let --rerun run more than a built-in extractor's release."),
     ] = False,
 ) -> None:
-    """Show what changed from BASE to NEW. Exit 1 on a regression."""
+    """Show what changed from BASE to NEW. Exit 1 on a regression, and 2 if it cannot tell."""
     gate = pithbench.Gate(
-        alpha, max_mean_drop, max_page_drop, max_new_failures, max_new_leaks, max_slowdown
+        alpha,
+        max_mean_drop,
+        max_page_drop,
+        max_new_failures,
+        max_new_leaks,
+        max_slowdown,
+        max_loss,
+        max_new_unstable,
     )
     comparison = pithbench.compare(
         base,
         new,
         gate=gate,
+        shared_pages=shared_pages,
         metric=metric,
         pages=pages or (),
         rerun=rerun,
@@ -56,7 +74,8 @@ def compare(
     )
     console.emit(comparison.render(format))
     if not comparison.passed:
-        raise typer.Exit(1)
+        console.notify(comparison.message)
+        raise typer.Exit(1 if comparison.violations else 2)
 
 
 def baseline(

@@ -5,16 +5,18 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
-from pithbench.comparison import pairing
+from pithbench.comparison import doubts, pairing
 from pithbench.comparison.evidence import with_evidence
 from pithbench.comparison.export import render_comparison
-from pithbench.comparison.gate import Gate, violations
+from pithbench.comparison.gate import Gate
 from pithbench.comparison.measure import measure_pair
 from pithbench.comparison.model import Outcome, Pair, Violation
 from pithbench.comparison.next_steps import next_commands
+from pithbench.comparison.regressions import violations
 from pithbench.comparison.rerun import Rerun
+from pithbench.comparison.verdict import verdict_sentence
 from pithbench.errors import InputError
-from pithbench.report.compute.columns import load_column, shared_pages
+from pithbench.report.compute import columns
 from pithbench.report.compute.scope import whole
 from pithbench.runs.observer import SILENT
 from pithbench.runs.store.run import Run
@@ -22,6 +24,11 @@ from pithbench.storage.files import Json
 
 
 class Comparison(Outcome):
+    @property
+    def message(self) -> str:
+        """The verdict in a sentence."""
+        return verdict_sentence(self)
+
     def render(self, format: str = "text") -> str:
         """The comparison as text, markdown, csv, json or latex."""
         return render_comparison(self, format)
@@ -38,6 +45,7 @@ def compare(
     new: Run | str | Path | None = None,
     *,
     gate: Gate = Gate(),  # noqa: B008 - frozen
+    shared_pages: bool = False,
     metric: str | None = None,
     pages: Collection[str] = (),
     rerun: bool = False,
@@ -46,6 +54,7 @@ def compare(
 ) -> Comparison:
     """Compare two runs. Write `RUN:SPEC` for one extractor; a run of two needs no `new`.
 
+    With `shared_pages`, the runs' pages may differ, and those that both have are compared.
     Pages are judged by `metric`: by default the corpus's published one, else the headline.
     `pages` asks for those pages' word diffs; by default the page that lost most has one.
     A baseline has no text for that: `rerun` runs its recorded extractor on those pages, which
@@ -53,18 +62,29 @@ def compare(
     """
     old = pairing.open_side(base)
     old, current = pairing.both_of(old) if new is None else (old, pairing.open_side(new))
-    corpora = pairing.pair_corpora(old.run, current.run)
-    extractors, unpaired = pairing.pair_extractors(old, current)
+    pairing.require_same_metrics(old.run, current.run)
+    if shared_pages:
+        matchings, unpaired = pairing.pair_changed_corpora(old.run, current.run)
+    else:
+        matchings, unpaired = pairing.pair_corpora(old.run, current.run), []
+    extractors, missing, added = pairing.pair_extractors(old, current)
+    unpaired += [f"{record.spec} is only in the base" for record in missing]
+    unpaired += [f"{record.spec} is only in the new run" for record in added]
+    unchecked = list(doubts.missing_extractors(old, current, missing, extractors[0][0]))
     pairs, asked, unknown = [], [], set(pages)
-    for old_corpus, corpus in corpora:
-        records = shared_pages([(old.run, old_corpus), (current.run, corpus)])
+    for matching in matchings:
+        unchecked += doubts.too_few_pages(matching) if shared_pages else ()
+        if not matching.shared:
+            continue
+        sides = list(zip(matching.shared_runs(), (matching.base[1], matching.new[1]), strict=True))
+        records = columns.shared_pages(sides)
         found = {page: _page_id(page, records) for page in pages}
         unknown -= {page for page in found if found[page]}
         scope = whole(records)
         for was, now in extractors:
-            before = load_column(old.run, old_corpus, was, records)
-            after = load_column(current.run, corpus, now, records)
-            pairs.append(measure_pair(before, after, scope, metric))
+            before = columns.load_column(*sides[0], was, records)
+            after = columns.load_column(*sides[1], now, records)
+            pairs.append(measure_pair(before, after, scope, matching, metric))
             asked.append([page_id for page_id in found.values() if page_id])
     if unknown:
         raise InputError(
@@ -76,25 +96,24 @@ def compare(
     for pair, ids in zip(pairs, asked, strict=True):
         own = [violation for violation in broken if violation.pair is pair]
         worst = _worst_page(pair, own)
-        shown = ids if pages else [worst] if worst and pair.metric else []
+        shown = ids if pages else [worst] if worst and (pair.metric or own) else []
         again = Rerun(pair.new, yes, notify) if rerun else None
         pair = with_evidence(pair, shown, bool(pages), again)
         if page := next(iter(ids), None) if pages else worst:
             pair = replace(pair, worst_page=page, next_commands=next_commands(pair, page, typed))
         explained.append(pair)
         found_violations += [replace(violation, pair=pair) for violation in own]
-    return Comparison(explained, unpaired, found_violations)
+    unchecked += doubts.unchecked(pairs, gate, broken)
+    reasons = list(dict.fromkeys(unchecked))
+    return Comparison(gate, explained, matchings, unpaired, found_violations, reasons)
 
 
 def _worst_page(pair: Pair, broken: Sequence[Violation]) -> str | None:
-    """The page that lost most, in the metric that failed the gate if the main one did not."""
-    metrics = [v.metric or pair.metric for v in broken if v.metric or v.rule == "page drop"]
-    if not metrics or pair.metric in metrics:
-        metrics.insert(0, pair.metric)
-    losses = (change.page for name in metrics if name for change in pair.measured[name].losses)
-    leaks = (block.page for block in pair.newly_leaked if block.exact)
+    """An example of what failed the gate, or else the page that lost most."""
+    examples = (violation.page for violation in broken if violation.page)
+    losses = (change.page for change in pair.losses)
     changed = () if pair.metric else pair.changed_pages
-    return next(chain(losses, pair.new_failures, leaks, changed), None)
+    return next(chain(examples, losses, pair.new_failures, changed), None)
 
 
 def _page_id(typed: str, records: Iterable[Json]) -> str | None:

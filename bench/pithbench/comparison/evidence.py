@@ -22,11 +22,17 @@ def with_evidence(pair: Pair, pages: Sequence[str], asked: bool, rerun: Rerun | 
     if not pages:
         return pair
     diffs, remarks = {}, list[str]()
-    if rerun or all(side.run.has_outputs for side in sides):
+    has_texts = all(side.run.has_outputs for side in sides)
+    if not has_texts and (asked or rerun):
+        edited = [page for page in pages if page in pair.matching.edited]
+        remarks += [f"No word diff of {page}: its old HTML is not stored." for page in edited]
+        pages = [page for page in pages if page not in edited]
+    if pages and (rerun or has_texts):
         old, new = (_texts(side, pages, rerun, remarks) for side in sides)
         most = None if asked else UNASKED_DIFF_LINES
         diffs = {p: word_diff(old[p], new[p], most) for p in pages if p in old and p in new}
-    bare = [page for page in pages if page not in diffs]
+    bare = [page for page in pages if page not in diffs and pair.matching.is_same(page)]
+    bare = bare if pair.metric else []
     return replace(pair, diffs=diffs, faults=_faults(pair, bare) if bare else {}, remarks=remarks)
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from functools import partial
 
-from pithbench.comparison.gate import is_gated
-from pithbench.comparison.model import Outcome, Pair
-from pithbench.comparison.tables import comparison_tables, not_compared
+from pithbench.comparison.model import Outcome, Pair, is_gated
+from pithbench.comparison.tables import comparison_tables
+from pithbench.comparison.verdict import verdict_sentence
 from pithbench.report.compute.columns import Column
 from pithbench.report.compute.rows import metric_of
 from pithbench.report.views.resampling import resampled
@@ -19,22 +19,29 @@ _SIDE_FIELDS = ("output", "developed_on_corpus", "cross_validated", "drafted_gol
 
 
 def render_comparison(comparison: Outcome, format: str) -> str:
-    tables, document = (
-        partial(comparison_tables, comparison, format),
-        partial(_document, comparison),
-    )
+    tables, document = partial(comparison_tables, comparison), partial(_document, comparison)
     return render_result(format, tables, document, partial(_figure_lines, comparison))
 
 
 def _document(comparison: Outcome) -> Json:
     return {
+        "verdict": comparison.verdict,
+        "message": verdict_sentence(comparison),
         "passed": comparison.passed,
         "violations": [
             {"pair": v.pair.title, "rule": v.rule, "detail": v.detail, "metric": v.metric}
+            | {"site": v.site, "page": v.page}
             for v in comparison.violations
         ],
         "unpaired": comparison.unpaired,
-        "not_compared": not_compared(comparison),
+        "not_compared": [*comparison.unpaired, *comparison.unchecked],
+        "unchecked": comparison.unchecked,
+        "pages": [
+            {"corpus": each.new[1].name, "shared": each.shared}
+            | {"added": len(each.added), "removed": len(each.removed)}
+            | {"changed": len(each.edited), "changed_gold": len(each.regolded)}
+            for each in comparison.matchings
+        ],
         "pairs": [_pair_record(pair) for pair in comparison.pairs],
     }
 
@@ -42,7 +49,7 @@ def _document(comparison: Outcome) -> Json:
 def _pair_record(pair: Pair) -> Json:
     return {
         "corpus": pair.base.corpus.name,
-        "pages": pair.base.corpus.pages,
+        "pages": pair.matching.shared,
         "base": _side_record(pair, pair.base),
         "new": _side_record(pair, pair.new),
         "metric": pair.metric,

@@ -25,16 +25,18 @@ def _commands(pair: Pair, page: str, sides: list[str]) -> Iterator[tuple[str, li
     spec = pinned_spec(new.spec, new.handshake)
     markdown = pair.new.output == "markdown"
     output = ["--output", "markdown"] * markdown
-    if page not in pair.diffs and not pair.remarks:
-        lacking = not (pair.base.run.has_outputs and pair.new.run.has_outputs)
+    lacking = not (pair.base.run.has_outputs and pair.new.run.has_outputs)
+    edited = page in pair.matching.edited
+    if page not in pair.diffs and not pair.remarks and not (lacking and edited):
         asked = [f"--page={page}"] if page.startswith("-") else ["--page", page]
+        asked += ["--shared-pages"] * (pair.matching.base_ids is not None)
         yield (
             "see its word diff",
             ["compare", *map(_no_option, sides), *asked, *["--rerun"] * lacking],
         )
     if page not in pair.new_failures and any(change.page == page for change in pair.losses):
         yield "reduce it to a small page with the same fault", ["shrink", address, "-e", spec]
-    if markdown or page in pair.new_failures or not pair.losses:
+    if markdown or edited or page in pair.new_failures or not pair.losses:
         shown = ["--format", "markdown"] * markdown
         yield "see the new output", ["extract", address, "-e", spec, *shown]
     if versions := _versions(pair):

@@ -4,8 +4,10 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from pathlib import Path
 
+from pithbench.comparison.matching import Matching, match_pages
 from pithbench.errors import InputError
 from pithbench.runs.plan.differences import require_comparable
+from pithbench.runs.store import portable
 from pithbench.runs.store.manifest import CorpusRecord, ExtractorRecord
 from pithbench.runs.store.run import Run, load
 from pithbench_adapters import parse_spec
@@ -16,6 +18,7 @@ ExtractorPair = tuple[ExtractorRecord, ExtractorRecord]
 _LIKENESSES: tuple[Callable[[ExtractorRecord], Hashable], ...] = (
     lambda record: record.spec,
     lambda record: parse_spec(record.spec).unversioned,
+    lambda record: portable.pathless(record.spec),
     lambda record: record.slug,  # A baseline that has moved rewrites the paths in its SPECs.
     lambda record: record.name,
 )
@@ -25,6 +28,7 @@ _LIKENESSES: tuple[Callable[[ExtractorRecord], Hashable], ...] = (
 class Side:
     run: Run
     extractors: list[ExtractorRecord]
+    is_named: bool = False
 
 
 def open_side(side: Run | str | Path) -> Side:
@@ -43,7 +47,7 @@ def open_side(side: Run | str | Path) -> Side:
     ]
     if len(chosen) != 1:
         raise InputError(f"{run.path} has no one extractor {wanted}; name one of {_specs(records)}")
-    return Side(run, chosen)
+    return Side(run, chosen, is_named=True)
 
 
 def both_of(side: Side) -> tuple[Side, Side]:
@@ -56,11 +60,13 @@ def both_of(side: Side) -> tuple[Side, Side]:
     return Side(side.run, side.extractors[:1]), Side(side.run, side.extractors[1:])
 
 
-def pair_extractors(base: Side, new: Side) -> tuple[list[ExtractorPair], list[str]]:
-    """The pairs, and a remark on each extractor that has no counterpart."""
+def pair_extractors(
+    base: Side, new: Side
+) -> tuple[list[ExtractorPair], list[ExtractorRecord], list[ExtractorRecord]]:
+    """The pairs, and each side's extractors that have no counterpart."""
     old, current = list(base.extractors), list(new.extractors)
     if len(old) == len(current) == 1:
-        return [(old[0], current[0])], []
+        return [(old[0], current[0])], [], []
     pairs = []
     for likeness in _LIKENESSES:
         for record in list(old):
@@ -75,16 +81,21 @@ def pair_extractors(base: Side, new: Side) -> tuple[list[ExtractorPair], list[st
         raise InputError(
             f"cannot pair {_specs(old)} with {_specs(current)} by name; write each side as RUN:SPEC"
         )
-    unpaired = [f"{record.spec} is only in the base" for record in old]
-    return pairs, unpaired + [f"{record.spec} is only in the new run" for record in current]
+    return pairs, old, current
 
 
-def pair_corpora(base: Run, new: Run) -> list[tuple[CorpusRecord, CorpusRecord]]:
+def require_same_metrics(base: Run, new: Run) -> None:
+    corpus = base.manifest.corpora[0]
+    # Given one record for both sides, only the runs' metrics can differ.
+    require_comparable((base, corpus), (new, corpus))
+
+
+def pair_corpora(base: Run, new: Run) -> list[Matching]:
     """Every corpus must have its equal on the other side; a moved or renamed one will do."""
     old, current = base.manifest.corpora, list(new.manifest.corpora)
     mismatch = InputError(
         f"{base.path} and {new.path} ran different corpora ({_names(old)} and {_names(current)}), "
-        "so their pages differ; run both on the same ones"
+        "so their pages differ; run both on the same ones, or pass --shared-pages"
     )
     if len(old) != len(current):
         raise mismatch
@@ -95,10 +106,29 @@ def pair_corpora(base: Run, new: Run) -> list[tuple[CorpusRecord, CorpusRecord]]
         if not alike and len(old) > 1:
             raise mismatch
         other = (alike or current)[0]
-        require_comparable((base, corpus), (new, other))
-        pairs.append((corpus, other))
+        try:
+            require_comparable((base, corpus), (new, other))
+        except InputError as refusal:
+            raise InputError(f"{refusal}, or pass --shared-pages to compare the rest") from None
+        pairs.append(Matching((base, corpus), (new, other)))
         current.remove(other)
     return pairs
+
+
+def pair_changed_corpora(base: Run, new: Run) -> tuple[list[Matching], list[str]]:
+    """Corpora pair by name, or else by most shared pages. Each left over gets a remark."""
+    old, current = list(base.manifest.corpora), list(new.manifest.corpora)
+    pairs: list[Matching] = []
+    for by_name in (True, False):
+        both = [(a, b) for a in old for b in current if a.name == b.name or not by_name]
+        found = [match_pages((base, a), (new, b)) for a, b in both]
+        for matching in sorted(found, key=lambda each: -each.shared):
+            if (was := matching.base[1]) in old and (now := matching.new[1]) in current:
+                pairs.append(matching)
+                old.remove(was)
+                current.remove(now)
+    left = [f"the corpus {corpus.name} is only in the base" for corpus in old]
+    return pairs, left + [f"the corpus {corpus.name} is only in the new run" for corpus in current]
 
 
 def _specs(records: list[ExtractorRecord]) -> str:

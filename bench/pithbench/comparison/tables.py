@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from pithbench.comparison.gate import is_gated
-from pithbench.comparison.model import BlockChange, Fault, Outcome, PageChange, Pair
+from pithbench.comparison.model import BlockChange, Fault, Outcome, PageChange, Pair, is_gated
+from pithbench.comparison.verdict import verdict_table
 from pithbench.report.views.caveats import drafted_gold
 from pithbench.report.views.figures import digits_of
 from pithbench.report.views.markdown import ORIGINS
 from pithbench.report.views.resampling import resampled
+from pithbench.runs.store.profiles import has_profiles
 from pithbench.tables import cells
 from pithbench.tables.table import Cell, Table
 
@@ -18,36 +19,14 @@ SHOWN_PACKAGES = 20
 NOTABLE_CHANGE = 0.01
 
 
-def comparison_tables(comparison: Outcome, format: str) -> list[Table]:
-    tables = [table for pair in comparison.pairs for table in _pair_tables(pair)]
-    # A comment is read from its top, a terminal from its end.
-    tables.insert(len(tables) if format == "text" else 0, _gate_table(comparison))
-    return tables
-
-
-def not_compared(comparison: Outcome) -> list[str]:
-    """What the gate could not check, as only one side has it."""
-    remarks = list(comparison.unpaired)
-    for pair in comparison.pairs:
-        if pair.mixes_outputs:
-            remarks.append(
-                f"structure, as the base is a {pair.base.output} run and the new one a "
-                f"{pair.new.output} run; give both the same --output"
-            )
-        elif lacking := [n for n in pair.base.terms if is_gated(n) and n not in pair.new.terms]:
-            remarks.append(f"{', '.join(lacking)}, which only the base has")
-    return list(dict.fromkeys(remarks))
-
-
-def _gate_table(comparison: Outcome) -> Table:
-    notes = [f"{v.pair.title}: {v.rule}: {v.detail}." for v in comparison.violations]
-    notes += [f"Not compared: {remark}." for remark in not_compared(comparison)]
-    return Table(f"Gate: {'passed' if comparison.passed else 'FAILED'}", [], [], notes)
+def comparison_tables(comparison: Outcome) -> list[Table]:
+    tables = (table for pair in comparison.pairs for table in _pair_tables(pair))
+    return [verdict_table(comparison), *tables]
 
 
 def _pair_tables(pair: Pair) -> Iterator[Table]:
-    moved = pair.changed_pages or any(change.difference for change in pair.changes.values())
-    rows = [_change_row(pair, name) for name in pair.measured if moved or name == pair.metric]
+    moved = [name for name, change in pair.changes.items() if _is_visible(name, change.difference)]
+    rows = [_change_row(pair, name) for name in sorted(moved, key=lambda n: n != pair.metric)]
     notes = [*_notes(pair), *_caveats(pair)]
     yield Table(pair.title, ["metric", "base", "new", "difference", "p"], rows, notes)
     for title, pages in (
@@ -74,6 +53,10 @@ def _pair_tables(pair: Pair) -> Iterator[Table]:
         yield Table(f"Next, for page {pair.worst_page}", [], [], pair.remarks, "\n".join(lines))
 
 
+def _is_visible(name: str, difference: float) -> bool:
+    return round(difference, digits_of(name)) != 0
+
+
 def _change_row(pair: Pair, name: str) -> list[Cell]:
     change, pages = pair.measured[name].change, pair.measured[name].sample.pages
     own = f" ({cells.plural(pages, 'page')})" * is_gated(name)
@@ -83,10 +66,12 @@ def _change_row(pair: Pair, name: str) -> list[Cell]:
 
 
 def _notes(pair: Pair) -> Iterator[str]:
-    yield f"Output changed on {len(pair.changed_pages)} of {pair.base.corpus.pages} pages."
+    yield f"Output changed on {len(pair.changed_pages)} of {pair.matching.shared} pages."
+    if pair.metric and not _is_visible(pair.metric, pair.changes[pair.metric].difference):
+        yield f"{pair.metric} stays at {pair.changes[pair.metric].new:.3f}."
     if pair.metric is None:
-        yield "These pages have no gold, so a change is neither a win nor a loss."
-    elif pair.changed_pages:
+        yield "These pages have no gold, so only what the outputs lost can be judged."
+    elif pair.moved:
         won, lost = (
             sum(abs(page.difference) > NOTABLE_CHANGE for page in pages)
             for pages in (pair.wins, pair.losses)
@@ -95,6 +80,7 @@ def _notes(pair: Pair) -> Iterator[str]:
             f"By {pair.metric}: {len(pair.wins)} won, {pair.ties} tied, {len(pair.losses)} lost; "
             f"{won} won and {lost} lost more than {NOTABLE_CHANGE}."
         )
+    if any(_is_visible(name, change.difference) for name, change in pair.changes.items()):
         yield (
             "In brackets: 95% interval of the paired difference, by "
             f"{resampled(pair.resampling, pair.sample)}. p is not corrected."
@@ -112,6 +98,11 @@ def _notes(pair: Pair) -> Iterator[str]:
 
 
 def _caveats(pair: Pair) -> Iterator[str]:
+    if pair.output_changes and not has_profiles(*pair.matching.base):
+        yield (
+            "This baseline records only the length of each output. Save it again, and the gate "
+            "also sees text that was replaced and structure that was lost."
+        )
     sides = (pair.base, pair.new)
     was, now = (ORIGINS.get(side.extractor.handshake.markdown_from or "", "text") for side in sides)
     if was != now:

@@ -19,7 +19,7 @@ from pithbench.markup.markdown import parse_markdown, text_of
 from pithbench.runs.store.manifest import CorpusRecord, ExtractorRecord
 from pithbench.runs.store.run import SUCCESSES, Run
 from pithbench.score.text import pieces, tokens
-from pithbench.storage.files import Json, json_line, replacing, sha256
+from pithbench.storage.files import Json, json_line, replacing
 from pithbench.storage.integrity import checksum, content_lines
 from pithbench_corpora import UnreadablePage
 
@@ -31,7 +31,6 @@ FULL_SAMPLE = 128
 # Stored samples rest on these, so they are fixed.
 _PHRASE_WEIGHTS = np.array([0x9E3779B1, 0x85EBCA77, 0xC2B2AE3D, 0x27D4EB2F], np.uint32)
 _HASH = np.dtype("<u4")
-_ADDRESS_DIGEST_LENGTH = 12
 _SELECTORS = {
     "code": "pre",
     "table": "table",
@@ -73,19 +72,6 @@ def output_profiles(
     return {record["id"]: _decoded(record["outputs"][at]) for record in records}
 
 
-def addresses(run: Run, corpus: CorpusRecord) -> dict[str, str]:
-    """The address of each page that has one. A baseline tells none."""
-    records = run.labels(corpus) if run.has_outputs else ()
-    return {record["id"]: record["url"] for record in records if record["url"]}
-
-
-def address_digests(run: Run, corpus: CorpusRecord) -> dict[str, str]:
-    """A baseline keeps only digests, because an address can hold a secret."""
-    if run.has_outputs:
-        return {page: _address_digest(url) for page, url in addresses(run, corpus).items()}
-    return {each["id"]: each["address"] for each in _stored(run, corpus) if each["address"]}
-
-
 def write_profiles(run: Run, folder: Path) -> dict[str, str]:
     """Write them for a baseline in `folder`. Gives each file's checksum, for its manifest."""
     checksums = {}
@@ -105,12 +91,11 @@ def _records(run: Run, corpus: CorpusRecord) -> Iterator[Json]:
     if not run.has_outputs:
         yield from _stored(run, corpus)
         return
-    digests, extractors = address_digests(run, corpus), run.manifest.extractors
+    extractors = run.manifest.extractors
     for replies in zip(*(run.outputs(corpus, each) for each in extractors), strict=True):
         pairs = zip(replies, extractors, strict=True)
         outputs = [_encoded(_profile(reply, each, STORED_SAMPLE)) for reply, each in pairs]
-        page = replies[0]["id"]
-        yield {"id": page, "address": digests.get(page), "outputs": outputs}
+        yield {"id": replies[0]["id"], "outputs": outputs}
 
 
 def _stored(run: Run, corpus: CorpusRecord) -> Iterator[Json]:
@@ -158,8 +143,3 @@ def _encoded(profile: Profile) -> Json:
 def _decoded(record: Json) -> Profile:
     sample = np.frombuffer(base64.b64decode(record["sample"]), _HASH)
     return _sampled(sample, STORED_SAMPLE, record.get("units", {}))
-
-
-def _address_digest(url: str) -> str:
-    """A site that moves to HTTPS keeps its pages."""
-    return sha256(url.split("://", 1)[-1])[:_ADDRESS_DIGEST_LENGTH]
