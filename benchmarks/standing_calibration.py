@@ -17,7 +17,7 @@ import pithbench
 from pithbench import stats
 from pithbench.report.compute.columns import page_sites
 from pithbench.score import METRICS
-from pithbench.score.metrics import Floats
+from pithbench.score.metric import Floats
 from pithbench.stats.groups import Numbers
 from pithbench.tables.table import Cell, Table
 from pithbench.tables.terminal import text_table

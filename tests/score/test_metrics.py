@@ -10,7 +10,7 @@ from pithbench_corpora.page import Gold
 from tests.conftest import CHECKOUT
 from tests.score.helpers import value
 
-OF_TEXT = [m for m in METRICS.values() if not m.of_markdown and "tokens" not in m.name]
+OF_TEXT = [m for m in METRICS.values() if m.field or not m.needs]
 
 
 def score(gold, text, **keywords):

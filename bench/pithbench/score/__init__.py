@@ -3,7 +3,8 @@
 from pithbench.markup.markdown import rendered_text
 from pithbench.score.blocks import LabelledBlock
 from pithbench.score.labels import Labels, label_page
-from pithbench.score.metrics import METRICS, Metric, signatures
+from pithbench.score.metric import Metric
+from pithbench.score.metrics import METRICS, signatures
 from pithbench.score.page import PageScore, score_output, word_f1
 from pithbench.score.places import PLACES
 from pithbench.score.source import SourceBlock, source_blocks

@@ -1,185 +1,270 @@
-"""The table of metrics. Each is a function of sums over pages, so resampling is cheap."""
+"""Every metric, declared once. docs/metrics.md has the definitions."""
 
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, replace
-
-import numpy as np
-from numpy.typing import NDArray
+from collections.abc import Collection
+from dataclasses import replace
+from functools import partial
 
 from pithbench.errors import InputError
-from pithbench.score.meanings import MEANINGS
-from pithbench.score.structure.units import KINDS
+from pithbench.score import aggregates as sums
+from pithbench.score import metadata
+from pithbench.score.aggregates import page_f1, pick
+from pithbench.score.metric import FURTHER, Metric, Topic, on_texts
+from pithbench.score.sequence import edit_counts, rouge_lsum_counts
 from pithbench.score.tokenizer import Tokenizer, load_tokenizer
 
-Floats = NDArray[np.float64]
-Counts = Sequence[float]
-Terms = tuple[float, ...]
-
-_WORDS = "tok:nfkc-casefold"
-_SHINGLES = "tok:word-chars|n:4"
-_SNIPPETS = "match:collapsed-whitespace"
-_BLOCKS = "tok:nfkc-casefold|gram:20"
-_UNITS = "markdown:gfm+math|tok:nfkc-casefold"
-_BY_TOKENIZER = "tokenizer"
 CHUNK_WORDS = 200
 
+BLOCKS = Topic("block-leak", "block-leak")
+FIELDS = Topic("metadata", "metadata", "A dash: the extractor gave no metadata.")
+_BY_KIND = "Each is a mean over the pages that have that kind."
+_TECHNICAL = Topic("structure-kinds", "code, tables and formulas kept", _BY_KIND)
+_PROSE = Topic("structure-kinds", "headings, lists and links kept", _BY_KIND)
+TOKENS = Topic("tokens", "tokens a page")
+_RETRIEVAL = Topic("retrieval", "retrieval")
 
-def _ratio(sums: Floats, first: int = 0) -> Floats:
-    above, below = sums[..., first], sums[..., first + 1]
-    ratio = np.full(np.shape(above), np.nan)
-    np.divide(above, below, out=ratio, where=below > 0)
-    return ratio
+_TEXT = "getting the right text"
+_WORDS = "tok:nfkc-casefold"
+_GRAMS = f"{_WORDS}|gram:20"
 
+_word = partial(Metric, family="word", settings=_WORDS, topic=None)
+_shingle = partial(Metric, family="shingle", settings="tok:word-chars|n:4", topic=None)
+_snippet = partial(Metric, family="snippet", settings="match:collapsed-whitespace", topic=None)
+_block = partial(Metric, settings=_GRAMS, is_count=True, higher_is_better=False, topic=BLOCKS)
+_unit = partial(
+    Metric,
+    settings=f"markdown:gfm+math|{_WORDS}",
+    terms=sums.page_share,
+    needs="markdown",
+    gated=True,
+)
+_field = partial(Metric, settings=_WORDS, optional=True, gated=True, is_count=True, topic=FIELDS)
+# The settings of these come from each run: its tokenizer, or its queries and their options.
+_token = partial(
+    Metric, settings="", needs="tokenizer", optional=True, higher_is_better=False, topic=TOKENS
+)
+_query = partial(Metric, settings="", needs="queries", topic=_RETRIEVAL)
 
-@dataclass(frozen=True)
-class Metric:
-    """How to get a figure from the counts of one `family`.
-
-    `terms` turns one page's counts into numbers that add up over pages, and `value` turns their
-    sums, on the last axis, into the figure: NaN where it is undefined. If `is_count`, the two
-    sums are a count and its total. Only a Markdown run has the metrics that are `of_markdown`.
-    """
-
-    name: str
-    family: str
-    settings: str
-    terms: Callable[[Counts], Terms]
-    value: Callable[[Floats], Floats] = _ratio
-    higher_is_better: bool = True
-    optional: bool = False
-    is_count: bool = False
-    version: int = 1
-    of_markdown: bool = False
-
-    @property
-    def signature(self) -> str:
-        """Figures are comparable only if their signatures are equal."""
-        return f"{self.name}|v{self.version}|{self.settings}"
-
-    @property
-    def meaning(self) -> str:
-        """One plain line for a reader who has not met the metric."""
-        return MEANINGS[self.name]
-
-
-# The next functions take the counts [shared, in the output, in the gold].
-
-
-def _page_precision(counts: Counts) -> Terms:
-    shared, output, gold = counts
-    return (shared / output if output else float(not gold), 1)
-
-
-def _page_recall(counts: Counts) -> Terms:
-    shared, output, gold = counts
-    return (shared / gold if gold else float(not output), 1)
-
-
-def page_f1(counts: Counts) -> Terms:
-    shared, output, gold = counts
-    return (2 * shared / (output + gold) if output + gold else 1.0, 1)
-
-
-def _precision_if_output(counts: Counts) -> Terms:
-    shared, output, _ = counts
-    return (shared / output, 1) if output else (0, 0)
-
-
-def _recall_if_gold(counts: Counts) -> Terms:
-    shared, _, gold = counts
-    return (shared / gold, 1) if gold else (0, 0)
-
-
-def _both_means(counts: Counts) -> Terms:
-    return _precision_if_output(counts) + _recall_if_gold(counts)
-
-
-def _f1_of_means(sums: Floats) -> Floats:
-    precision, recall = _ratio(sums), _ratio(sums, 2)
-    f1 = _ratio(np.stack([2 * precision * recall, precision + recall], axis=-1))
-    return np.where((precision == 0) | (recall == 0), 0.0, f1)
-
-
-def _pooled_f1(counts: Counts) -> Terms:
-    shared, output, gold = counts
-    return (2 * shared, output + gold)
-
-
-def _edit_similarity(counts: Counts) -> Terms:
-    edits, longer = counts
-    return (1 - edits / longer if longer else 1.0, 1)
-
-
-def _pick(count: int, total: int) -> Callable[[Counts], Terms]:
-    return lambda counts: (counts[count], counts[total])
-
-
-def _page_share(counts: Counts) -> Terms:
-    return (counts[0] / counts[1], 1)
-
-
-def _of_structure(name: str, family: str, optional: bool = False) -> Metric:
-    return Metric(name, family, _UNITS, _page_share, optional=optional, of_markdown=True)
-
-
-def _of_tokens(name: str, family: str, terms: Callable[[Counts], Terms]) -> Metric:
-    return Metric(name, family, _BY_TOKENIZER, terms, higher_is_better=False, optional=True)
-
-
-def _fault_rate(name: str, family: str, settings: str, first: int = 0) -> Metric:
-    terms = _pick(first, first + 1)
-    return Metric(name, family, settings, terms, higher_is_better=False, is_count=True)
-
-
-METRICS: dict[str, Metric] = {
-    metric.name: metric
-    for metric in [
-        Metric("word-f1", "word", _WORDS, page_f1),
-        Metric("word-precision", "word", _WORDS, _page_precision),
-        Metric("word-recall", "word", _WORDS, _page_recall),
-        Metric("shingle-f1", "shingle", _SHINGLES, _both_means, _f1_of_means),
-        Metric("shingle-precision", "shingle", _SHINGLES, _precision_if_output),
-        Metric("shingle-recall", "shingle", _SHINGLES, _recall_if_gold),
-        Metric("wcxb-f1", "wcxb", "tok:word-chars-lower", page_f1),
-        Metric("snippet-f1", "snippet", _SNIPPETS, _pooled_f1),
-        Metric("snippet-precision", "snippet", _SNIPPETS, _pick(0, 1)),
-        Metric("snippet-recall", "snippet", _SNIPPETS, _pick(0, 2)),
-        Metric("block-recall", "block", _BLOCKS, _pick(0, 1), is_count=True),
-        _fault_rate("block-leak", "block", _BLOCKS, first=2),
-        _fault_rate("chunk-leak", "chunk", f"{_BLOCKS}|chunk:{CHUNK_WORDS}"),
-        _fault_rate("unjudged-words", "unjudged", _BLOCKS),
-        _of_structure("structure-f1", "structure"),
-        *(_of_structure(f"{kind}-recall", kind) for kind in KINDS),
-        Metric(
-            "markdown-snippet-f1", "markdown-snippet", "match:exact", _pooled_f1, of_markdown=True
+_DECLARED = [
+    _word(
+        "word-f1",
+        "How well the output's words match the article's: 1 is all of them and no others.",
+        terms=page_f1,
+        ranks=_TEXT,
+    ),
+    _word(
+        "word-precision",
+        "The share of the output's words that belong to the article.",
+        terms=sums.page_precision,
+    ),
+    _word(
+        "word-recall",
+        "The share of the article's words that the output has.",
+        terms=sums.page_recall,
+    ),
+    _shingle(
+        "shingle-f1",
+        "How well runs of four words match the article's, as the aeb corpus scores it.",
+        terms=sums.both_means,
+        value=sums.f1_of_means,
+    ),
+    _shingle(
+        "shingle-precision",
+        "The share of the output's runs of four words that the article has.",
+        terms=sums.precision_if_output,
+    ),
+    _shingle(
+        "shingle-recall",
+        "The share of the article's runs of four words that the output has.",
+        terms=sums.recall_if_gold,
+    ),
+    Metric(
+        "wcxb-f1",
+        "How well the output's words match the article's, as the wcxb corpus scores it.",
+        "wcxb",
+        "tok:word-chars-lower",
+        page_f1,
+        topic=None,
+    ),
+    _snippet(
+        "snippet-f1",
+        "How well the output has the wanted phrases and lacks the unwanted ones.",
+        terms=sums.pooled_f1,
+        topic=FURTHER,
+        ranks=_TEXT,
+    ),
+    _snippet(
+        "snippet-precision",
+        "Of the marked phrases in the output, the share that are wanted.",
+        terms=pick(0, 1),
+    ),
+    _snippet(
+        "snippet-recall", "The share of the wanted phrases that the output has.", terms=pick(0, 2)
+    ),
+    _block(
+        "block-recall",
+        "The share of the article's paragraphs and other blocks that were kept.",
+        "block",
+        terms=pick(0, 1),
+        higher_is_better=True,
+    ),
+    _block(
+        "block-leak",
+        "The share of menus, footers and other boilerplate blocks that got through.",
+        "block",
+        terms=pick(2, 3),
+    ),
+    _block(
+        "chunk-leak",
+        f"The share of the output's {CHUNK_WORDS}-word chunks that hold some boilerplate.",
+        "chunk",
+        settings=f"{_GRAMS}|chunk:{CHUNK_WORDS}",
+    ),
+    _block(
+        "unjudged-words",
+        "The share of the page's words that are not clearly article or boilerplate.",
+        "unjudged",
+        topic=None,
+    ),
+    _unit(
+        "structure-f1",
+        "How well code, tables, headings, lists and formulas match, with none added.",
+        "structure",
+        topic=None,
+        ranks="keeping structure",
+    ),
+    *(
+        _unit(f"{kind}-recall", f"The share of {kept}.", kind, topic=topic)
+        for kind, topic, kept in [
+            ("code", _TECHNICAL, "code blocks that came out as code, lines and indentation intact"),
+            ("table", _TECHNICAL, "table rows that came out as rows with the same cells"),
+            ("heading", _PROSE, "headings that came out as headings"),
+            ("list", _PROSE, "list items that came out as items at the same depth"),
+            ("link", _PROSE, "links that kept their words and target"),
+            ("formula", _TECHNICAL, "formulas whose TeX came out exactly once"),
+        ]
+    ),
+    Metric(
+        "markdown-snippet-f1",
+        "How well the Markdown has the wanted markup and lacks the unwanted.",
+        "markdown-snippet",
+        "match:exact",
+        sums.pooled_f1,
+        needs="markdown",
+    ),
+    _unit(
+        "table-teds",
+        "How close tables come to the gold's in shape and content: 1 is the same.",
+        "teds",
+        optional=True,
+        topic=_TECHNICAL,
+    ),
+    _token(
+        "tokens",
+        "The mean number of tokens that a language model would read for a page.",
+        "tokens",
+        terms=lambda counts: (counts[0], 1),
+        digits=0,
+    ),
+    _token(
+        "boilerplate-tokens",
+        "The share of the output's tokens that are spent on boilerplate.",
+        "boilerplate-tokens",
+    ),
+    Metric(
+        "rouge-lsum",
+        "How well the output's lines match the article's, word order included.",
+        "rouge",
+        f"{_WORDS}|split:newline",
+        page_f1,
+        count=lambda gold, got: (
+            None if gold.text is None else rouge_lsum_counts(gold.text, got.text)
         ),
-        _of_structure("table-teds", "teds", optional=True),
-        _of_tokens("tokens", "tokens", lambda counts: (counts[0], 1)),
-        _of_tokens("boilerplate-tokens", "boilerplate-tokens", _pick(0, 1)),
-        Metric("rouge-lsum", "rouge", f"{_WORDS}|split:newline", page_f1, optional=True),
-        Metric("edit-similarity", "edit", _WORDS, _edit_similarity, optional=True),
-        Metric("title-accuracy", "title", _WORDS, _pick(0, 1), optional=True, is_count=True),
-        Metric("author-accuracy", "author", _WORDS, _pick(0, 1), optional=True, is_count=True),
-        Metric("date-accuracy", "date", "match:day", _pick(0, 1), optional=True, is_count=True),
-    ]
-}
+        optional=True,
+    ),
+    Metric(
+        "edit-similarity",
+        "1 less the share of words to edit to turn the output into the article.",
+        "edit",
+        _WORDS,
+        sums.edit_similarity,
+        count=on_texts(edit_counts),
+        optional=True,
+    ),
+    _field(
+        "title-accuracy",
+        "The share of pages whose title was right.",
+        "title",
+        count=metadata.title_counts,
+        needs="title",
+    ),
+    _field(
+        "author-accuracy",
+        "The share of pages whose author was right.",
+        "author",
+        count=metadata.author_counts,
+        needs="author",
+    ),
+    _field(
+        "date-accuracy",
+        "The share of pages whose day of publication was right.",
+        "date",
+        settings="match:day",
+        count=metadata.date_counts,
+        needs="date",
+    ),
+    _query(
+        "answer-recall",
+        "The share of queries whose answer a search of the outputs retrieves.",
+        "answer",
+        terms=pick(0, 1),
+        is_count=True,
+        gated=True,
+        ranks="letting a search find the answers",
+    ),
+    _query(
+        "retrieved-leak",
+        "The share of the words that a search retrieves that are boilerplate.",
+        "retrieved",
+        higher_is_better=False,
+        gated=True,
+    ),
+]
+METRICS = {metric.name: metric for metric in _DECLARED}
+
+
+def of_topic(topic: Topic | None) -> list[str]:
+    return [name for name, metric in METRICS.items() if metric.topic == topic]
+
+
+def precision_and_recall(name: str) -> list[str]:
+    """The two metrics that an F1 balances, where both exist."""
+    parts = [name.removesuffix("f1") + end for end in ("precision", "recall")]
+    return parts if all(part in METRICS for part in parts) else []
 
 
 def signatures(
-    optional: Collection[str], markdown: bool = False, tokenizer: Tokenizer | None = None
+    optional: Collection[str],
+    markdown: bool = False,
+    tokenizer: Tokenizer | None = None,
+    retrieval: str | None = None,
 ) -> dict[str, str]:
-    """The metrics of a run that asks for `optional`. Those of tokens come as a pair."""
+    """The metrics of a run that asks for `optional`. Those of tokens come as a pair.
+
+    `retrieval` is for a run with queries: the settings that its signatures are to carry.
+    """
     if unknown := sorted(set(optional) - set(METRICS)):
         offered = ", ".join(name for name, metric in METRICS.items() if metric.optional)
         raise InputError(f"there is no metric {unknown[0]}; those on request are {offered}")
-    if not markdown and (lacking := [name for name in optional if METRICS[name].of_markdown]):
-        raise InputError(f"{lacking[0]} is a metric of Markdown; run with --output markdown")
-    counting = any(METRICS[name].settings == _BY_TOKENIZER for name in optional)
+    asked = {METRICS[name].needs: name for name in optional}
+    if not markdown and "markdown" in asked:
+        raise InputError(f"{asked['markdown']} is a metric of Markdown; run with --output markdown")
+    if not retrieval and "queries" in asked:
+        raise InputError(f"{asked['queries']} is a metric of retrieval; run with --queries FILE")
+    tokens = (tokenizer or load_tokenizer()).signature if "tokenizer" in asked else None
     chosen = {}
     for name, metric in METRICS.items():
-        if metric.settings == _BY_TOKENIZER:
-            if counting:
-                settings = (tokenizer or load_tokenizer()).signature
+        if metric.needs in ("tokenizer", "queries"):
+            if settings := tokens if metric.needs == "tokenizer" else retrieval:
                 chosen[name] = replace(metric, settings=settings).signature
         elif (markdown or not metric.of_markdown) and (name in optional or not metric.optional):
             chosen[name] = metric.signature

@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from pithbench.markup.markdown import parse_markdown, text_of
+from pithbench.score.aggregates import page_f1
 from pithbench.score.blocks import LabelledBlock, Verdict
 from pithbench.score.labels import Labels, bags_of
-from pithbench.score.metadata import metadata_counts
-from pithbench.score.metrics import CHUNK_WORDS, page_f1
+from pithbench.score.metric import Extracted
+from pithbench.score.metrics import CHUNK_WORDS, METRICS
 from pithbench.score.overlap import Bag, markdown_snippet_counts, overlap, snippet_counts, word_bag
-from pithbench.score.sequence import edit_counts, rouge_lsum_counts
 from pithbench.score.structure.reader import read_structure
 from pithbench.score.structure.scope import Output
 from pithbench.score.structure.teds import teds_counts
@@ -60,8 +60,7 @@ def score_output(
     gold, raw = labels.gold, text
     text, found = _read_markdown(labels, raw) if markdown else (raw, Structure())
     words = Words(text)
-    counts = _ordered_counts(gold, text, optional)
-    counts |= metadata_counts(gold, title or "", author or "", date or "", optional)
+    counts = _own_counts(gold, Extracted(text, title or "", author or "", date or ""), optional)
     counts["length"] = [len(words)]
     if gold.with_snippets or gold.without_snippets:
         counts["snippet"] = snippet_counts(gold, text, raw if markdown else "")
@@ -139,10 +138,11 @@ def _block_counts(
     }
 
 
-def _ordered_counts(gold: Gold, text: str, wanted: Collection[str]) -> Counts:
-    counts = {}
-    if "rouge-lsum" in wanted and gold.text is not None:
-        counts["rouge"] = rouge_lsum_counts(gold.text, text)
-    if "edit-similarity" in wanted and gold.text is not None:
-        counts["edit"] = edit_counts(gold.text, text)
-    return counts
+def _own_counts(gold: Gold, output: Extracted, wanted: Collection[str]) -> Counts:
+    """Of the metrics that bring their own function."""
+    return {
+        metric.family: list(counts)
+        for metric in METRICS.values()
+        if metric.count and (metric.name in wanted or not metric.optional)
+        if (counts := metric.count(gold, output)) is not None
+    }

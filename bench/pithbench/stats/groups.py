@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pithbench.score.metrics import Floats
+from pithbench.score.metric import Floats
 
 Sites = Sequence[str] | Sequence[int] | NDArray[Any]
 Numbers = NDArray[np.intp]

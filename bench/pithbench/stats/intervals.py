@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pithbench.figure import Change, Figure
-from pithbench.score.metrics import Floats, Metric
+from pithbench.score.metric import Floats, Metric
 from pithbench.stats.groups import (
     Groups,
     WithinSites,

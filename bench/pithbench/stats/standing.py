@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pithbench.figure import Figure
-from pithbench.score.metrics import Floats, Metric
+from pithbench.score.metric import Floats, Metric
 from pithbench.stats.groups import Groups, effective_sites, site_numbers, strata, summed
 from pithbench.stats.intervals import BOOTSTRAP_RESAMPLES, CONFIDENCE, SEED, TAIL, TIE
 

@@ -14,7 +14,7 @@ from pithbench.runs.store.index import PageIndex
 from pithbench.runs.store.manifest import CorpusRecord, ExtractorRecord
 from pithbench.runs.store.run import SUCCESSES, Run
 from pithbench.score import METRICS
-from pithbench.score.metrics import Metric
+from pithbench.score.metric import Metric
 from pithbench.storage.files import Json
 
 Floats = NDArray[np.float64]

@@ -19,7 +19,7 @@ def reproducing(
     words = ["pithbench", "report", *folders, *(["--by", by] if by else [])]
     words += [word for condition in tags.conditions(where) for word in ("--where", condition)]
     # Made again, a run from before sites were recorded would have them, and other intervals.
-    if resample == "pages" or all(run.manifest.first_format == 1 for run in runs):
+    if resample == "pages" or all("site" in run.manifest.unrecorded for run in runs):
         words += ["--resample", "pages"]
     elif resample:
         words += ["--resample", resample]

@@ -202,7 +202,7 @@ class Section:
 
     `disagreement` is, per page, one minus the mean word overlap of the extractors' outputs.
     `history` lists, oldest first, the rows of each extractor that has several versions.
-    `rankings` is keyed by metric: the headline, and `structure-f1` where that is scored.
+    `rankings` is keyed by metric: the headline, then others that rank, such as `structure-f1`.
     `resampling` says why pages were resampled instead of sites, or is `sites`.
     `by_site` ranks by the headline on each site alone, where there are few.
     """

@@ -10,11 +10,16 @@ from pithbench.figure import Figure
 from pithbench.report.compute.model import FLOOR, STRUCTURE, Choice, PairedTest, Ranking, Row
 from pithbench.report.compute.scope import Scope
 from pithbench.score import METRICS
+from pithbench.score.metrics import precision_and_recall
 from pithbench_adapters import parse_spec
 
-# These are keys of the JSON export, which programs read.
-FASTEST = "fastest not measurably worse"
-FASTEST_IN_STRUCTURE = f"{FASTEST} in structure"
+FASTEST = "time"
+# For each ranking, the titles of the best and of the fastest. They are keys of the JSON export.
+_OF_TEXT = ("most accurate", "fastest not measurably worse")
+_TITLES = {
+    STRUCTURE: ("best Markdown structure", "fastest not measurably worse in structure"),
+    "answer-recall": ("best for retrieval", "fastest not measurably worse in retrieval"),
+}
 
 
 def rank(rows: Sequence[Row], metric: str, scope: Scope, margin: float) -> Ranking:
@@ -63,18 +68,12 @@ def verdict(rows: Sequence[Row], rankings: Mapping[str, Ranking]) -> dict[str, C
         rivals = [row for row in rows if row.label in ranking.values and row.name != FLOOR]
         if len(rivals) < 2:
             continue
-        titles = {"best Markdown structure": name}
-        if name != STRUCTURE:
-            titles = {
-                "most accurate": name,
-                "cleanest": name.replace("f1", "precision"),
-                "most complete": name.replace("f1", "recall"),
-            }
-        for title, metric in titles.items():
+        best, fastest = _TITLES.get(name, _OF_TEXT)
+        parts = zip(("cleanest", "most complete"), precision_and_recall(name), strict=False)
+        for title, metric in [(best, name), *parts]:
             found[title] = Choice(best_first(rivals, metric)[0].label, metric, name)
         if timed := [(r.time.mean, r.label) for r in rivals if r.time and r.label in ranking.tied]:
-            title = FASTEST_IN_STRUCTURE if name == STRUCTURE else FASTEST
-            found[title] = Choice(min(timed)[1], "time", name)
+            found[fastest] = Choice(min(timed)[1], FASTEST, name)
     return found
 
 

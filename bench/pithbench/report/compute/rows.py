@@ -1,7 +1,7 @@
 """The figures of one extractor on a set of pages."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -13,16 +13,26 @@ from pithbench.report.compute.drafts import Drafts
 from pithbench.report.compute.model import Row, Timing
 from pithbench.report.compute.scope import Scope
 from pithbench.score import METRICS
+from pithbench.score.metrics import BLOCKS, of_topic
 
-HEADLINES = ("word-f1", "snippet-f1")
-LEAK_METRICS = ("block-leak", "chunk-leak")
-BLOCK_METRICS = ("block-recall", *LEAK_METRICS)
+HEADLINES = [name for name, metric in METRICS.items() if metric.ranks and not metric.of_markdown]
+BLOCK_METRICS = of_topic(BLOCKS)
+LEAK_METRICS = [name for name in BLOCK_METRICS if not METRICS[name].higher_is_better]
 # Where kinds of page are mixed, the bare name of a leak metric stands for the first one here.
 KINDS = (REAL, "stress", "realistic")
 
 
 def headline_metric(column: Column, chosen: Mask) -> str | None:
     return next((name for name in HEADLINES if (column.judged(name) & chosen).any()), None)
+
+
+def ranked_metrics(rows: Sequence[Row], headline: str) -> list[str]:
+    """The headline, then for each other aim the first metric that any row has."""
+    by_aim = {METRICS[headline].ranks: headline}
+    for name, metric in METRICS.items():
+        if metric.ranks and any(name in row.figures for row in rows):
+            by_aim.setdefault(metric.ranks, name)
+    return list(by_aim.values())
 
 
 def metric_pages(column: Column, chosen: Mask, kinds: Strings) -> dict[str, Mask]:
@@ -98,6 +108,8 @@ def defined(number: float | None) -> float | None:
 
 def _figure(name: str, column: Column, mask: Mask, scope: Scope) -> Figure | None:
     metric, terms = METRICS[name], column.terms[name][mask]
+    if metric.field and not terms[:, 0].any() and not (column.metadata_digest != b"").any():
+        return None
     estimate = stats.estimate(metric, terms, scope.groups(mask))
     if np.isnan(estimate.value):
         return None

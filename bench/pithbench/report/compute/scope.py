@@ -53,4 +53,4 @@ def resampling(runs: Sequence[Run], scope: Scope, sample: Sample) -> Resampling:
         return "few sites"
     if sample.sites:
         return "on request" if scope.resample == "pages" else "one site"
-    return "older run" if all(run.manifest.first_format == 1 for run in runs) else "no addresses"
+    return "older run" if all("site" in run.manifest.unrecorded for run in runs) else "no addresses"

@@ -13,13 +13,14 @@ from pithbench.report.compute import agreement, ranking
 from pithbench.report.compute.columns import Column, Mask, load_column, shared_pages
 from pithbench.report.compute.commands import reproducing
 from pithbench.report.compute.drafts import count_drafts
-from pithbench.report.compute.model import STRUCTURE, ChosenPages, Findings, Ranking, Row, Section
-from pithbench.report.compute.rows import build_row, headline_metric, metric_of
+from pithbench.report.compute.model import ChosenPages, Findings, Ranking, Row, Section
+from pithbench.report.compute.rows import build_row, headline_metric, metric_of, ranked_metrics
 from pithbench.report.compute.scope import Scope, resampling, whole
 from pithbench.report.compute.sites import SITE_TAG, SiteNames
 from pithbench.runs.plan.differences import require_comparable
 from pithbench.runs.store.manifest import CorpusRecord
 from pithbench.runs.store.run import Run
+from pithbench.score import METRICS
 
 MOST_SLICES = 200
 UNTAGGED = "(none)"
@@ -146,7 +147,7 @@ def _section(results: _Results, scope: Scope, slice_: tuple[str, str] | None) ->
     headline = headline_metric(first, chosen)
     rankings = {}
     if headline:
-        metrics = [headline, *[STRUCTURE] * any(STRUCTURE in row.figures for row in rows)]
+        metrics = ranked_metrics(rows, headline)
         rankings = {metric: ranking.rank(rows, metric, scope, results.margin) for metric in metrics}
         rows = ranking.best_first(rows, headline)
     history = ranking.histories(rows)
@@ -158,7 +159,7 @@ def _section(results: _Results, scope: Scope, slice_: tuple[str, str] | None) ->
         slice=slice_,
         where=results.where,
         pages=pages,
-        gold_pages=sample.pages if headline else 0,
+        gold_pages=sample.pages if headline and METRICS[headline].needs != "queries" else 0,
         headline=headline,
         signatures=_signatures(rows, [f"corpus:{first.corpus.fingerprint}", *conditions]),
         rows=shown,

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pithbench.report.compute.model import FLOOR, STRUCTURE, Ranking, Row, Section
-from pithbench.report.compute.ranking import FASTEST, FASTEST_IN_STRUCTURE
+from pithbench.report.compute.model import FLOOR, Ranking, Row, Section
+from pithbench.report.compute.ranking import FASTEST
 from pithbench.report.views.agreement import most_disputed
 from pithbench.report.views.caveats import NAMED, caveats
 from pithbench.report.views.names import label
 from pithbench.report.views.resampling import extent
+from pithbench.score import METRICS
 from pithbench.tables import cells
 from pithbench.tables.table import Table
 
@@ -20,7 +21,7 @@ MUCH_FASTER = 1.2
 
 @dataclass(frozen=True)
 class Answer:
-    """Plain sentences. There is a finding for the text, and one for structure if it is scored."""
+    """Plain sentences. There is a finding for each ranking."""
 
     findings: Sequence[str]
     caveats: Sequence[str]
@@ -40,13 +41,16 @@ def table(section: Section) -> Table:
 def _finding(section: Section, ranking: Ranking) -> Iterator[str]:
     rows = {row.label: row for row in section.rows}
     pages = extent(ranking.sample)
+    if METRICS[ranking.metric].needs == "queries":
+        total = max(f.total or 0 for row in section.rows if (f := row.figures.get(ranking.metric)))
+        pages = f"{total:,} {'query' if total == 1 else 'queries'} about {pages}"
     leaders = ranking.having("best")
     if not leaders:
         yield f"No extractor can be ranked by {ranking.metric} on {pages}."
         return
     score = f"{ranking.metric} {ranking.values[leaders[0]]:.3f} out of 1"
     names = _names(leaders, rows)
-    subject = "keeping structure" if ranking.metric == STRUCTURE else "getting the right text"
+    subject = METRICS[ranking.metric].ranks
     if len(ranking.values) == 1:
         yield f"{names} scores {score} at {subject}, on {pages}."
         if any(row.developed_here for row in section.rows):
@@ -79,7 +83,8 @@ def _others(ranking: Ranking, rows: Mapping[str, Row]) -> Iterator[str]:
 
 
 def _cheaper(section: Section, ranking: Ranking, rows: Mapping[str, Row]) -> Iterator[str]:
-    choice = section.verdict.get(FASTEST_IN_STRUCTURE if ranking.metric == STRUCTURE else FASTEST)
+    choices = {(choice.metric, choice.ranked_by): choice for choice in section.verdict.values()}
+    choice = choices.get((FASTEST, ranking.metric))
     if choice and ranking.standing(choice.label) == "level":
         fast, best = rows[choice.label], rows[ranking.having("best")[0]]
         if fast.time and best.time and best.time.mean >= MUCH_FASTER * fast.time.mean > 0:

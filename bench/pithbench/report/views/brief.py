@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
-from pithbench.report.compute.model import STRUCTURE, Findings, Section
+from pithbench.report.compute.model import Findings, Section
 from pithbench.report.views.answer import answer
 from pithbench.report.views.caveats import NAMED
 from pithbench.report.views.figures import ORIGIN, figure_table, present
 from pithbench.report.views.markdown import origin_notes
 from pithbench.report.views.names import developed_note, standing_note
+from pithbench.score.metrics import METRICS, of_topic, precision_and_recall
 from pithbench.tables.cells import plural
 from pithbench.tables.table import Table
 from pithbench.tables.terminal import fold_command, text_table
@@ -21,10 +22,6 @@ WIDTH = 100
 FEWEST_ROWS = 3
 
 _LEAKS = ("block-leak:stress", "block-leak:realistic")
-_ON_REQUEST = (
-    *("tokens", "boilerplate-tokens", "title-accuracy", "author-accuracy", "date-accuracy"),
-    *("rouge-lsum", "edit-similarity", "table-teds", "prompt-tokens", "completion-tokens"),
-)
 _IN_A_TABLE = 4
 
 
@@ -74,13 +71,11 @@ def _leaks(section: Section) -> list[str]:
 
 
 def _apart(section: Section) -> Iterator[Table]:
-    if headline := section.headline:
-        names = [headline.replace("f1", end) for end in ("f1", "precision", "recall")]
-        title = f"{headline} on {plural(section.gold_pages, 'page')}"
-        yield figure_table(section, "", title, names, ranking=section.rankings[headline])
-    if ranking := section.rankings.get(STRUCTURE):
-        title = f"{STRUCTURE} on {plural(ranking.sample.pages, 'page')}"
-        yield figure_table(section, "", title, [STRUCTURE, ORIGIN], ranking=ranking)
+    for name, ranking in section.rankings.items():
+        topic = METRICS[name].topic
+        beside = precision_and_recall(name) or (of_topic(topic)[1:] if topic else [ORIGIN])
+        title = f"{name} on {plural(ranking.sample.pages, 'page')}"
+        yield figure_table(section, "", title, present(section, [name, *beside]), ranking=ranking)
     if leaks := _leaks(section):
         title = "block-leak, the share of boilerplate blocks let through (lower is better)"
         yield figure_table(section, "", title, leaks, counts=True)
@@ -90,7 +85,8 @@ def _apart(section: Section) -> Iterator[Table]:
 
 
 def _asked_for(section: Section) -> Iterator[Table]:
-    names = present(section, _ON_REQUEST)
+    optional = [name for name, metric in METRICS.items() if metric.optional]
+    names = present(section, [*optional, "prompt-tokens", "completion-tokens"])
     for start in range(0, len(names), _IN_A_TABLE):
         yield figure_table(section, "", "further metrics", names[start : start + _IN_A_TABLE])
 

@@ -39,7 +39,7 @@ def caveats(section: Section) -> Iterator[str]:
         yield f"Failed: {counts}." + " A failure counts as empty output." * bool(section.headline)
     if names := [label(row) for row in section.rows if row.metadata_errors]:
         yield f"On some pages, {listed(names, NAMED)} gave the text but failed on its metadata."
-    if section.headline and (bare := len(section.pages) - section.gold_pages):
+    if section.gold_pages and (bare := len(section.pages) - section.gold_pages):
         yield f"Not counted: {plural(bare, 'page')} without gold for {section.headline}."
     if not section.slice:
         yield from _damaged_pages(section)

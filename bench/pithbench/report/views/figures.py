@@ -57,7 +57,7 @@ def cell(row: Row, name: str, counts: bool = True) -> Cell:
 
 
 def digits_of(metric: str) -> int:
-    return 0 if metric == "tokens" else 3
+    return METRICS[metric].digits if metric in METRICS else 3
 
 
 def figure_table(

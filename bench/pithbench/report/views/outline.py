@@ -38,9 +38,7 @@ def _tables(section: Section, full: bool) -> Iterator[Table]:
     if not section.slice:
         yield from quality.lead_tables(section)
         yield from quality.site_tables(section)
-    yield from quality.further_tables(section)
-    yield from quality.metadata_tables(section)
-    yield from markdown.token_tables(section)
+    yield from quality.topic_tables(section)
     yield from blocks.rate_tables(section)
     if not section.slice:
         yield from blocks.detail_tables(section, full)

@@ -3,23 +3,22 @@
 from collections.abc import Iterator
 
 from pithbench.report.compute.model import Ranking, Section
-from pithbench.report.compute.ranking import FASTEST, FASTEST_IN_STRUCTURE
 from pithbench.report.views.figures import figure_table, present
 from pithbench.report.views.names import developed_note, label
 from pithbench.report.views.resampling import interval_note
+from pithbench.score.metric import FURTHER, Topic
+from pithbench.score.metrics import BLOCKS, FIELDS, METRICS, TOKENS, of_topic, precision_and_recall
 from pithbench.tables import cells
 from pithbench.tables.table import Cell, Table
 
-FURTHER = ("markdown-snippet-f1", "rouge-lsum", "edit-similarity")
-METADATA = ("title-accuracy", "author-accuracy", "date-accuracy")
+METADATA = [name for name, metric in METRICS.items() if metric.gated and not metric.of_markdown]
 FIGURES_IN_A_TABLE = 4
-_CHOICES = {FASTEST: "fastest that is level", FASTEST_IN_STRUCTURE: "fastest level in structure"}
 
 
 def headline_tables(section: Section) -> Iterator[Table]:
-    if section.headline is None:
+    if not (section.headline and section.gold_pages):
         return
-    shown = _family(section.headline)
+    shown = [section.headline, *precision_and_recall(section.headline)]
     if (published := section.corpus.published_metric) and published not in shown:
         shown += present(section, [published])
     notes = [interval_note(section), "A failed page counts as empty output."]
@@ -32,25 +31,37 @@ def headline_tables(section: Section) -> Iterator[Table]:
     yield figure_table(section, "quality", title, shown, notes, ranking=ranking)
 
 
-def further_tables(section: Section) -> Iterator[Table]:
-    wanted = ["snippet-f1"] * (section.headline != "snippet-f1")
-    if section.corpus.published_metric == "shingle-f1":
-        wanted += _family("shingle-f1")
-    names = present(section, [*wanted, *FURTHER])
-    for start in range(0, len(names), FIGURES_IN_A_TABLE):
-        part = names[start : start + FIGURES_IN_A_TABLE]
-        yield figure_table(section, "further", "further metrics", part)
+def topic_tables(section: Section) -> Iterator[Table]:
+    """The tables that the metrics' declarations ask for."""
+    for topic in dict.fromkeys(metric.topic for metric in METRICS.values()):
+        if topic is None or topic == BLOCKS:
+            continue
+        names, notes = _with_extras(section, topic)
+        names = present(section, names)
+        for start in range(0, len(names), FIGURES_IN_A_TABLE):
+            part = names[start : start + FIGURES_IN_A_TABLE]
+            ranking = section.rankings.get(part[0])
+            pages = len(section.pages)
+            yield figure_table(
+                section, topic.key, topic.title, part, notes, ranking=ranking, pages=pages
+            )
 
 
-def metadata_tables(section: Section) -> Iterator[Table]:
-    names, notes = present(section, METADATA), []
-    if any(row.metadata_errors for row in section.rows):
+def _with_extras(section: Section, topic: Topic) -> tuple[list[str], list[str]]:
+    """A topic's columns and notes, with those that come from the corpus or from no metric."""
+    names, notes = of_topic(topic), [topic.note] * bool(topic.note)
+    if topic == FURTHER:
+        names = [name for name in names if name != section.headline]
+        published = section.corpus.published_metric or ""
+        if published != section.headline and (halves := precision_and_recall(published)):
+            names = list(dict.fromkeys([published, *halves, *names]))
+    if topic == FIELDS and any(row.metadata_errors for row in section.rows):
         names.append("metadata errors")
         notes.append("Metadata errors: pages that gave their text, but failed on metadata.")
-    if any(row.figures[n].value == 0 for row in section.rows for n in METADATA if n in row.figures):
-        notes.append("An extractor that does not offer a field scores 0 on it.")
-    if names:
-        yield figure_table(section, "metadata", "metadata", names, notes, pages=0)
+    if topic == TOKENS and (counted := [n for row in section.rows for n in row.server_tokens]):
+        names += dict.fromkeys(counted)
+        notes.append("Prompt and completion tokens are as the server counted them.")
+    return names, notes
 
 
 def verdict_tables(section: Section) -> Iterator[Table]:
@@ -58,7 +69,7 @@ def verdict_tables(section: Section) -> Iterator[Table]:
     if section.verdict:
         rows: list[list[Cell]] = [
             [
-                _CHOICES.get(title, title),
+                title.replace("not measurably worse", "that is level"),
                 labels[choice.label],
                 choice.metric,
                 section.rankings[choice.ranked_by].standing(choice.label),
@@ -89,10 +100,6 @@ def site_tables(section: Section) -> Iterator[Table]:
     title = f"{section.title}: {labels[leader]} on each site"
     notes = developed_note([row for row in section.rows if row.label in section.ranking.values])
     yield Table(title, columns, rows, notes, key="sites")
-
-
-def _family(f1: str) -> list[str]:
-    return [f1, f1.replace("-f1", "-precision"), f1.replace("-f1", "-recall")]
 
 
 def _leads(section: Section, ranking: Ranking) -> Table:

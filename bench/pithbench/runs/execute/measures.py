@@ -11,8 +11,7 @@ from pithbench.runs.store.manifest import Manifest
 from pithbench.score import METRICS, Tokenizer, load_tokenizer, signatures
 from pithbench_adapters import OutputFormat
 
-METADATA_METRICS = {"title-accuracy", "author-accuracy", "date-accuracy"}
-TOKEN_METRICS = {"tokens", "boilerplate-tokens"}
+METADATA_METRICS = {name for name, metric in METRICS.items() if metric.field}
 
 
 @dataclass(frozen=True)
@@ -38,13 +37,7 @@ class Measures:
         return replace(manifest, command=command(manifest, asked))
 
     def are_in(self, manifest: Manifest) -> bool:
-        """Whether the run has them. Format 1 need not have the metrics that came after it."""
-        needed = self.optional if manifest.first_format == 1 else self.signatures
-        return all(
-            manifest.metrics.get(name) == signature
-            for name, signature in self.signatures.items()
-            if name in needed or name in manifest.metrics
-        )
+        return self.signatures.items() <= manifest.metrics.items()
 
 
 def choose_measures(
@@ -58,17 +51,20 @@ def choose_measures(
     if stored and stored.settings.output == output:
         wanted |= stored.metrics.keys() & METRICS.keys()
         tokenizer = tokenizer or stored.tokenizer
-    loaded = load_tokenizer(tokenizer) if wanted & TOKEN_METRICS else None
+    counting = any(
+        metric.needs == "tokenizer" for name, metric in METRICS.items() if name in wanted
+    )
+    loaded = load_tokenizer(tokenizer) if counting else None
     source = loaded.source if loaded and tokenizer else None
     return Measures(signatures(wanted, output == "markdown", loaded), loaded, source)
 
 
 def require_metadata(manifest: Manifest, measures: Measures, path: Path) -> None:
     """Refuse to score what the extractors were never asked for."""
-    new = METADATA_METRICS.intersection(measures.signatures) - manifest.metrics.keys()
-    if new and "metadata" not in manifest.settings.extras:
+    new = {METRICS[name].field for name in measures.signatures.keys() - manifest.metrics.keys()}
+    if any(new) and "metadata" not in manifest.settings.extras:
         raise InputError(
             f"{path} holds no titles, authors or dates; make a new run with that --metric"
         )
-    if "date-accuracy" in new and manifest.first_format == 1:
+    if "date" in new and "date" in manifest.unrecorded:
         raise InputError(f"{path} holds no dates; make a new run with that --metric")

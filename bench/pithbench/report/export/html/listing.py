@@ -7,11 +7,13 @@ import numpy as np
 
 from pithbench.report.compute.agreement import Overlaps
 from pithbench.report.compute.columns import Floats
-from pithbench.report.compute.model import FLOOR, STRUCTURE, Row, Section
+from pithbench.report.compute.model import FLOOR, Row, Section
 from pithbench.report.export.html.details import Gathered
+from pithbench.report.views.figures import present
 from pithbench.report.views.meanings import meaning
 from pithbench.report.views.names import label
-from pithbench.score import KINDS
+from pithbench.score import METRICS
+from pithbench.score.metrics import BLOCKS
 from pithbench.storage.files import Json
 
 # As assets/data.js reads them.
@@ -20,8 +22,8 @@ _STEPS, _UNKNOWN = 1000, 0xFFFF
 
 def listing(section: Section, gathered: Gathered) -> Json:
     """Each list of figures has an entry for each page. `overlaps` is keyed by a pair of rows."""
-    wanted = (section.headline, STRUCTURE, *(f"{kind}-recall" for kind in KINDS))
-    metrics = [name for name in wanted if name and any(name in r.figures for r in section.rows)]
+    shown = [m for m in METRICS.values() if m.higher_is_better and m.topic not in (None, BLOCKS)]
+    metrics = present(section, dict.fromkeys([*section.rankings, *(m.name for m in shown)]))
     return {
         "name": section.corpus.name,
         "title": section.title,

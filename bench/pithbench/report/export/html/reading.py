@@ -14,7 +14,7 @@ from selectolax.lexbor import LexborNode
 from pithbench.markup.document import BLOCK_TAGS
 from pithbench.markup.markdown import parse_markdown, rendered_text
 from pithbench.score import tokens
-from pithbench.score.metrics import page_f1
+from pithbench.score.aggregates import page_f1
 from pithbench.score.overlap import overlap, word_bag
 from pithbench.storage.files import Json
 from pithbench.workers.processes import Confined, OverLimit

@@ -50,8 +50,8 @@ def section_plots(
 
 def _plots(canvas: Canvas, slices: list[Section]) -> Iterator[tuple[str, Figure | None]]:
     headline = canvas.section.headline
-    yield "f1", ranges.intervals(canvas, headline)
-    yield "structure-f1", ranges.intervals(canvas, STRUCTURE)
+    for name in canvas.section.rankings:
+        yield "f1" if name in ("word-f1", "snippet-f1") else name, ranges.intervals(canvas, name)
     yield "structure-kinds", grids.structure_kinds(canvas)
     yield "precision-recall", scatter.precision_recall(canvas)
     yield "quality-cpu", scatter.quality_cpu(canvas, headline)

@@ -14,8 +14,7 @@ from pithbench.report.compute.model import STRUCTURE, Row, Section
 from pithbench.report.export.plots import parts
 from pithbench.report.export.plots.parts import Canvas
 from pithbench.report.export.plots.style import short
-from pithbench.report.views.markdown import RECALLS
-from pithbench.score import PLACES
+from pithbench.score import KINDS, PLACES
 from pithbench.tags import tag_value
 
 MOST_GROUPS = 12
@@ -44,7 +43,7 @@ def by_slice(
 
 def by_type(canvas: Canvas, metric: str | None) -> Figure | None:
     section = canvas.section
-    if metric not in ("word-f1", STRUCTURE):  # The other headline is not a mean over pages.
+    if metric not in ("word-f1", STRUCTURE):  # The other headlines are not means over pages.
         return None
     if not (rows := parts.best_first(section, metric)):
         return None
@@ -62,7 +61,7 @@ def structure_kinds(canvas: Canvas) -> Figure | None:
     rows = parts.best_first(canvas.section, STRUCTURE)
     groups = {
         name: (having[0].samples[name].pages, [_value(row, name) for row in rows])
-        for name in RECALLS
+        for name in (f"{kind}-recall" for kind in KINDS)
         if (having := parts.having(canvas.section, name))
     }
     if not rows or not groups:

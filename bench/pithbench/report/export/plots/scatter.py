@@ -12,6 +12,7 @@ from pithbench.report.export.plots.labels import Point, label_points
 from pithbench.report.export.plots.parts import Canvas
 from pithbench.report.export.plots.style import MUTED
 from pithbench.report.views.names import marks, standing_mark, standing_note
+from pithbench.score.metrics import precision_and_recall
 
 _HEIGHT = 5.2
 _NARROW_HEIGHT = 4.0
@@ -23,9 +24,9 @@ _WIDE_SPAN = 300
 
 def precision_recall(canvas: Canvas) -> Figure | None:
     section = canvas.section
-    if section.headline is None:
+    if not section.headline or not (halves := precision_and_recall(section.headline)):
         return None
-    precision, recall = (section.headline.replace("f1", end) for end in ("precision", "recall"))
+    precision, recall = halves
     if not (rows := parts.having(section, precision, recall)):
         return None
     figure, axes, names = _frame(canvas, rows, section.headline, "precision against recall")
