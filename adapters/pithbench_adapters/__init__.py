@@ -13,7 +13,7 @@ from pithbench_adapters.messages import Handshake, Limits, OutputFormat, Reply
 from pithbench_adapters.process import OVER_MEMORY
 from pithbench_adapters.recorded import pinned_spec, prepare_recorded
 from pithbench_adapters.spec import Spec, parse_spec
-from pithbench_adapters.variables import conceal
+from pithbench_adapters.variables import conceal, literal_secrets, mask
 from pithbench_adapters.worker import Worker
 
 __all__ = [
@@ -34,6 +34,8 @@ __all__ = [
     "changed_input",
     "conceal",
     "list_extractors",
+    "literal_secrets",
+    "mask",
     "needs_consent",
     "parse_spec",
     "pinned_spec",

@@ -80,3 +80,20 @@ def test_a_run_and_its_baseline_hold_only_the_name(tmp_path, monkeypatch):
     reply = next(run.outputs(run.manifest.corpora[0], run.manifest.extractors[0]))
     assert reply["error"].endswith("refused [hidden]")
     assert_nowhere(tmp_path)
+
+
+def test_an_older_run_that_holds_a_secret_passes_it_on_to_nothing(tmp_path, monkeypatch):
+    spec = f"command:env KEY={SECRET} sh -c 'echo refused $KEY >&2; exit 1'"
+    corpus, shared = pages.write_folder(tmp_path / "pages", count=2), tmp_path / "shared"
+    with monkeypatch.context() as as_released:
+        as_released.setattr("pithbench_adapters.spec.refuse_secrets", lambda text: None)
+        as_released.setattr("pithbench.runs.store.portable.concealed", lambda manifest: manifest)
+        pithbench.run(corpus, spec, out=tmp_path / "run", repeat=2, jobs=1)
+    run = pithbench.load(tmp_path / "run")
+    baseline = pithbench.save_baseline(run, shared / "base")
+    assert baseline.manifest.extractors[0].spec == spec.replace(SECRET, "{env:KEY}")
+    reply = next(run.outputs(run.manifest.corpora[0], run.manifest.extractors[0], 1))
+    assert reply["error"].endswith("refused [hidden]")
+    for form in ("markdown", "json", "html"):
+        pithbench.summarize(run).write(form, shared / f"report.{form}")
+    assert_nowhere(shared)

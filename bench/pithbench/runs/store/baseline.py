@@ -71,7 +71,7 @@ def _is_taken(target: Path) -> bool:
 
 
 def _manifest(run: Run, target: Path) -> Manifest:
-    old = portable.concealed(run.manifest)
+    old = run.manifest
     corpora = [_corpus(run, record, target) for record in old.corpora]
     sources = {was.source: now.source for was, now in zip(old.corpora, corpora, strict=True)}
     command = shlex.join(sources.get(word, word) for word in shlex.split(old.command))
@@ -89,7 +89,7 @@ def _with_plain_file_names(records: list[ExtractorRecord]) -> list[ExtractorReco
             slug = re.split(r"[^a-z\d-]", record.name)[0] + f"_{sha256(spec)[:8]}"
         if slug in (each.slug for each in renamed):
             slug += f"_{len(renamed) + 1}"
-        renamed.append(replace(record, slug=slug))
+        renamed.append(replace(record, slug=slug, origins=[]))
     return renamed
 
 

@@ -3,7 +3,7 @@
 import json
 import shlex
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from pithbench.errors import InputError
@@ -21,6 +21,7 @@ from pithbench.runs.store.manifest import (
 from pithbench.runs.store.outputs import Log, LogFile, count_lines, parse_reply
 from pithbench.storage.files import Json, fingerprint, parse_short_lines
 from pithbench.storage.integrity import checksum, content_lines, describe_damage
+from pithbench_adapters import literal_secrets, mask
 
 SUCCESSES = ("ok", "empty")
 
@@ -34,6 +35,8 @@ class Run:
 
     path: Path
     manifest: Manifest
+    #: Those that the SPECs of an older run held, and that its stored errors may repeat.
+    secrets: list[str] = field(default_factory=list, repr=False)
 
     @property
     def has_outputs(self) -> bool:
@@ -76,7 +79,12 @@ class Run:
         """`id` and the fields of the raw reply that are set. Needs `has_outputs`."""
         log = Log(self.log(corpus, extractor, repeat), PageIndex(self.pages(corpus)))
         self.require_whole(log)
-        return map(parse_reply, filter(None, log.lines(range(corpus.pages))))
+        return map(self._reply, filter(None, log.lines(range(corpus.pages))))
+
+    def _reply(self, line: bytes) -> Json:
+        reply = parse_reply(line)
+        errors = reply.keys() & {"error", "metadata_error"} if self.secrets else ()
+        return reply | {key: mask(reply[key], self.secrets) for key in errors}
 
     def pages_file(self, corpus: CorpusRecord) -> Path:
         return self.path / "pages" / f"{corpus.slug}.jsonl"
@@ -172,8 +180,19 @@ class Run:
 
 
 def open_run(path: str | Path) -> Run:
-    """Open a run as it is, finished or not."""
-    return Run(Path(path), portable.resolved(RUN.read(Path(path)), Path(path)))
+    """Open a run as it is, finished or not, but without any secret that its SPECs held."""
+    stored = Run(Path(path), portable.resolved(RUN.read(Path(path)), Path(path)))
+    manifest = portable.concealed(stored.manifest)
+    extractors, secrets = [], []
+    for was, now in zip(stored.manifest.extractors, manifest.extractors, strict=True):
+        if now != was:
+            logs = (
+                stored.log(manifest.corpora[0], was, n) for n in range(manifest.settings.repeat)
+            )
+            now = replace(now, origins=[log.origin for log in logs])
+            secrets += literal_secrets(was.spec)
+        extractors.append(now)
+    return Run(stored.path, replace(manifest, extractors=extractors), secrets)
 
 
 def load(path: str | Path) -> Run:
