@@ -26,3 +26,11 @@ def test_an_error_in_metadata_is_shown_with_its_page_and_cause(tmp_path):
     assert [(row["metadata_errors"], row["failed"]) for row in report.rows] == [(0, 0), (1, 0)]
     assert "| metadata error on 1 | p1 (first: " in report.render("markdown")
     assert "New errors in metadata: p1." in str(pithbench.compare(stored))
+
+
+def test_determinism_counts_only_the_pages_that_were_repeated(tmp_path):
+    corpus = pages.write_lines(tmp_path / "guides.jsonl", map(guides.record, range(60)))
+    report = pithbench.summarize(pithbench.run(corpus, "all-text", out=tmp_path / "run", jobs=1))
+    figure = report.rows[0]["metrics"]["determinism"]
+    assert figure["count"] == figure["total"] == figure["pages"] == 50
+    assert "determinism checked on 50 pages, cost on 60 pages" in report.brief()

@@ -176,9 +176,7 @@ _DECLARED = [
         "rouge",
         f"{_WORDS}|split:newline",
         page_f1,
-        count=lambda gold, got: (
-            None if gold.text is None else rouge_lsum_counts(gold.text, got.text)
-        ),
+        count=on_texts(rouge_lsum_counts),
         optional=True,
     ),
     Metric(

@@ -46,6 +46,7 @@ class Column:
     shelf: Shelf
     failed: Mask
     stable: Mask
+    repeated: Mask
     seen: Mask
     metadata_failed: Mask
     costs: Mapping[str, Floats]
@@ -147,7 +148,7 @@ def load_column(
 ) -> Column:
     """Entries follow the order of `pages`, which may come from another run of the same pages."""
     metrics = [METRICS[name] for name in run.manifest.metrics]
-    failed, stable, metadata_failed = np.zeros((3, len(pages)), bool)
+    failed, stable, repeated, metadata_failed = np.zeros((4, len(pages)), bool)
     sentinels = {at for at, page in enumerate(pages) if page.get("sentinel")}
     named = {}
 
@@ -155,6 +156,7 @@ def load_column(
         for at, score in pages.locate(run.scores(corpus, extractor)):
             failed[at] = score["status"] not in SUCCESSES
             stable[at] = len(set(score["digests"])) == 1
+            repeated[at] = len(score["digests"]) > 1
             metadata_failed[at] = "metadata_error" in score
             if at in sentinels:
                 named[at] = (block_ids(score.get("leaked", {})), block_ids(score.get("lost", {})))
@@ -172,6 +174,7 @@ def load_column(
         shelf,
         failed=failed,
         stable=stable,
+        repeated=repeated,
         seen=_seen(corpus, extractor, pages),
         metadata_failed=metadata_failed,
         costs=shelf.group("costs"),

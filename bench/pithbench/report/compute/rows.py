@@ -63,15 +63,15 @@ def build_row(label: str, column: Column, scope: Scope, drafts: Drafts) -> Row:
         for key, mask in masks.items()
         if (figure := _figure(metric_of(key), column, mask, scope))
     }
-    count = int(chosen.sum())
-    if column.repeats > 1:
-        stable = int(column.stable[chosen].sum())
-        figures["determinism"] = Figure(stable / count, count=stable, total=count)
+    masks["determinism"] = chosen & column.repeated
+    if repeated := int(masks["determinism"].sum()):
+        stable = int(column.stable[masks["determinism"]].sum())
+        figures["determinism"] = Figure(stable / repeated, count=stable, total=repeated)
     named = [(pages[at]["id"], both) for at, both in sorted(column.named.items()) if chosen[at]]
     return Row(
         label=label,
         column=column,
-        pages=count,
+        pages=int(chosen.sum()),
         failures=dict(sorted(Counter(column.status[chosen & column.failed].tolist()).items())),
         empty=int((column.status[chosen] == "empty").sum()),
         median_words=float(np.median(column.words[chosen])),
@@ -79,7 +79,7 @@ def build_row(label: str, column: Column, scope: Scope, drafts: Drafts) -> Row:
         drafted_gold=drafts.favours(column.extractor.spec),
         metadata_errors=int(column.metadata_failed[chosen].sum()),
         figures=figures,
-        samples={key: scope.sample(masks.get(key, chosen)) for key in figures},
+        samples={key: scope.sample(masks[key]) for key in figures},
         page_scores=column.page_scores(headline_metric(column, chosen) or HEADLINES[0])[chosen],
         cpu=timing(column.cost("cpu_ms")[chosen]),
         wall=timing(column.cost("wall_ms")[chosen]),

@@ -49,7 +49,7 @@ def _page_rows(
             page["id"],
             str(status[at]),
             int(words[at]),
-            int(column.stable[at]) if column.repeats > 1 else None,
+            int(column.stable[at]) if column.repeated[at] else None,
             *(defined(values[at]) for values in (cpu_ms, *scores)),
             defined(dispute),
             *(page["tags"].get(tag) for tag in tags),

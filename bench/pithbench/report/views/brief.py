@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import chain
 
 from pithbench.report.compute.model import Findings, Section
+from pithbench.report.views import conduct
 from pithbench.report.views.answer import answer
 from pithbench.report.views.caveats import NAMED
 from pithbench.report.views.figures import ORIGIN, figure_table, present
@@ -80,7 +81,7 @@ def _apart(section: Section) -> Iterator[Table]:
         title = "block-leak, the share of boilerplate blocks let through (lower is better)"
         yield figure_table(section, "", title, leaks, counts=True)
     yield from _asked_for(section)
-    title = f"determinism and cost on {plural(len(section.pages), 'page')}"
+    title = conduct.title(section)
     yield figure_table(section, "", title, ["determinism", "failed", "empty", "cpu-ms", "wall-ms"])
 
 

@@ -22,8 +22,18 @@ def table(section: Section) -> Table:
     if repeats != [repeats[-1]] or repeats == [1]:
         note = "Determinism: pages with byte-identical output in every repeat; it needs two."
     notes = [note, "Times are for one page. wall-ms includes any waiting, as for a server."]
-    title = f"determinism and cost on {cells.plural(len(section.pages), 'page')}"
-    return figure_table(section, "determinism", title, _COLUMNS, notes)
+    return figure_table(section, "determinism", title(section), _COLUMNS, notes)
+
+
+def title(section: Section) -> str:
+    """On a large corpus, only a sample of the pages is run more than once."""
+    pages = cells.plural(len(section.pages), "page")
+    checked = {
+        row.samples["determinism"].pages for row in section.rows if "determinism" in row.samples
+    }
+    if checked and max(checked) < len(section.pages):
+        return f"determinism checked on {cells.plural(max(checked), 'page')}, cost on {pages}"
+    return f"determinism and cost on {pages}"
 
 
 def failure_tables(section: Section) -> Iterator[Table]:
@@ -39,8 +49,10 @@ def failure_tables(section: Section) -> Iterator[Table]:
             )
             named += pages[:NAMED_PAGES]
     if rows:
-        title, columns = f"{section.title}: troubled pages", ["extractor", "trouble", "pages"]
-        yield Table(title, columns, rows, key="failures", page_ids=named)
+        columns = ["extractor", "trouble", "pages"]
+        yield Table(
+            f"{section.title}: troubled pages", columns, rows, key="failures", page_ids=named
+        )
 
 
 def history_tables(section: Section) -> Iterator[Table]:
@@ -51,8 +63,8 @@ def history_tables(section: Section) -> Iterator[Table]:
             [row.handshake.version + marks(row), *(cell(row, name) for name in names)]
             for row in line
         ]
-        title = f"{section.title}: history of {line[0].name}"
-        yield Table(title, ["version", *names], rows, developed_note(line), key="history")
+        heading = f"{section.title}: history of {line[0].name}"
+        yield Table(heading, ["version", *names], rows, developed_note(line), key="history")
 
 
 def _troubles(section: Section, row: Row) -> dict[str, list[str]]:
