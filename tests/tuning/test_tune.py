@@ -10,12 +10,15 @@ from tests.tuning.words import WORDS
 FIRST_WORDS = "python:tests.tuning.words:first_words"
 
 
-def corpus(folder, gold_words=lambda site: 4, sites=9, **tags):
+def corpus(folder, gold_words=lambda site, page: 4, sites=3, pages=6, **tags):
     records = (
         {"id": f"{site}-{page}", "url": f"https://www.site{site}.org/{page}", "tags": tags}
-        | {"html": f"<p>{' '.join(WORDS)}", "text": " ".join(WORDS[: gold_words(site)])}
+        | {
+            "html": f"<p id={site}-{page}>{' '.join(WORDS)}",
+            "text": " ".join(WORDS[: gold_words(site, page)]),
+        }
         for site in range(sites)
-        for page in range(2)
+        for page in range(pages)
     )
     path = folder / "pages.jsonl"
     path.write_text("".join(json.dumps(record) + "\n" for record in records))
@@ -31,27 +34,46 @@ def test_the_command_prints_the_best_spec_and_resumes(tmp_path, cli):
 
     stored = {path: path.stat().st_mtime_ns for path in tmp_path.glob("runs/*/outputs/*/*")}
     again = cli(*command, "--grid", "count=4,8")
+    assert again.stdout.startswith("Use these options")
     assert "On 6 pages of 3 sites that did not choose it" in again.stdout
     assert stored
     assert stored == {path: path.stat().st_mtime_ns for path in stored}
 
 
-def test_held_out_sites_have_no_say(tmp_path):
-    grid = {"count": [4, 8]}
-    first = pithbench.tune(corpus(tmp_path), FIRST_WORDS, grid)
-    held_out = {site for site in range(9) if first.split.held_out[2 * site]}
-    assert all(first.split.held_out[2 * site + 1] for site in held_out)
+@pytest.mark.parametrize(("sites", "pages", "by_site"), [(3, 6, False), (21, 2, True)])
+def test_a_choice_that_loses_on_the_held_out_pages_is_not_recommended(
+    tmp_path, sites, pages, by_site
+):
+    spec, grid = f"{FIRST_WORDS},count=8", {"count": [4]}
+    first = pithbench.tune(corpus(tmp_path, sites=sites, pages=pages), spec, grid, jobs=1)
+    held_out = first.split.held_out.reshape(sites, pages)
+    assert set(held_out.sum(axis=1)) == ({0, pages} if by_site else {pages // 3})
+    assert first.best == f"{FIRST_WORDS},count=4"
 
-    changed = corpus(tmp_path, lambda site: 8 if site in held_out else 4)
-    second = pithbench.tune(changed, FIRST_WORDS, grid)
+    changed = corpus(tmp_path, lambda site, page: 8 if held_out[site, page] else 4, sites, pages)
+    second = pithbench.tune(changed, spec, grid, jobs=1)
     assert second.points == first.points
-    assert second.held_out.value == pytest.approx(2 * 4 / (4 + 8))
+    assert (second.best, second.challenge.result) == (spec, "behind")
+    assert (second.held_out.value, second.gain.value) == (1, 0)
 
 
-def test_an_option_that_gains_nothing_is_not_recommended(tmp_path):
-    found = pithbench.tune(corpus(tmp_path, sites=1), FIRST_WORDS, {"upper": [True]})
-    assert found.best == FIRST_WORDS
-    assert "split one by one" in found.render()
+def test_too_few_held_out_pages_recommend_nothing(tmp_path):
+    found = pithbench.tune(corpus(tmp_path), FIRST_WORDS, {"count": [4]}, sample=9, jobs=1)
+    assert (found.best, found.candidate) == (FIRST_WORDS, f"{FIRST_WORDS},count=4")
+    assert "About 3 more held-out pages would decide" in found.render()
+
+
+def test_a_changed_helper_module_is_run_again(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.py").write_text(
+        "def run(html, count=1):\n    import helper\n    return ' '.join(helper.WORDS[:count])"
+    )
+    values = []
+    for words in (WORDS, ["other"]):
+        (tmp_path / "helper.py").write_text(f"WORDS = {words}")
+        found = pithbench.tune(corpus(tmp_path), "python:mine:run", {"count": [4]}, jobs=1)
+        values.append(found.points[0].value)
+    assert values == [1, 0]
 
 
 def test_kept_aside_pages_never_choose(tmp_path):

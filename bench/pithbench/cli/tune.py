@@ -27,11 +27,12 @@ def tune(
     ] = None,
     where: options.Where = None,
     limit: options.Limit = None,
+    sample: options.Sample = None,
     jobs: options.Jobs = None,
     timeout: Annotated[float, typer.Option(metavar="S", help="Seconds for one page.")] = 60,
     format: options.Format = "text",
 ) -> None:
-    """Find an extractor's best options, and score them on sites that did not choose them.
+    """Find an extractor's best options, and check them on pages that did not choose them.
 
     After an interruption, the same command continues where it stopped.
     """
@@ -48,6 +49,7 @@ def tune(
             out=out,
             where=tags.parse_where(where or ()),
             limit=limit,
+            sample=sample,
             jobs=jobs,
             timeout=timeout,
             observer=observer,

@@ -1,1 +1,1 @@
-"""Search a grid of an extractor's options, and score the best on sites that did not choose it."""
+"""Search a grid of an extractor's options, and score the best on pages that did not choose it."""

@@ -34,6 +34,7 @@ def tune(
     out: str | Path | None = None,
     where: tags.Where | None = None,
     limit: int | None = None,
+    sample: int | None = None,
     jobs: int | None = None,
     timeout: float = DEFAULT_TIMEOUT_S,
     observer: Observer = SILENT,
@@ -43,7 +44,7 @@ def tune(
     specs = points(start, grid)
     if metric and metric not in METRICS:
         raise InputError(f"there is no metric {metric}; use one of {', '.join(METRICS)}")
-    chosen = {"where": tags.normal_where(where), "limit": limit}
+    chosen = {"where": tags.normal_where(where), "limit": limit, "sample": sample}
     settings = chosen | {"output": output, "timeout": timeout, "jobs": jobs}
     folder = None if out is None else Path(out)
     found = search(corpus, start.canonical, specs, metric, folder, observer, settings)

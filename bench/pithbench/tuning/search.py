@@ -1,14 +1,14 @@
 """Run every point of a grid, and choose among them."""
 
-import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from pithbench import stats
-from pithbench.errors import DifferentRun, InputError
+from pithbench.comparison.challenge import Challenge, challenge
+from pithbench.errors import InputError
 from pithbench.figure import Change, Figure
 from pithbench.report.compute.columns import Column, Mask, load_column
 from pithbench.report.compute.rows import HEADLINES
@@ -36,7 +36,10 @@ class Point:
 
 @dataclass(frozen=True)
 class Search:
-    """`points` are best first. `gain` is the best minus `start`, on the held-out pages."""
+    """`points` are in order of their score on the pages that chose. The first is the candidate.
+
+    `scores` has the held-out figures of `start` and the candidate. `challenge` compares them.
+    """
 
     folder: Path
     start: str
@@ -44,12 +47,28 @@ class Search:
     split: Split
     points: Sequence[Point]
     column: Column
-    held_out: Figure
-    gain: Change
+    scores: Mapping[str, Figure]
+    challenge: Challenge
+
+    @property
+    def candidate(self) -> str:
+        return self.points[0].spec
 
     @property
     def best(self) -> str:
-        return self.points[0].spec
+        """The SPEC to use: the candidate only if it is ahead on the held-out pages."""
+        return self.candidate if self.challenge.result == "ahead" else self.start
+
+    @property
+    def held_out(self) -> Figure:
+        return self.scores[self.best]
+
+    @property
+    def gain(self) -> Change:
+        """Of `best` over `start`, on the held-out pages."""
+        if self.best != self.start:
+            return self.challenge.gain
+        return Change(0.0, 0.0, 0.0, base=self.held_out.value, new=self.held_out.value, p=1.0)
 
 
 def search(
@@ -72,13 +91,7 @@ def search(
     for number, spec in enumerate(specs, 1):
         observer.notify(f"{number} of {len(specs)}: {spec}")
         place = folder / f"{slug(spec, set())}-{sha256(spec)[:8]}"
-        try:
-            finished = measure(extractors=spec, out=place)
-        except DifferentRun:
-            if out:
-                raise
-            shutil.rmtree(place)
-            finished = measure(extractors=spec, out=place)
+        finished = measure(extractors=spec, out=place, renew=out is None)
         pages, columns[spec] = _results(finished)
         if spec == start:
             judge = _metric(columns[spec], metric)
@@ -88,12 +101,16 @@ def search(
     tried = [_point(s, specs[s], column, judge, split.choosing) for s, column in columns.items()]
     # The sort is stable, so an option that gains nothing is not recommended.
     tried.sort(key=lambda point: sign * point.value if point.value == point.value else 2.0**31)
-    best, base = columns[tried[0].spec], columns[start]
-    held_out = split.held_out & best.judged(judge.name)
-    before, after = (column.terms[judge.name][held_out] for column in (base, best))
-    figure = stats.estimate(judge, after, split.units[held_out])
-    gain = stats.paired(judge, before, after, split.units[held_out])
-    return Search(folder, start, judge.name, split, tried, best, figure, gain)
+    candidate, base = columns[tried[0].spec], columns[start]
+    held_out = split.held_out & candidate.judged(judge.name)
+    before, after = (column.terms[judge.name][held_out] for column in (base, candidate))
+    groups = split.groups(held_out)
+    scores = {
+        spec: stats.estimate(judge, terms, groups)
+        for spec, terms in ((start, before), (tried[0].spec, after))
+    }
+    found = challenge(judge, before, after, groups)
+    return Search(folder, start, judge.name, split, tried, candidate, scores, found)
 
 
 def _cached_folder(corpus: str | Path, settings: dict[str, Any]) -> Path:
