@@ -46,6 +46,10 @@ def noisy(html):
     return f"{pages.MENU}\n\n{faithful(html)}"
 
 
+def refused(html):
+    raise PermissionError("401: the key has expired")
+
+
 def titled(html):
     return {"text": faithful(html), "title": re.search("<title>(.*?)<", html)[1]}
 

@@ -34,3 +34,17 @@ def test_determinism_counts_only_the_pages_that_were_repeated(tmp_path):
     figure = report.rows[0]["metrics"]["determinism"]
     assert figure["count"] == figure["total"] == figure["pages"] == 50
     assert "determinism checked on 50 pages, cost on 60 pages" in report.brief()
+
+
+def test_a_failure_on_every_page_is_said_first_with_its_cause(tmp_path):
+    refused = guides.spec(guides.refused)
+    stored = run(tmp_path, [guides.spec(guides.flat), refused])
+    report = pithbench.summarize(stored)
+    for text in (report.brief(), str(report), report.render("markdown")):
+        text = " ".join(text.split())
+        assert f"{refused} failed on every page: PermissionError: 401: the key has expired." in text
+        assert text.index("failed on every") < text.index("--retry-failed") < text.index("leads")
+
+    (tmp_path / "alone").mkdir()
+    alone = pithbench.summarize(run(tmp_path / "alone", [refused]))
+    assert (alone.rows[0]["standing"], alone.rows[0]["rank"]) == (None, None)

@@ -73,6 +73,13 @@ def test_a_model_is_marked_on_its_training_pages_under_any_corpus_name(guide_run
     assert [row["developed_on_corpus"] for row in rows] == [True, True, False]
 
 
+def test_a_model_is_marked_on_a_training_page_whose_bytes_have_changed(guide_run):
+    page = next(guide_run.pages(guide_run.manifest.corpora[0]))
+    trained = {"trained_pages": ["0" * 12], "trained_addresses": [page["canonical"]]}
+    rows = pithbench.summarize(guides.with_handshake(guide_run, FAITHFUL, **trained)).rows
+    assert [row["extractor"] for row in rows if row["developed_on_corpus"]] == [FAITHFUL]
+
+
 def test_to_reproduce_pins_the_versions_that_ran(guide_run):
     first, *_ = guide_run.manifest.extractors
     record = replace(first, spec="justext,x=a b", handshake=replace(first.handshake, version="3.0"))
@@ -128,7 +135,7 @@ def test_text_and_markdown_runs_are_never_silently_mixed(guide_run, tmp_path):
     assert f"{FLAT} [text]" not in report.sections[0].rankings["structure-f1"].values
 
     comparison = pithbench.compare(f"{guide_run.path}:{FAITHFUL}", text_run)
-    assert "Not compared: structure, as the base is a markdown run" in str(comparison)
+    assert "structure went unchecked, as the base is a Markdown" in str(comparison)
 
 
 def test_a_run_of_the_first_format_says_how_it_was_resampled():

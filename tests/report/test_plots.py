@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import pithbench
-from pithbench.report.export.plots import section_plots, write_plots
+from pithbench.report.export.plots import section_plots
 from pithbench.report.export.plots.labels import label_points
 from pithbench.report.export.plots.scatter import pareto_front
 from pithbench.report.export.plots.style import Theme, image, looks, new_figure, save, styled
@@ -44,7 +44,7 @@ def texts(svg):
 
 
 def test_every_supported_plot_is_written_and_users_text_stays_text(report, tmp_path):
-    paths = {path.stem.partition("jsonl-")[2]: path for path in write_plots(report, tmp_path)}
+    paths = {path.stem.partition("jsonl-")[2]: path for path in report.write("svg", tmp_path)}
     assert list(paths) == [
         *["f1", "precision-recall", "quality-cpu", "pages", "by-site", "by-type", "places"]
     ]
@@ -55,7 +55,7 @@ def test_every_supported_plot_is_written_and_users_text_stays_text(report, tmp_p
 
 def test_pages_without_gold_give_no_plot(tmp_path):
     report = pithbench.summarize(run(tmp_path, [{"id": "a", "html": STORY}]))
-    assert write_plots(report, tmp_path / "plots") == []
+    assert report.write("svg", tmp_path / "plots") == []
 
 
 def test_versions_are_plotted_in_order_and_home_ground_is_marked(report):
@@ -87,9 +87,9 @@ def test_the_same_plot_gives_the_same_bytes(format, tmp_path, monkeypatch):
     assert paths[0].read_bytes() == paths[1].read_bytes()
 
 
-def test_unknown_format(report, tmp_path):
+def test_unknown_format():
     with pytest.raises(pithbench.InputError, match="use one of svg, png, pdf"):
-        write_plots(report, tmp_path, "gif")
+        image(new_figure("", 2, 2), "gif")
 
 
 @pytest.mark.parametrize("step", [0, 0.002])

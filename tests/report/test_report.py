@@ -153,6 +153,34 @@ def test_a_report_never_overwrites_its_run(run):
         pithbench.summarize(run).write("json", run.path / "manifest.json")
 
 
+@pytest.mark.parametrize("format", ["pages", "csv", "html", "svg", "aeb"])
+def test_a_report_never_overwrites_its_corpus(run, corpus, format):
+    before = corpus.read_bytes()
+    with pytest.raises(InputError, match=corpus.name):
+        pithbench.summarize(run).write(format, corpus)
+    assert corpus.read_bytes() == before
+
+
+def test_a_report_that_fails_halfway_leaves_the_earlier_files(run, tmp_path):
+    copy = replace(run, path=shutil.copytree(run.path, tmp_path / "run"))
+    report, out = pithbench.summarize(copy), tmp_path / "out"
+    written = report.write("aeb", out)
+    for path in written:
+        path.write_text("earlier")
+    last = report.sections[0].rows[-1].column
+    copy.log_file(last.corpus, last.extractor, 0).write_text("")
+    with pytest.raises(InputError):
+        report.write("aeb", out)
+    assert [path.read_text() for path in out.iterdir()] == ["earlier"] * 4
+
+
+def test_a_run_within_its_corpus_can_have_its_report_written_twice(tmp_path):
+    corpus = pages.write_folder(tmp_path / "pages")
+    run = pithbench.run(corpus, PERFECT, out=corpus / "run", repeat=1)
+    for _ in range(2):
+        assert pithbench.summarize(run).write("markdown", run.path / "report.md")[0].is_file()
+
+
 def test_versions_are_ordered_as_versions(corpus, tmp_path):
     run = pithbench.run(corpus, PERFECT, out=tmp_path / "run", repeat=1, limit=1)
     runs = []

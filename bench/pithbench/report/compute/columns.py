@@ -204,13 +204,16 @@ def _values(score: Json, metrics: list[Metric]) -> dict[Key, Any]:
 
 
 def _seen(corpus: CorpusRecord, extractor: ExtractorRecord, pages: PageIndex) -> Mask:
-    """By the corpus's name, or by the page's digest, which finds it in a copy too."""
+    """By the corpus's name, or by the page's digest or address, which find it in a copy too."""
     handshake, name = extractor.handshake, corpus.name
     seen = np.full(len(pages), name in handshake.developed_on)
     if seen.any() and name in handshake.unseen:
         unseen = tags.parse_where([handshake.unseen[name]])
         seen &= [not tags.matches(page["tags"], unseen) for page in pages]
     if handshake.trained_pages and name not in handshake.cross_validated_on:
-        trained = set(handshake.trained_pages)
-        seen |= [page["sha256"][:_DIGEST_LENGTH] in trained for page in pages]
+        digests, addresses = set(handshake.trained_pages), set(handshake.trained_addresses)
+        seen |= [
+            page["sha256"][:_DIGEST_LENGTH] in digests or page.get("canonical") in addresses
+            for page in pages
+        ]
     return seen

@@ -23,12 +23,15 @@ _TITLES = {
 
 
 def rank(rows: Sequence[Row], metric: str, scope: Scope, margin: float) -> Ranking:
-    """An extractor that was developed on these pages takes no part."""
+    """An extractor that was developed on these pages takes no part. If all failed, none leads."""
     scored = [row for row in rows if row.column.judged(metric)[scope.chosen].any()]
     judged = scope.chosen.copy()
     for row in scored:
         judged &= row.column.judged(metric)
-    terms = {r.label: r.column.terms[metric][judged] for r in scored if not r.developed_here}
+    ranked = [row for row in scored if not row.developed_here]
+    if all(row.failed == row.pages for row in ranked):
+        ranked = []
+    terms = {row.label: row.column.terms[metric][judged] for row in ranked}
     values = {label: float(METRICS[metric].value(own.sum(axis=0))) for label, own in terms.items()}
     order = sorted(values, key=lambda label: -values[label])
     groups = scope.groups(judged)

@@ -2,17 +2,15 @@
 
 import json
 from collections.abc import Iterator
-from pathlib import Path
 
 import numpy as np
 
 from pithbench.errors import InputError
-from pithbench.report.compute.columns import CLOCKS
+from pithbench.report.compute.columns import CLOCKS, Column
 from pithbench.report.compute.model import Findings, Row, Section
 from pithbench.report.compute.rows import defined
 from pithbench.runs.plan.selection import slug
 from pithbench.score import METRICS
-from pithbench.storage.files import replacing
 from pithbench.tables.render import csv_lines
 from pithbench.tables.table import Cell
 
@@ -60,24 +58,24 @@ def _page_rows(
         ]
 
 
-def write_predictions(report: Findings, folder: Path, layout: str) -> list[Path]:
+def predictions(report: Findings, layout: str) -> Iterator[tuple[str, Iterator[str]]]:
     """One JSON file for each corpus and extractor, as the `aeb` or the `wcxb` scorer reads it."""
     sections = [section for section in report.sections if not section.slice]
     if lacking := [run.path for run in report.runs if not run.has_outputs]:
         raise InputError(f"{lacking[0]} holds no outputs; export from the run, not its baseline")
     taken: set[str] = set()
-    written = []
     for section in sections:
         ids = {page["id"] for page in section.pages}
         for row in section.rows:
-            column = row.column
-            written.append(folder / f"{slug(f'{section.corpus.name}.{row.label}', taken)}.json")
-            with replacing(written[-1]) as stream:
-                opening = "{"
-                for reply in column.run.outputs(column.corpus, column.extractor):
-                    if reply["id"] in ids:
-                        value = {"articleBody": reply["text"]} if layout == "aeb" else reply["text"]
-                        stream.write(f"{opening}\n{json.dumps(reply['id'])}: {json.dumps(value)}")
-                        opening = ","
-                stream.write("\n}\n")
-    return written
+            name = slug(f"{section.corpus.name}.{row.label}", taken)
+            yield f"{name}.json", _prediction_lines(row.column, ids, layout)
+
+
+def _prediction_lines(column: Column, ids: set[str], layout: str) -> Iterator[str]:
+    opening = "{"
+    for reply in column.run.outputs(column.corpus, column.extractor):
+        if reply["id"] in ids:
+            value = {"articleBody": reply["text"]} if layout == "aeb" else reply["text"]
+            yield f"{opening}\n{json.dumps(reply['id'])}: {json.dumps(value)}"
+            opening = ","
+    yield "\n}\n"

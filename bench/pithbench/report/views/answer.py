@@ -9,6 +9,7 @@ from pithbench.report.compute.model import FLOOR, Ranking, Row, Section
 from pithbench.report.compute.ranking import FASTEST
 from pithbench.report.views.agreement import most_disputed
 from pithbench.report.views.caveats import NAMED, caveats
+from pithbench.report.views.conduct import total_failures
 from pithbench.report.views.names import label
 from pithbench.report.views.resampling import extent
 from pithbench.score import METRICS
@@ -21,7 +22,7 @@ MUCH_FASTER = 1.2
 
 @dataclass(frozen=True)
 class Answer:
-    """Plain sentences. There is a finding for each ranking."""
+    """Plain sentences. There is a finding for each ranking, after any failure on every page."""
 
     findings: Sequence[str]
     caveats: Sequence[str]
@@ -29,7 +30,11 @@ class Answer:
 
 def answer(section: Section) -> Answer:
     findings = [" ".join(_finding(section, ranking)) for ranking in section.rankings.values()]
-    return Answer(findings or [" ".join(_without_gold(section))], list(caveats(section)))
+    findings = findings or [" ".join(_without_gold(section))]
+    if failures := list(total_failures(section)):
+        remedy = "Once that is mended, repeat the run with --retry-failed."
+        findings.insert(0, " ".join([*failures, remedy]))
+    return Answer(findings, list(caveats(section)))
 
 
 def table(section: Section) -> Table:

@@ -1,6 +1,8 @@
 """Does each extractor finish, give the same answer every time, and what does it cost?"""
 
+from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 
 from pithbench.report.compute.model import Row, Section
 from pithbench.report.views.figures import cell, figure_table, present
@@ -12,6 +14,7 @@ NAMED_PAGES = 3
 LONGEST_ERROR = 200
 METADATA_ERROR = "metadata error"
 VARIES = "varies"
+_PAGES_FOR_A_CAUSE = 100
 
 _COLUMNS = ("determinism", "failed", "empty", "cpu-ms", "wall-ms", "cpu median", "cpu p95")
 
@@ -53,6 +56,18 @@ def failure_tables(section: Section) -> Iterator[Table]:
         yield Table(
             f"{section.title}: troubled pages", columns, rows, key="failures", page_ids=named
         )
+
+
+def total_failures(section: Section) -> Iterator[str]:
+    """A sentence for each cause for which extractors failed on every page."""
+    by_cause: dict[str, list[str]] = {}
+    for row in section.rows:
+        if row.failed == row.pages:
+            ids = {page["id"] for page in islice(section.pages, _PAGES_FOR_A_CAUSE)}
+            causes = Counter(_causes(row, ids).values()) or Counter(row.failures)
+            by_cause.setdefault(causes.most_common(1)[0][0], []).append(label(row))
+    for cause, names in by_cause.items():
+        yield f"{cells.listed(names, len(names))} failed on every page: {cause.rstrip('.')}."
 
 
 def history_tables(section: Section) -> Iterator[Table]:

@@ -3,26 +3,19 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
 
 from matplotlib.figure import Figure
 
 from pithbench.report.compute.model import STRUCTURE, Findings, Section
 from pithbench.report.export.plots import grids, history, ranges, scatter
 from pithbench.report.export.plots.parts import Canvas
-from pithbench.report.export.plots.style import WIDE, Theme, looks, save, styled
-from pithbench.tables.formats import PICTURES, check_format
-
-__all__ = ["write_plots"]
+from pithbench.report.export.plots.style import WIDE, Theme, image, looks, styled
 
 _LONGEST_STEM = 100
 
 
-def write_plots(report: Findings, folder: Path, format: str = "svg") -> list[Path]:
-    """Save each plot that the data supports as CORPUS-PLOT.FORMAT: svg, png or pdf."""
-    check_format(format, PICTURES)
-    folder.mkdir(parents=True, exist_ok=True)
-    paths = []
+def pictures(report: Findings, format: str) -> Iterator[tuple[str, bytes]]:
+    """Each plot that the data supports, as a file named CORPUS-PLOT.FORMAT."""
     seen: Counter[str] = Counter()
     for section in report.sections:
         for name, figure in section_plots(report, section):
@@ -30,9 +23,7 @@ def write_plots(report: Findings, folder: Path, format: str = "svg") -> list[Pat
             stem = stem[-_LONGEST_STEM:].strip("-")
             seen[stem] += 1
             suffix = f".{seen[stem]}.{format}" if seen[stem] > 1 else f".{format}"
-            paths.append(folder / (stem + suffix))
-            save(figure, paths[-1])
-    return paths
+            yield stem + suffix, image(figure, format)
 
 
 def section_plots(

@@ -15,6 +15,7 @@ import matplotlib.style
 from matplotlib.figure import Figure
 
 from pithbench.report.export.plots.fonts import fit_fonts
+from pithbench.storage.writing import write_output
 from pithbench.tables import escape
 from pithbench.tables.formats import PICTURES, check_format
 
@@ -170,4 +171,4 @@ def image(figure: Figure, format: str) -> bytes:
 
 def save(figure: Figure, path: Path) -> None:
     """The path's suffix chooses the format."""
-    path.write_bytes(image(figure, path.suffix[1:].lower()))
+    write_output(path, image(figure, path.suffix[1:].lower()))
