@@ -43,8 +43,6 @@ def measure_pair(
         if name in unedited:
             own = set(ids(judged & same))
             page_losses[name] = [page for page in unedited[name].losses if page.page in own]
-    repeated = [_repeated(side, scope) for side in (base, new)]
-    unstable = [checked & ~side.stable for side, checked in zip((base, new), repeated, strict=True)]
     asked = all("metadata" in side.run.manifest.settings.extras for side in (base, new))
     had_metadata = (base.metadata_digest != b"") & ~new.failed & asked
     had_metadata &= ~base.judged("title-accuracy")
@@ -68,8 +66,11 @@ def measure_pair(
         new_metadata_errors=ids(new.metadata_failed & ~base.metadata_failed),
         had_metadata=int(had_metadata.sum()),
         lost_metadata=ids(had_metadata & (new.metadata_digest == b"")),
-        lost_determinism=ids(unstable[1] & ~unstable[0]),
-        unstable=(int(unstable[0].sum()) if repeated[0].any() else None, int(unstable[1].sum())),
+        lost_determinism=ids(base.stable & ~new.stable),
+        unstable=(
+            int(np.sum(~base.stable)) if base.repeated.any() else None,
+            int(np.sum(~new.stable)),
+        ),
         newly_leaked=_new_blocks(base, new, pages, matching, "leaked"),
         newly_lost=_new_blocks(base, new, pages, matching, "lost"),
         environment=_environment(base, new),
@@ -93,15 +94,6 @@ def _judges(base: Column, new: Column, metric: str | None) -> dict[str, Mask]:
         judges[name] = left & base.judged(name) & new.judged(name)
         left &= ~judges[name]
     return judges
-
-
-def _repeated(side: Column, scope: Scope) -> Mask:
-    """The pages that were extracted more than once."""
-    mask = np.zeros(len(side.failed), bool)
-    if side.repeats > 1:
-        for at, score in scope.pages.locate(side.run.scores(side.corpus, side.extractor)):
-            mask[at] = len(score["digests"]) > 1
-    return mask
 
 
 def _only_in_base(base: Column, new: Column, scope: Scope, same: Mask) -> dict[str, str]:

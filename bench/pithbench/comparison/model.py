@@ -13,17 +13,13 @@ from pithbench.comparison.matching import Matching
 from pithbench.figure import Change
 from pithbench.report.compute.columns import Column, Floats
 from pithbench.report.compute.drafts import Drafts
-from pithbench.report.compute.model import STRUCTURE, Resampling, Sample
-from pithbench.report.views.markdown import KINDS
-from pithbench.report.views.quality import METADATA
-from pithbench.score import Metric
-
-_GATED = {STRUCTURE, *METADATA, *(name for names in KINDS.values() for name in names)}
+from pithbench.report.compute.model import Resampling, Sample
+from pithbench.score import METRICS, Metric
 
 
 def is_gated(metric: str) -> bool:
     """Whether a significant drop in it fails the gate, beside the metric that judges pages."""
-    return metric in _GATED
+    return metric in METRICS and METRICS[metric].gated
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,6 @@ from pithbench.comparison import breakage
 from pithbench.comparison.gate import Gate
 from pithbench.comparison.model import Measured, PageChange, Pair, Violation, is_gated
 from pithbench.errors import InputError
-from pithbench.report.compute.model import STRUCTURE
 from pithbench.score import METRICS
 from pithbench.tables.cells import plural, some
 
@@ -58,7 +57,8 @@ def gated_means(pairs: Sequence[Pair]) -> list[tuple[Pair, str]]:
 
 
 def _drop(pair: Pair, name: str, detail: str, losses: Sequence[PageChange]) -> Violation:
-    kind = "structure" if METRICS[name].of_markdown else "metadata"
+    metric = METRICS[name]
+    kind = "structure" if metric.of_markdown else metric.topic.key if metric.topic else name
     rule = "mean drop" if name == pair.metric else f"{kind} drop"
     detail += f", on {plural(len(losses), 'page')}: {_pages(losses, NAMED_FOR_A_MEAN)}"
     return Violation(pair, rule, detail, name, page=losses[0].page if losses else None)
@@ -78,8 +78,14 @@ def _hidden_drops(pair: Pair, name: str, gate: Gate, tests: int) -> Iterator[Vio
         yield _drop(pair, name, f"{name} fell from {before:.3f} to {after:.3f}", measured.losses)
     elif found := list(_site_drops(pair, name, measured, gate, gate.alpha / tests)):
         yield from found
-    elif name == STRUCTURE != pair.metric and (
-        fallen := [page for page in measured.losses if _collapsed(name, page.base, page.new, gate)]
+    elif (
+        METRICS[name].ranks
+        and METRICS[name].of_markdown
+        and (
+            fallen := [
+                page for page in measured.losses if _collapsed(name, page.base, page.new, gate)
+            ]
+        )
     ):
         yield _drop(pair, name, f"{name} lost most of its value", fallen)
 
