@@ -12,8 +12,9 @@ from pithbench_adapters.listing import list_extractors
 from pithbench_adapters.messages import Handshake, Limits, OutputFormat, Reply
 from pithbench_adapters.process import OVER_MEMORY
 from pithbench_adapters.recorded import pinned_spec, prepare_recorded
+from pithbench_adapters.secrets import conceal, literal_secrets
 from pithbench_adapters.spec import Spec, parse_spec
-from pithbench_adapters.variables import conceal, literal_secrets, mask
+from pithbench_adapters.variables import mask
 from pithbench_adapters.worker import Worker
 
 __all__ = [

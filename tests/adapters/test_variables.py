@@ -2,8 +2,7 @@
 
 import pytest
 
-from pithbench_adapters import AdapterError, parse_spec, prepare
-from pithbench_adapters.variables import conceal
+from pithbench_adapters import AdapterError, conceal, parse_spec, prepare
 from tests.adapters.pages import extract, handshake, python_command
 
 SECRET = "Zq7-wombat-91xk"
@@ -30,6 +29,12 @@ SECRET = "Zq7-wombat-91xk"
         "python:m:f,openai_key=%s",
         "python:m:f,db=postgres://me:%s@host/db",
         "python:m:f,token=[%s",
+        "python:m:f,password=two %s,n=1",
+        'python:m:f,api_keys=["%s"]',
+        "x@git+https://me:a/%s@host/a.git",
+        "command:env 'PASSWORD=two %s' prog",
+        "command:http host X-Api-Key:%s",
+        "command:curl -H 'apikey: %s' http://host",
         "command:env KEY=%s prog",
         "command:env A=1 'MY_TOKEN=%s' PGPASSWORD=%s prog",
         "command:sh -c 'AWS_SECRET_ACCESS_KEY=\"%s\" prog'",
@@ -62,6 +67,9 @@ def test_a_literal_secret_is_refused_with_a_spec_that_is_accepted(spec, secret):
         "trafilatura@git+ssh://git@host/a.git@main",
         "trafilatura@git+https://host:8443/a.git@v1,prune_xpath=//div[@key='a']",
         "trafilatura@git@host:me/a.git",
+        'llm,prompt="Secret: none of it",model=m',
+        "trafilatura@git+ssh://git@host:me/a.git@main",
+        "command:prog --drop-cookie banners --auth basic",
         "command:sort --key=2,2n -u",
         "command:docker run -u 1000:1000 -e API_KEY -i image",
         "command:prog --no-auth page --key ./client.pem --max-tokens 100000",

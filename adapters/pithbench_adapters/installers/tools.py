@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from pithbench_adapters.errors import AdapterError
-from pithbench_adapters.variables import conceal, expand, hidden_values, mask
+from pithbench_adapters.secrets import conceal
+from pithbench_adapters.variables import expand, hidden_values, mask
 
 MAX_REASON_CHARS = 500
 # The `engines` of jsdom, which leave out 21, 23 and the first releases of 22.
