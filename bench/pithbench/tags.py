@@ -59,12 +59,16 @@ class Choice:
     tags: dict[str, list[str]]
     ids: frozenset[str]
     starts: tuple[str, ...]
+    #: The ids of a sample of those pages, if only it is wanted.
+    sample: frozenset[str] | None = None
 
     @property
     def by_id(self) -> bool:
         return bool(self.ids or self.starts)
 
     def holds(self, page_id: str, tags: Mapping[str, str]) -> bool:
+        if self.sample is not None:
+            return page_id in self.sample
         if self.by_id:
             names = (page_id.casefold(), (tag_value(tags, "id") or page_id).casefold())
             if self.ids.isdisjoint(names) and not names[0].startswith(self.starts):

@@ -3,8 +3,8 @@ from collections import Counter
 import pytest
 
 import pithbench
-from pithbench import InputError, tags
-from pithbench.runs.plan.sampling import sampled
+from pithbench import InputError
+from pithbench.runs.plan.sampling import sample_ids
 from pithbench_corpora import open_corpus
 from tests import pages
 
@@ -21,14 +21,14 @@ def corpus(tmp_path):
     return pages.write_lines(tmp_path / "pages.jsonl", RECORDS)
 
 
-def drawn(corpus, size, **where):
-    return list(sampled(open_corpus(corpus), tags.choose(where, ()), size).pages())
+def drawn(corpus, size):
+    ids = sample_ids(open_corpus(corpus).pages(), size)
+    return [page for page in open_corpus(corpus).pages() if page.id in ids]
 
 
 def test_sites_give_equally_until_they_run_out(corpus):
     assert list(Counter(page.site for page in drawn(corpus, 12)).values()) == [5, 5, 2]
     assert len(drawn(corpus, 10**30)) == 120
-    assert [page.tags["even"] for page in drawn(corpus, 9, even=["true"])] == ["True"] * 9
 
 
 def test_a_sample_never_changes_and_does_not_depend_on_the_order(corpus, tmp_path):
@@ -40,9 +40,10 @@ def test_a_sample_never_changes_and_does_not_depend_on_the_order(corpus, tmp_pat
 
 def test_a_sampled_run_is_continued_and_scored_again(corpus, tmp_path, listener):
     options = {"extractors": pages.spec(pages.perfect), "out": tmp_path / "run", "repeat": 1}
+    options["where"] = {"even": "true"}
     run = pithbench.run(corpus, sample=6, **options)
     hosts = Counter(page["host"] for page in run.pages(run.manifest.corpora[0]))
-    assert hosts == {f"www.{site}": 2 for site in SIZES}
+    assert hosts == {"www.big.example": 3, "www.middle.example": 2, "www.small.example": 1}
     assert run.manifest.command.endswith("--sample 6")
     assert pithbench.rescore(run.path).manifest.corpora == run.manifest.corpora
     with pytest.raises(InputError, match="sample was 6 and is now 7"):
@@ -56,9 +57,9 @@ def test_by_default_a_large_corpus_is_repeated_on_a_sample(corpus, tmp_path, hol
     options = {"extractors": pages.spec(pages.held), "out": tmp_path / "run", "jobs": 1}
     run = pithbench.run(corpus, **options)
     record, extractor = run.manifest.corpora[0], run.manifest.extractors[0]
-    assert Counter(len(s["digests"]) for s in run.scores(record, extractor)) == {3: 50, 1: 70}
-    assert len(list(run.outputs(record, extractor, 2))) == 50
+    assert Counter(len(s["digests"]) for s in run.scores(record, extractor)) == {3: 30, 1: 90}
+    assert len(list(run.outputs(record, extractor, 2))) == 30
     assert "--repeat" not in run.manifest.command
     pithbench.run(corpus, observer=listener, **options)
     assert "already holds" in listener.said
-    assert len(hold.calls()) == run.expected_outputs == 220
+    assert len(hold.calls()) == run.expected_outputs == 180

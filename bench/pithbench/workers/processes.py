@@ -161,7 +161,8 @@ class _Child:
 
     def _load(self, function: object) -> None:
         command = [sys.executable, "-P", "-m", "pithbench.workers.confined_child"]
-        variables = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+        # With a fixed seed, results that hold hashes of words can be cached between processes.
+        variables = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "PYTHONHASHSEED": "0"}
         if self._process is None:
             self._process = Process(command, variables, Path.cwd(), self._limits, self._cancel)
         try:

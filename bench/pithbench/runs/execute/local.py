@@ -4,7 +4,7 @@ import threading
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from concurrent.futures import as_completed
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import TypeVar
 
@@ -14,6 +14,7 @@ from pithbench.runs.plan.selection import SelectedPages
 from pithbench.runs.plan.tasks import Assignment, Recorder, extract, worker_slot
 from pithbench.runs.store.manifest import Manifest
 from pithbench.runs.store.outputs import Log
+from pithbench.storage import cache
 from pithbench.workers import memory, processes
 from pithbench_adapters import Extractor, Limits
 
@@ -21,6 +22,8 @@ Item = TypeVar("Item")
 
 # With less to score than this, starting a process costs more than it saves.
 PAGES_PER_JOB = 60
+# A larger corpus would push its own pages out of the cache.
+MOST_CACHED_PAGES = 5000
 
 
 @dataclass(frozen=True)
@@ -68,13 +71,14 @@ class LocalExecutor:
             (page, entry, stored_replies(logs, range(at, at + 1))[0])
             for at, page, entry in selection.pages()
         )
-        scorer = PageScorer(scoring)
-        return processes.confined_map(
+        scorer = PageScorer(replace(scoring, uses_cache=len(selection.index) <= MOST_CACHED_PAGES))
+        yield from processes.confined_map(
             lambda child, page: scorer.score(child, *page),
             pages,
             memory.divide(self.total_mb, jobs, processes.PAGE_MB),
             scoring_timeout(manifest),
         )
+        cache.trim()
 
 
 def _shared(tasks: Iterator[Item], turn: threading.Lock, cancel: threading.Event) -> Iterator[Item]:

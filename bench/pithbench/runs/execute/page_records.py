@@ -9,10 +9,13 @@ from pithbench.runs.plan.selection import read_unchanged
 from pithbench.runs.store.run import SUCCESSES
 from pithbench.score import Labels, PageScore, Tokenizer, label_page, score_output, text_digest
 from pithbench.score.page import alike
+from pithbench.storage.cache import cached
 from pithbench.storage.files import Json, json_line, sha256
 from pithbench_corpora import Gold, Page, UnreadablePage
 
 DIGEST_LENGTH = 12
+# Pickling a page's labels doubles their memory, which the largest pages cannot spare.
+LARGEST_CACHED_CHARS = 3_000_000
 _PER_REPEAT = ("cpu_ms", "wall_ms")
 _PER_REPEAT_IF_ANY = ("prompt_tokens", "completion_tokens")
 
@@ -25,6 +28,7 @@ class Scoring:
     structure: bool = False
     markdown: Sequence[bool] = ()
     tokenizer: Tokenizer | None = None
+    uses_cache: bool = False
 
 
 @dataclass(frozen=True)
@@ -42,7 +46,7 @@ def score_page(job: PageReplies, scoring: Scoring) -> list[str]:
     """One line for each file: labels, overlaps, then every extractor's scores and timings."""
     page = job.page
     html = "" if job.problem or "problem" in job.entry else read_unchanged(page, job.entry)
-    labels = label_page(page.gold, html, page.url, scoring.structure)
+    labels = _labelled(page, html, scoring)
     del html
     problem = job.problem or labels.problem
     about_page = {"page_problem": problem} if problem else {}
@@ -64,8 +68,27 @@ def score_page(job: PageReplies, scoring: Scoring) -> list[str]:
         _scores(labels, [first, *repeats[1:]], score) | about_page
         for (first, score), repeats in zip(judged, job.replies, strict=True)
     ]
-    records += [_timings(repeats) for repeats in job.replies]
-    return [json_line({"id": page.id} | record) for record in records]
+    return [json_line({"id": page.id} | record) for record in records] + timing_lines(job)
+
+
+def timing_lines(job: PageReplies) -> list[str]:
+    return [json_line({"id": job.page.id} | _timings(repeats)) for repeats in job.replies]
+
+
+def untimed(job: PageReplies) -> object:
+    """All that the lines before the timings depend on. The entry stands for the HTML."""
+    costs = (*_PER_REPEAT, *_PER_REPEAT_IF_ANY, "inputs")
+    replies = [[{k: r[k] for k in r if k not in costs} for r in each] for each in job.replies]
+    return replace(job, page=replace(job.page, read=str), replies=replies)
+
+
+def _labelled(page: Page, html: str, scoring: Scoring) -> Labels:
+    label = partial(label_page, page.gold, html, page.url, scoring.structure)
+    has_gold = page.gold.text is not None or page.gold.markdown is not None
+    if not (scoring.uses_cache and has_gold) or len(html) > LARGEST_CACHED_CHARS:
+        return label()
+    # Labels hold hashes of words, which are valid only in a process that hashes alike.
+    return cached((page.gold, sha256(html), page.url, scoring.structure, hash("word")), label)
 
 
 def score_in_parts(

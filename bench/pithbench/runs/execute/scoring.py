@@ -6,13 +6,21 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from pithbench.runs.execute.page_records import PageReplies, Scoring, score_in_parts, score_page
+from pithbench.runs.execute.page_records import (
+    PageReplies,
+    Scoring,
+    score_in_parts,
+    score_page,
+    timing_lines,
+    untimed,
+)
 from pithbench.runs.observer import Observer
 from pithbench.runs.plan.selection import NAMED_SKIPS, SelectedPages, read_unchanged
 from pithbench.runs.plan.tasks import Assignment
 from pithbench.runs.store.manifest import RUN, CorpusRecord, Manifest
 from pithbench.runs.store.outputs import Log, parse_reply
 from pithbench.runs.store.run import Run
+from pithbench.storage.cache import cached
 from pithbench.storage.files import Json, replacing
 from pithbench.storage.integrity import checksum, content_lines
 from pithbench.workers import processes
@@ -61,11 +69,22 @@ class PageScorer:
             return result
 
         replies = [list(map(parse_reply, by_repeat)) for by_repeat in stored]
-        job = PageReplies(with_text(page, entry), entry, replies)
+        job = PageReplies(page, entry, replies)
+
+        def with_html() -> PageReplies:
+            return replace(job, page=with_text(page, entry))
+
+        def before_timings() -> list[str]:
+            return list(attempt(self._whole, with_html())[: -len(replies)])
+
         try:
-            lines = attempt(self._whole, job)
+            # Most pages get the same output from a changed extractor, and need no scoring at all.
+            if self._scoring.uses_cache and not self._scoring.tokenizer:
+                lines = cached((untimed(job), self._scoring), before_timings) + timing_lines(job)
+            else:
+                lines = attempt(self._whole, with_html())
         except UnreadablePage:
-            lines = score_in_parts(job, self._scoring, attempt)
+            lines = score_in_parts(with_html(), self._scoring, attempt)
         return ScoredPages(1, lines, _past_limits(page.id, lines[2 : 2 + len(replies)]))
 
 

@@ -8,6 +8,7 @@ from pithbench.errors import InputError
 from pithbench.runs.store.entries import NO_GOLD
 from pithbench.runs.store.manifest import CorpusRecord
 from pithbench.runs.store.run import Run
+from pithbench.score import METRICS
 from pithbench.storage.files import Json
 from pithbench_adapters import Handshake
 
@@ -15,7 +16,7 @@ NAMED_PAGES = 3
 _REMARKS = {"developed_on", "unseen", "cross_validated_on", "trained_pages", "extras"}
 _REMARKS |= {"hidden", "trained_addresses"}
 # The metric that is scored against each field of gold that a corpus's fingerprint leaves out.
-_SCORED_BY = {"title": "title-accuracy", "author": "author-accuracy", "date": "date-accuracy"}
+_SCORED_BY = {metric.field: name for name, metric in METRICS.items() if metric.field}
 
 
 def html_differences(before: Iterable[Json], after: Iterable[Json]) -> list[str]:
@@ -128,14 +129,12 @@ def changed_values(
 
 
 def output_differences(
-    old: Handshake, new: Handshake, unrecorded: Iterable[str] | int = ()
+    old: Handshake, new: Handshake, unrecorded: Iterable[str] = ()
 ) -> list[tuple[str, str, str]]:
     """Those that can change a reply, and not only what reports say of the extractor.
 
     `unrecorded` names the fields that one of the two runs did not store.
     """
-    if isinstance(unrecorded, int):
-        unrecorded = ["driver_digest"] + ["told_language", "shared_packages"] * (unrecorded == 1)
     skipped = _REMARKS.union(unrecorded)
     was, now = ({k: v for k, v in asdict(each).items() if k not in skipped} for each in (old, new))
     return list(changed_values(was, now))

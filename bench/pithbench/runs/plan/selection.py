@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -11,7 +11,8 @@ from pathlib import Path
 from pithbench import tags
 from pithbench.errors import InputError
 from pithbench.runs.observer import Observer
-from pithbench.runs.plan.sampling import sampled
+from pithbench.runs.plan.sampling import sample_ids
+from pithbench.runs.plan.spool import Spool
 from pithbench.runs.store.entries import page_entry
 from pithbench.runs.store.index import PageIndex
 from pithbench.runs.store.manifest import CorpusRecord, Settings
@@ -38,15 +39,20 @@ class SelectedPages:
     record: CorpusRecord
     index: PageIndex
     shards: list[tuple[Scan, range]]
+    spool: Spool | None
 
     def pages(self) -> Iterator[tuple[int, Page, Json]]:
         """Stream the pages again, with positions and entries, and notice if they have changed."""
-        chosen = (page for page in self.corpus.pages() if self.choice.holds(page.id, page.tags))
+        chosen = iter(self.spool) if self.spool else _chosen(self.corpus, self.choice)
         for position, entry in enumerate(self.index):
             page = next(chosen, None)
             if page is None or page.id != entry["id"]:
                 raise changed_page(entry["id"])
             yield position, page, entry
+
+
+def _chosen(corpus: Corpus, choice: tags.Choice) -> Iterator[Page]:
+    return (page for page in corpus.pages() if choice.holds(page.id, page.tags))
 
 
 def changed_page(page_id: str) -> InputError:
@@ -81,9 +87,8 @@ def select(
     """Read the corpus once. Bad input shows here, before anything is written."""
     observer.begin(f"reading {corpus.name}", None)
     choice = tags.choose(settings.where, (page.id for page in corpus.pages()))
-    whole = corpus
     if settings.sample:
-        corpus = sampled(corpus, choice, settings.sample)
+        choice = replace(choice, sample=sample_ids(_chosen(corpus, choice), settings.sample))
     lister = partial(_list, choice, corpus.path)
     # Dividing a corpus into shards reads all of it, which a limit is meant to avoid.
     parts = list_shards(corpus, lister) if list_shards and not settings.limit else None
@@ -96,12 +101,13 @@ def select(
             yield from tally.entries(items)
             shards.append((shard, range(start, tally.pages)))
 
-    entries = tally.entries(lister(corpus.scan)) if parts is None else from_shards()
+    spool = Spool()
+    entries = from_shards() if parts else tally.entries(lister(corpus.scan, spool=spool))
     index = PageIndex(islice(entries, settings.limit))
     for remark in tally.remarks():
         observer.notify(f"{corpus.name}: {remark}")
     if not index:
-        raise InputError(_why_empty(whole, settings, choice))
+        raise InputError(_why_empty(corpus, settings, choice))
     pages_fingerprint, gold_fingerprint = index.fingerprints()
     record = CorpusRecord(
         name=corpus.name,
@@ -118,14 +124,20 @@ def select(
         truncated=tally.truncated,
         later_gold={name: f"{digest:016x}" for name, digest in sorted(tally.later_gold.items())},
     )
-    return SelectedPages(corpus, choice, record, index, shards)
+    return SelectedPages(
+        corpus, choice, record, index, shards, spool if spool.is_whole and not parts else None
+    )
 
 
-def _list(choice: tags.Choice, corpus: Path | None, scan: Scan) -> Iterator[Json | Skipped]:
+def _list(
+    choice: tags.Choice, corpus: Path | None, scan: Scan, spool: Spool | None = None
+) -> Iterator[Json | Skipped]:
     for item in scan():
         if isinstance(item, Skipped):
             yield item
         elif choice.holds(item.id, item.tags):
+            if spool:
+                spool.add(item)
             yield page_entry(item, corpus)
 
 

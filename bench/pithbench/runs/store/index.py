@@ -13,13 +13,14 @@ _TABLE = """CREATE TABLE pages (
     position INTEGER PRIMARY KEY, id BLOB UNIQUE, sha256 TEXT, gold TEXT, line TEXT)"""
 _CODEC = ("utf-8", "surrogatepass")
 
-# Fifty pages show a fault that touches 6% of a corpus, 19 times in 20.
-FEWEST_REPEATED = 50
+ALL_REPEATED_UP_TO = 100
+# Thirty pages show a fault that touches a tenth of a corpus, 19 times in 20.
+FEWEST_REPEATED = 30
 
 
 def repeated_count(pages: int) -> int:
     """How many of a corpus's pages test determinism, unless all are asked for."""
-    return min(pages, max(FEWEST_REPEATED, pages // 10))
+    return pages if pages <= ALL_REPEATED_UP_TO else max(FEWEST_REPEATED, pages // 10)
 
 
 class PageIndex:

@@ -83,10 +83,6 @@ class Manifest:
     #: The checksum of each file that scoring wrote, by its path in the run.
     checksums: dict[str, str] = field(default_factory=dict)
 
-    @property
-    def first_format(self) -> int:
-        return 1 if "check" in self.unrecorded else 2
-
 
 OUTPUTS = "outputs"
 # These hold no page text, and make up a baseline.
