@@ -10,6 +10,18 @@ from pithbench import tags
 from pithbench.cli import console, options
 from pithbench.tables.formats import TableFormat
 
+Queries = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="FILE", help="Search the outputs for these questions' answers (JSON Lines or CSV)."
+    ),
+]
+ChunkWords = Annotated[
+    int | None, typer.Option(metavar="N", help="The longest chunk to index.  [default: 200]")
+]
+BudgetWords = Annotated[
+    int | None, typer.Option(metavar="N", help="Words retrieved for a query.  [default: 1000]")
+]
 Tokenizer = Annotated[
     str | None,
     typer.Option(
@@ -59,6 +71,9 @@ def run(
     ] = False,
     output: options.Output = "text",
     tokenizer: Tokenizer = None,
+    queries: Queries = None,
+    chunk_words: ChunkWords = None,
+    budget_words: BudgetWords = None,
     columns: Annotated[
         list[str] | None,
         typer.Option(
@@ -100,6 +115,9 @@ def run(
                 observer=observer,
                 output=output,
                 tokenizer=tokenizer,
+                queries=queries,
+                chunk_words=chunk_words,
+                budget_words=budget_words,
                 columns=parse_columns(columns or []),
                 memory_mb=memory,
                 reuse=reuse or (),
@@ -126,6 +144,9 @@ def score(
     ] = None,
     metrics: options.Metrics = None,
     tokenizer: Tokenizer = None,
+    queries: Queries = None,
+    chunk_words: ChunkWords = None,
+    budget_words: BudgetWords = None,
     jobs: options.Jobs = None,
     memory: Memory = None,
     scheduler: Scheduler = None,
@@ -145,6 +166,9 @@ def score(
             jobs=jobs,
             observer=observer,
             tokenizer=tokenizer,
+            queries=queries,
+            chunk_words=chunk_words,
+            budget_words=budget_words,
             scheduler=scheduler,
             memory_mb=memory,
         )

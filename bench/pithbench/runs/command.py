@@ -30,6 +30,9 @@ def command(manifest: Manifest, metrics: Iterable[str]) -> str:
     options += [("--metric", metric) for metric in metrics]
     if manifest.tokenizer:
         options.append(("--tokenizer", manifest.tokenizer))
+    if search := manifest.retrieval:
+        options += [("--queries", search.source), ("--chunk-words", str(search.chunk_words))]
+        options.append(("--budget-words", str(search.budget_words)))
     if settings.timeout != DEFAULT_TIMEOUT_S:
         options.append(("--timeout", f"{settings.timeout:g}"))
     if settings.limit:

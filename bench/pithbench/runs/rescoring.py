@@ -6,7 +6,7 @@ from pathlib import Path
 from pithbench.errors import InputError
 from pithbench.runs.command import check_numbers
 from pithbench.runs.execute.finishing import fitted, open_executor, updated
-from pithbench.runs.execute.measures import choose_measures, require_metadata
+from pithbench.runs.execute.measures import choose_measures, choose_queries, require_metadata
 from pithbench.runs.execute.scoring import score_run
 from pithbench.runs.observer import SILENT, Observer
 from pithbench.runs.plan import folder
@@ -29,6 +29,9 @@ def rescore(
     tokenizer: str | Path | None = None,
     scheduler: str | None = None,
     memory_mb: int | None = None,
+    queries: str | Path | None = None,
+    chunk_words: int | None = None,
+    budget_words: int | None = None,
 ) -> Run:
     """Score a run's stored outputs again, with today's metrics and any further `metrics`.
 
@@ -40,7 +43,8 @@ def rescore(
     manifest, settings = stored.manifest, stored.manifest.settings
     if stored.is_baseline:
         raise InputError(f"{path} is a baseline, and lacks raw outputs; score the run it came from")
-    measures = choose_measures(metrics, settings.output, tokenizer, manifest)
+    search = choose_queries(queries, chunk_words, budget_words, stored)
+    measures = choose_measures(metrics, settings.output, tokenizer, manifest, search)
     require_metadata(manifest, measures, stored.path)
     if corpora and len(corpora) != len(manifest.corpora):
         raise InputError(f"{path} has {len(manifest.corpora)} corpora; name each, in order")

@@ -15,7 +15,7 @@ from pithbench import tags
 from pithbench.errors import InputError
 from pithbench.runs.command import DEFAULT_TIMEOUT_S, check_numbers
 from pithbench.runs.execute.finishing import Executor, finish, open_executor
-from pithbench.runs.execute.measures import METADATA_METRICS, choose_measures
+from pithbench.runs.execute.measures import METADATA_METRICS, choose_measures, choose_queries
 from pithbench.runs.observer import SILENT, Observer
 from pithbench.runs.plan import folder
 from pithbench.runs.plan.reuse import open_reusable
@@ -65,6 +65,9 @@ def run(
     reuse: str | Path | Run | Sequence[str | Path | Run] = (),
     retry_failed: bool = False,
     renew: bool = False,
+    queries: str | Path | None = None,
+    chunk_words: int | None = None,
+    budget_words: int | None = None,
 ) -> Run:
     """Run extractors over corpora and score them. The same call continues or repairs a run.
 
@@ -96,7 +99,10 @@ def run(
     )
     # A foreign folder, and a tokenizer that cannot be had, are refused before any slow step.
     stored = None if out is None else folder.find(Path(out))
-    measures = choose_measures(metrics, output, tokenizer, stored.manifest if stored else None)
+    search = choose_queries(queries, chunk_words, budget_words, stored)
+    measures = choose_measures(
+        metrics, output, tokenizer, stored.manifest if stored else None, search
+    )
     earlier = [*map(open_reusable, [reuse] if isinstance(reuse, str | Path | Run) else reuse)]
     budget = memory.divide(memory.total_mb(memory_mb), jobs or cpu_count(), Limits().memory_mb)
     prepared = {

@@ -5,9 +5,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pithbench.errors import InputError
+from pithbench.retrieval.queries import BUDGET_WORDS, CHUNK_WORDS, Queries, read_queries
 from pithbench.runs.command import command
 from pithbench.runs.execute.page_records import Scoring
-from pithbench.runs.store.manifest import Manifest
+from pithbench.runs.store.manifest import Manifest, RetrievalRecord
+from pithbench.runs.store.run import Run
 from pithbench.score import METRICS, Tokenizer, load_tokenizer, signatures
 from pithbench_adapters import OutputFormat
 
@@ -21,6 +23,7 @@ class Measures:
     signatures: dict[str, str]
     tokenizer: Tokenizer | None
     tokenizer_source: str | None
+    queries: Queries | None = None
 
     @property
     def optional(self) -> list[str]:
@@ -29,10 +32,13 @@ class Measures:
     def scoring(self, manifest: Manifest) -> Scoring:
         markdown = [each.handshake.output == "markdown" for each in manifest.extractors]
         structure = manifest.settings.output == "markdown"
-        return Scoring(self.optional, structure, markdown, self.tokenizer)
+        return Scoring(self.optional, structure, markdown, self.tokenizer, queries=self.queries)
 
     def recorded_in(self, manifest: Manifest) -> Manifest:
         manifest = replace(manifest, metrics=self.signatures, tokenizer=self.tokenizer_source)
+        if q := self.queries:
+            record = RetrievalRecord(q.source, q.path, len(q.items), q.chunk_words, q.budget_words)
+            manifest = replace(manifest, retrieval=record)
         asked = [name for name in self.optional if name != "boilerplate-tokens"]
         return replace(manifest, command=command(manifest, asked))
 
@@ -45,6 +51,7 @@ def choose_measures(
     output: OutputFormat,
     tokenizer: str | Path | None,
     stored: Manifest | None,
+    queries: Queries | None = None,
 ) -> Measures:
     """Those asked for, and those that a `stored` run has. Naming a tokenizer asks for `tokens`."""
     wanted = {*metrics, *(["tokens"] if tokenizer else [])}
@@ -56,7 +63,36 @@ def choose_measures(
     )
     loaded = load_tokenizer(tokenizer) if counting else None
     source = loaded.source if loaded and tokenizer else None
-    return Measures(signatures(wanted, output == "markdown", loaded), loaded, source)
+    found = signatures(wanted, output == "markdown", loaded, queries.signature if queries else None)
+    return Measures(found, loaded, source, queries)
+
+
+def choose_queries(
+    file: str | Path | None, chunk_words: int | None, budget_words: int | None, stored: Run | None
+) -> Queries | None:
+    """What is not asked for is as a `stored` run has it."""
+    before = stored.manifest.retrieval if stored else None
+    if file is not None:
+        path = Path(file).expanduser().absolute()
+        items, source, place = read_queries(path), str(file), str(path)
+    elif stored and before:
+        items, source, place = read_queries(queries_of(stored)), before.source, before.path
+    elif chunk_words is None and budget_words is None:
+        return None
+    else:
+        raise InputError("--chunk-words and --budget-words are for a search; add --queries FILE")
+    if chunk_words is None:
+        chunk_words = before.chunk_words if before else CHUNK_WORDS
+    if budget_words is None:
+        budget_words = before.budget_words if before else BUDGET_WORDS
+    return Queries(items, source, place, chunk_words, budget_words)
+
+
+def queries_of(run: Run) -> Path:
+    """The copy in a finished run with queries, or else the file that it was made from."""
+    assert run.manifest.retrieval
+    is_copied = run.manifest.complete and run.queries_file.exists()
+    return run.queries_file if is_copied else Path(run.manifest.retrieval.path)
 
 
 def require_metadata(manifest: Manifest, measures: Measures, path: Path) -> None:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import combinations
 
+from pithbench.retrieval.page import PageChunker
+from pithbench.retrieval.queries import Queries
 from pithbench.runs.plan.selection import read_unchanged
 from pithbench.runs.store.run import SUCCESSES
 from pithbench.score import Labels, PageScore, Tokenizer, label_page, score_output, text_digest
@@ -29,6 +31,7 @@ class Scoring:
     markdown: Sequence[bool] = ()
     tokenizer: Tokenizer | None = None
     uses_cache: bool = False
+    queries: Queries | None = None
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,7 @@ def score_page(job: PageReplies, scoring: Scoring) -> list[str]:
     page = job.page
     html = "" if job.problem or "problem" in job.entry else read_unchanged(page, job.entry)
     labels = _labelled(page, html, scoring)
+    chunker = PageChunker(scoring.queries, labels, html) if scoring.queries else None
     del html
     problem = job.problem or labels.problem
     about_page = {"page_problem": problem} if problem else {}
@@ -68,6 +72,11 @@ def score_page(job: PageReplies, scoring: Scoring) -> list[str]:
         _scores(labels, [first, *repeats[1:]], score) | about_page
         for (first, score), repeats in zip(judged, job.replies, strict=True)
     ]
+    if chunker:  # The search of the whole corpus replaces these keys with its counts.
+        chunks = cache(chunker.chunks)
+        for record, (first, _), markdown in zip(records[2:], judged, formats, strict=True):
+            record["holds"] = chunker.answers
+            record["chunks"] = chunks(first["text"], markdown) if _succeeded(first) else []
     return [json_line({"id": page.id} | record) for record in records] + timing_lines(job)
 
 

@@ -14,6 +14,7 @@ from pithbench.runs.execute.page_records import (
     timing_lines,
     untimed,
 )
+from pithbench.runs.execute.searching import search_corpus
 from pithbench.runs.observer import Observer
 from pithbench.runs.plan.selection import NAMED_SKIPS, SelectedPages, read_unchanged
 from pithbench.runs.plan.tasks import Assignment
@@ -60,6 +61,8 @@ class PageScorer:
 
     def __init__(self, scoring: Scoring) -> None:
         self._scoring = scoring
+        # A tokenizer or queries are too large to be part of the key of every page.
+        self._caches_scores = scoring.uses_cache and not (scoring.tokenizer or scoring.queries)
         self._whole = partial(score_page, scoring=scoring)
 
     def score(self, child: Confined, page: Page, entry: Json, stored: StoredReplies) -> ScoredPages:
@@ -79,7 +82,7 @@ class PageScorer:
 
         try:
             # Most pages get the same output from a changed extractor, and need no scoring at all.
-            if self._scoring.uses_cache and not self._scoring.tokenizer:
+            if self._caches_scores:
                 lines = cached((untimed(job), self._scoring), before_timings) + timing_lines(job)
             else:
                 lines = attempt(self._whole, with_html())
@@ -106,9 +109,9 @@ def score_run(
 ) -> Run:
     """Score every page of an incomplete run, and mark it complete."""
     RUN.write(run.path, run.manifest)
-    observer.begin("scoring", sum(corpus.pages for corpus in run.manifest.corpora))
     corpora, checksums = [], {}
     for corpus in run.manifest.corpora:
+        observer.begin("scoring", corpus.pages)
         own = [each for each in assignments if each.selection.record.slug == corpus.slug]
         logs = [
             [each.log for each in own if each.of.spec == extractor.spec]
@@ -117,6 +120,8 @@ def score_run(
         write_pages(run, own[0].selection)
         with closing(score(run.manifest, own[0].selection, logs, scoring)) as scored:
             corpora.append(replace(corpus, past_limits=_write(run, corpus, scored, observer)))
+        if scoring.queries:
+            search_corpus(run, corpus, scoring.queries, observer)
         for path in (run.pages_file(corpus), *run.scored_files(corpus)):
             checksums[run.name_of(path)] = checksum(content_lines(path))
     manifest = replace(run.manifest, complete=True, corpora=corpora, checksums=checksums)

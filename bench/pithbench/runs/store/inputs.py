@@ -23,6 +23,8 @@ def input_paths(
     for run in runs:
         paths += [run.path / name for name in (RUN.file, OUTPUTS, *FOLDERS)]
         specs += [extractor.spec for extractor in run.manifest.extractors]
+        if run.manifest.retrieval:
+            paths.append(Path(run.manifest.retrieval.path))
         for record in run.manifest.corpora:
             paths += [run.path / place for place in record.places]
             with suppress(InputError):

@@ -64,6 +64,17 @@ class ExtractorRecord:
 
 
 @dataclass(frozen=True)
+class RetrievalRecord:
+    """`source` is the file of queries as it was typed, and `path` where it then was."""
+
+    source: str
+    path: str
+    queries: int
+    chunk_words: int
+    budget_words: int
+
+
+@dataclass(frozen=True)
 class Manifest:
     pithbench: str
     started: str
@@ -79,6 +90,7 @@ class Manifest:
     unrecorded: list[str] = field(default_factory=list)
     #: The name or file that was asked for, where `tokens` is scored with other than the default.
     tokenizer: str | None = None
+    retrieval: RetrievalRecord | None = None
     baseline: bool = False
     #: The checksum of each file that scoring wrote, by its path in the run.
     checksums: dict[str, str] = field(default_factory=dict)

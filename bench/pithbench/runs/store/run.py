@@ -101,6 +101,11 @@ class Run:
     def labels_file(self, corpus: CorpusRecord) -> Path:
         return self.path / OUTPUTS / corpus.slug / "labels.jsonl"
 
+    @property
+    def queries_file(self) -> Path:
+        """The run's copy of its queries. A query's number is that of its line, from 0."""
+        return self.path / OUTPUTS / "queries.jsonl"
+
     def scored_files(self, corpus: CorpusRecord) -> list[Path]:
         """The files of `page_records.score_page`'s lines, in their order."""
         extractors = self.manifest.extractors
