@@ -8,7 +8,7 @@ from pithbench_adapters import Worker, changed_input, identity, prepare, unverif
 from tests.adapters.pages import handshake, python_command
 
 MODULE = """
-import importlib, os, pathlib
+import importlib, pathlib, subprocess
 def run(html, table=None, log=None):
     if html != "real":
         return "warming up"
@@ -16,8 +16,8 @@ def run(html, table=None, log=None):
     with open(log, "a") as calls:
         calls.write("call")
     computed = importlib.import_module("comp" + "uted")
-    optional = open("optional.txt").read() if os.path.exists("optional.txt") else ""
-    return lazy.MARK + computed.MARK + pathlib.Path("words.txt").read_text() + optional
+    subprocess.run(["cat", "piped.txt"], check=True)
+    return lazy.MARK + computed.MARK + pathlib.Path("words.txt").read_text()
 """
 SCRIPT = """
 import sys
@@ -57,7 +57,7 @@ def write(folder, names):
 
 
 def test_a_function_is_followed_to_all_that_it_loads_however_late(folder):
-    names = ["lazy.py", "computed.py", "words.txt", "tables/one.bin"]
+    names = ["lazy.py", "computed.py", "words.txt", "piped.txt", "tables/one.bin"]
     write(folder, names)
     (folder / "mine.py").write_text(MODULE)
     assert_follows(folder, "python:mine:run,table=tables,log=calls.log", names)

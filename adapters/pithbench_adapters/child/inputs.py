@@ -6,9 +6,10 @@ The handshake identifies what is known at the start. These are found as the extr
 import contextlib
 import os
 import re
+import shutil
 import sys
 import sysconfig
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from importlib.util import source_from_cache
 from itertools import islice
 from pathlib import Path
@@ -53,13 +54,20 @@ class Inputs:
             self._new.pop(path, None)
             self._digests.pop(path, None)
 
-    def watch_opened_files(self) -> None:
-        """From now on, and for good: Python cannot remove the hook."""
+    def watch_opened_files(self, files_of: Callable[[list[str]], Iterable[Path]]) -> None:
+        """Also `files_of` each program that is started. Python cannot remove the hook again."""
+        programs: set[tuple[str, ...]] = set()
 
         def hook(event: str, arguments: tuple[Any, ...]) -> None:
             if event == "open" and not isinstance(arguments[0], int):
                 with contextlib.suppress(ValueError):
                     self._opened(os.fsdecode(arguments[0]), arguments[2])
+            elif event == "subprocess.Popen":
+                command = [*map(os.fsdecode, arguments[1])]
+                # Later words may differ from page to page, and searching them is on the clock.
+                if (program := tuple(command[:2])) not in programs:
+                    programs.add(program)
+                    self.watch(files_of([shutil.which(command[0]) or command[0], *command[1:]]))
 
         sys.addaudithook(hook)
 

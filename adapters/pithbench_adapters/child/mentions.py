@@ -28,7 +28,7 @@ def is_script(path: Path) -> bool:
 
 def mentioned_files(command: list[str]) -> list[Path]:
     """What the arguments name, what the scripts among that name, and so on."""
-    words = _WORD.findall(" ".join(command))
+    words = _WORD.findall(" ".join(command))[:MAX_FILES]
     found = dict.fromkeys(named_paths([*command, *(word.partition("=")[2] for word in command)]))
     # A folder among the words is where scripts may be, as in `cd tool && …` or `PYTHONPATH=lib`.
     places = [Path(), *(path for path in named_paths(words) if path.is_dir())]

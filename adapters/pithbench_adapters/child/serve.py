@@ -14,6 +14,7 @@ from .digest import digest_files
 from .driver import MAX_MESSAGE_CHARS, Driver, Page, PageFailure, Setup, SetupError
 from .inputs import Inputs, named_paths
 from .links import base_url
+from .mentions import mentioned_files
 from .offline import go_offline
 from .wire import read_requests
 
@@ -35,7 +36,7 @@ def serve(request_fd: int, reply_fd: int) -> None:
         inputs = Inputs()
         inputs.watch([*map(Path, setup.pop("may_read")), *named_paths(setup["options"])])
         if name == "function":
-            inputs.watch_opened_files()
+            inputs.watch_opened_files(mentioned_files)
         else:  # A user's module may fetch a model as it loads.
             go_offline()
         try:
