@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from pithbench.errors import InputError
 from pithbench.provenance.plan import plan
 from pithbench.runs.command import arguments
-from pithbench.runs.execute.measures import choose_measures
+from pithbench.runs.execute.measures import choose_measures, choose_queries, queries_of
 from pithbench.runs.observer import SILENT, Observer
 from pithbench.runs.plan import folder
 from pithbench.runs.plan.differences import (
@@ -20,10 +21,11 @@ from pithbench.runs.plan.differences import (
 from pithbench.runs.plan.selection import select
 from pithbench.runs.runner import run
 from pithbench.runs.store.locating import CorpusLike, find_corpus, open_recorded
-from pithbench.runs.store.manifest import CorpusRecord, Manifest
+from pithbench.runs.store.manifest import CorpusRecord
 from pithbench.runs.store.run import Run, load
 from pithbench.storage.files import Json
 from pithbench_adapters import prepare_recorded
+from pithbench_corpora import CorpusError
 
 
 @dataclass(frozen=True)
@@ -87,7 +89,7 @@ def reproduce(
         prepare_recorded(each.spec, each.handshake, observer.notify, settings.output)
         for each in manifest.extractors
     ]
-    metrics = _metrics(manifest, observer)
+    metrics, search = _metrics(recorded, observer)
     new = run(
         sources,
         extractors,
@@ -97,6 +99,7 @@ def reproduce(
         observer=observer,
         tokenizer=manifest.tokenizer if "tokens" in metrics else None,
         **arguments(settings),
+        **search,
     )
     outputs = sum(corpus.pages for corpus in manifest.corpora) * len(extractors)
     pages, set_up = _changed_pages(recorded, new), _set_up_changes(recorded, new)
@@ -116,15 +119,21 @@ def _check_fingerprint(
         )
 
 
-def _metrics(manifest: Manifest, observer: Observer) -> list[str]:
-    """No output depends on them, so a tokenizer that cannot be had here does not stop the run."""
+def _metrics(recorded: Run, observer: Observer) -> tuple[list[str], dict[str, Any]]:
+    """The metrics, and the arguments of a search. No output depends on them, so a tokenizer or a
+    file of queries that cannot be had here does not stop the run."""
+    manifest = recorded.manifest
     names = list(manifest.metrics)
     try:
-        choose_measures(names, manifest.settings.output, manifest.tokenizer, None)
-    except InputError as error:
+        queries = choose_queries(None, None, None, recorded)
+        choose_measures(names, manifest.settings.output, manifest.tokenizer, None, queries)
+    except (InputError, CorpusError) as error:
         observer.notify(f"Only the usual metrics are scored: {error}")
-        return []
-    return names
+        return [], {}
+    if queries is None:
+        return names, {}
+    sizes = {"chunk_words": queries.chunk_words, "budget_words": queries.budget_words}
+    return names, {"queries": queries_of(recorded), **sizes}
 
 
 def _changed_pages(recorded: Run, new: Run) -> Iterator[ChangedPage]:
