@@ -69,7 +69,7 @@ def test_a_baseline_holds_no_absolute_path_and_still_names_its_files(tmp_path):
     [
         ("saved:/work/project/out.json", "saved:$BASELINE/../out.json"),
         ("python:m:f,root=/work/project,n=1", "python:m:f,root=$BASELINE/..,n=1"),
-        ("pith,model=/home/ann/m.json", "pith,model={env:HOME}/m.json"),
+        ("pith,model=/home/ann/m.json", "pith,model=$USER_HOME/m.json"),
         ("x@git+file:///home/bob/x@main", "x@git+file://{env:FOLDER_1}/x@main"),
         (
             "command:/envs/a/bin/python -I/tmp/a/b",

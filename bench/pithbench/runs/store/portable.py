@@ -1,7 +1,7 @@
 """A manifest that can be shared: without secrets, and in a baseline without this machine's paths.
 
-A path is written from the baseline's own folder or from the Python environment, and is found again
-as the baseline is opened. Any other starts with a variable, which whoever reproduces the run sets.
+A path is written from the baseline's own folder, the Python environment or the home folder, and is
+absolute again once opened. Any other starts with a variable, which whoever reproduces the run sets.
 """
 
 import os
@@ -19,6 +19,7 @@ from pithbench.runs.store.manifest import ExtractorRecord, Manifest
 from pithbench_adapters import conceal, parse_spec
 
 HERE = "$BASELINE"
+HOME = "$USER_HOME"
 PYTHON = "$PYTHON_PREFIX"
 # These are alike on every machine.
 _SYSTEM_FOLDERS = ("usr", "bin", "sbin", "dev", "etc")
@@ -34,7 +35,7 @@ _ANY_FOLDER = re.compile(rf"(?:{_START}{_STEP}|\$[A-Z_]+|\{{env:\w+\}})(?:{_STEP
 def relative(manifest: Manifest, folder: Path) -> Manifest:
     """The manifest as the baseline in `folder` stores it."""
     upwards, home = _upwards(folder)[:-1], Path.home()
-    names = {str(home): "{env:HOME}", sys.prefix: PYTHON}
+    names = {str(home): HOME, sys.prefix: PYTHON}
     names |= {str(above): HERE + "/.." * up for up, above in enumerate(upwards)}
     for common in ("/", *(f"/{name}" for name in _SYSTEM_FOLDERS)):
         names.pop(common, None)
@@ -61,7 +62,11 @@ def resolved(manifest: Manifest, folder: Path) -> Manifest:
     def absolute(found: re.Match[str]) -> str:
         return str(upwards[min(found[1].count("/"), len(upwards) - 1)]).removesuffix("/")
 
-    return _rewritten(manifest, lambda t: _FROM_HERE.sub(absolute, t).replace(PYTHON, sys.prefix))
+    def restored(text: str) -> str:
+        text = text.replace(PYTHON, sys.prefix).replace(HOME, str(Path.home()))
+        return _FROM_HERE.sub(absolute, text)
+
+    return _rewritten(manifest, restored)
 
 
 def pathless(spec: str) -> str:
@@ -98,6 +103,6 @@ def _rewritten(manifest: Manifest, change: Callable[[str], str]) -> Manifest:
             return {key: rewrite(item) for key, item in value.items()}
         if isinstance(value, list | tuple):
             return [rewrite(item) for item in value]
-        return change(value) if isinstance(value, str) and "/" in value else value
+        return change(value) if isinstance(value, str) else value
 
     return msgspec.convert(rewrite(asdict(manifest)), Manifest)
