@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from pithbench.errors import InputError
 from pithbench.report.compute.model import Findings, Section
+from pithbench.report.views import causes
 from pithbench.report.views.figures import available, figure_table
 from pithbench.report.views.markdown import origin_notes
 from pithbench.report.views.outline import report_tables
@@ -13,7 +14,7 @@ from pithbench.tables.cells import plural
 from pithbench.tables.table import Table, table_names
 
 # Without these, a line would not say what it is about.
-_NAMING = ("#", "extractor", "with", "over", "page", "choice", "metric", "site")
+_NAMING = ("#", "extractor", "with", "over", "page", "choice", "metric", "site", "cause")
 
 
 def chosen_tables(report: Findings, tables: Sequence[str], columns: Sequence[str]) -> list[Table]:
@@ -26,8 +27,12 @@ def chosen_tables(report: Findings, tables: Sequence[str], columns: Sequence[str
         return [_own_table(section, names) for section in report.sections]
     found = report_tables(report)
     if wanted:
+        # It reads every page again, so it is made only when it is named.
+        if any(name.rpartition("-")[2] == causes.KEY for name in wanted):
+            found += causes.tables(report)
         named = dict(zip(table_names(found), found, strict=True))
-        _require("table", [name for name in wanted if name not in named], (t.key for t in found))
+        offered = [*(table.key for table in found), causes.KEY]
+        _require("table", [name for name in wanted if name not in named], offered)
         found = [table for name, table in named.items() if name in wanted or table.key in wanted]
     if headings:
         _require("column", headings, (_fold(name) for table in found for name in table.columns))

@@ -1,0 +1,163 @@
+"""Does the table `causes` find faults that are planted in real pages, and price them rightly?
+
+    python -m benchmarks.causes CORPUS [--where TAG=VALUE] [--sample N] [--out FOLDER]
+
+Each made-up extractor gives the blocks that the gold has, with two or three faults. The true gain
+of a fault is measured by scoring the same output without it.
+"""
+
+import argparse
+import json
+import random
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborNode
+
+import pithbench
+from pithbench import tags
+from pithbench.markup.document import BLOCK_TAGS
+from pithbench.score import label_page, tokens, word_f1
+from pithbench.score.source import UNREAD_TAGS, read_source
+from pithbench_corpora import Page, open_corpus
+
+TAGS = ("pre", "table", "li", "blockquote", "h2", "code", "a", "nav", "footer", "aside", "form")
+KINDS = {"lists": ("ul", "ol", "dl"), "headings": ("h1", "h2", "h3", "h4", "h5", "h6")}
+MIN_PAGES = 4
+MIN_SHARE, MAX_SHARE = 0.003, 0.25
+
+
+class Fault(NamedTuple):
+    verb: str
+    kind: str
+    name: str
+
+
+class Piece(NamedTuple):
+    """A text node, or a break between blocks. `faults` are those that would touch it."""
+
+    text: str
+    is_article: bool
+    faults: frozenset[Fault]
+
+
+def pieces_of(page: Page) -> list[Piece]:
+    source, judge = read_source(html := page.read()), label_page(page.gold, html).judge
+    assert judge
+    assert source.tree.body
+    labels, pieces, block = [*judge.source_labels(), None], [], 0
+
+    def walk(node: LexborNode, marks: frozenset[tuple[str, str]]) -> None:
+        nonlocal block
+        tag, attributes = node.tag or "", node.attributes
+        if tag in BLOCK_TAGS or tag == "br":
+            pieces.append(Piece("\n", True, frozenset()))
+            block = source.starts.get(node.mem_id, block)
+        marks |= {("class", name) for name in (attributes.get("class") or "").split()}
+        marks |= {("role", name) for name in (attributes.get("role") or "").split()}
+        marks |= {("tag", tag)} if tag in TAGS else set()
+        marks |= {("structure", kind) for kind, own in KINDS.items() if tag in own}
+        for child in node.iter(include_text=True):
+            if child.is_text_node and (text := child.text_content):
+                is_article = labels[block] == "article" or not text.strip()
+                place = source.blocks[min(block, len(source.blocks) - 1)].place
+                own = marks | ({("place", place)} if place in ("comments", "footer") else set())
+                verb = "lost" if is_article else "leaked"
+                faults = frozenset(Fault(verb, *mark) for mark in own if text.strip())
+                pieces.append(Piece(text, is_article, faults))
+            elif child.is_element_node and child.tag not in UNREAD_TAGS:
+                walk(child, marks)
+        if tag in BLOCK_TAGS:
+            pieces.append(Piece("\n", True, frozenset()))
+            block = source.ends.get(node.mem_id, block)
+
+    walk(source.tree.body, frozenset())
+    return pieces
+
+
+def output(pieces: Sequence[Piece], faults: set[Fault]) -> str:
+    return "".join(p.text if p.is_article == p.faults.isdisjoint(faults) else " " for p in pieces)
+
+
+def plans(pages: Sequence[Sequence[Piece]], count: int) -> list[list[Fault]]:
+    """Faults of every kind, drawn from those that are neither tiny nor most of the article.
+
+    No two of a plan touch the same text, and no leak is of markup that also holds the article.
+    """
+    shares: dict[Fault, list[float]] = defaultdict(list)
+    touched = defaultdict(set)
+    for number, pieces in enumerate(pages):
+        words: Counter[Fault] = Counter()
+        for at, piece in enumerate(pieces):
+            words.update(dict.fromkeys(piece.faults, len(tokens(piece.text))))
+            for fault in piece.faults:
+                touched[fault].add((number, at))
+        article = sum(len(tokens(piece.text)) for piece in pieces if piece.is_article)
+        for fault, size in words.items():
+            shares[fault].append(size / (article + size * (fault.verb == "leaked") + 1))
+    groups = defaultdict(list)
+    for fault, own in sorted(shares.items()):
+        inside = sum(shares.get(fault._replace(verb="lost"), [])) * (fault.verb == "leaked")
+        is_sized = MIN_SHARE < sum(own) / len(pages) < MAX_SHARE and median(own) < 0.5
+        if len(own) >= MIN_PAGES and is_sized and inside < sum(own) / 2:
+            groups[fault.verb, fault.kind].append(fault)
+    draw, found = random.Random(0), []
+    while len(found) < count:
+        plan = [draw.choice(groups[key]) for key in draw.sample(list(groups), draw.choice([2, 3]))]
+        if len(set().union(*map(touched.get, plan))) == sum(len(touched[f]) for f in plan):
+            found.append(plan)
+    return found
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus")
+    parser.add_argument("--where", action="append", default=[])
+    parser.add_argument("--sample", type=int, default=100)
+    parser.add_argument("--extractors", type=int, default=12)
+    parser.add_argument("--out", type=Path, default=Path("runs/causes"))
+    given = parser.parse_args()
+    where = tags.parse_where(given.where)
+    corpus = open_corpus(given.corpus)
+    pages = [page for page in corpus.pages() if page.gold.text and tags.matches(page.tags, where)]
+    pages = random.Random(0).sample(pages, min(given.sample, len(pages)))
+    pieces = list(map(pieces_of, pages))
+
+    given.out.mkdir(parents=True, exist_ok=True)
+    records = ({"id": p.id, "url": p.url, "html": p.read(), "text": p.gold.text} for p in pages)
+    (given.out / "pages.jsonl").write_text("".join(json.dumps(each) + "\n" for each in records))
+    planted = {}
+    for number, plan in enumerate(plans(pieces, given.extractors)):
+        texts = {p.id: output(own, set(plan)) for p, own in zip(pages, pieces, strict=True)}
+        (path := given.out / f"faulty-{number}.json").write_text(json.dumps(texts))
+        planted[f"saved:{path}"] = plan
+    run = pithbench.run(given.out / "pages.jsonl", list(planted), out=given.out / "run", repeat=1)
+    rows = json.loads(pithbench.summarize(run).render("json", tables=["causes"]))["tables"][0][
+        "rows"
+    ]
+
+    def score(faults: set[Fault]) -> float:
+        pairs = zip(pages, pieces, strict=True)
+        return sum(word_f1(p.gold.text or "", output(own, faults)) for p, own in pairs) / len(pages)
+
+    errors, count = [], 0
+    for spec, plan in planted.items():
+        first, faulty = [row for row in rows if row[0] == spec][:3], score(set(plan))
+        for fault in plan:
+            true, count = score(set(plan) - {fault}) - faulty, count + 1
+            name = fault.name if fault.kind == "structure" else f"`{fault.name}`"
+            row = next((r for r in first if r[1].startswith(fault.verb) and name in r[1]), None)
+            said = f"{row[2]} as {row[1]}" if row else f"MISSED among {[r[1:3] for r in first]}"
+            print(f"{' '.join(fault)}: {true:.4f}, said {said}")
+            errors += [abs(float(row[2]) - true) / true] if row else []
+    print(f"Named in the first three rows: {len(errors)} of {count}.")
+    print(
+        f"The score to recover is off by {median(errors):.1%} (median), {max(errors):.1%} at most."
+    )
+
+
+if __name__ == "__main__":
+    main()
