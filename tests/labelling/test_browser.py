@@ -1,9 +1,12 @@
 import json
+import shutil
+import threading
 
 import pytest
 from playwright.sync_api import expect
 
 import pithbench
+from pithbench.labelling import Folder
 from pithbench.score import KINDS
 from tests.browsers import tab, window  # noqa: F401
 from tests.labelling.ferry import ARTICLE_MARKDOWN, CLOSE, LEAD, PROMO
@@ -124,3 +127,83 @@ def test_a_save_without_a_server_says_so(tab, server):
     press(tab, "Enter")
     expect(tab.get_by_role("alert")).to_contain_text("ferry is not saved. The server does not")
     expect(kept(tab)).to_have_text([LEAD, CLOSE, PROMO])
+
+
+def test_an_edit_made_during_a_save_is_saved_too(tab, server, root, monkeypatch):
+    go_on, save = threading.Event(), server.folder.save
+    monkeypatch.setattr(server.folder, "save", lambda *given: go_on.wait(30) and save(*given))
+    visit(tab, server)
+    press(tab, "Enter")
+    expect(tab.get_by_role("status")).to_have_text("Saving…")
+    block(tab, PROMO).click()
+    go_on.set()
+    expect(tab.locator(".block")).to_have_text(["Nothing but a basket"])
+    assert (root / "ferry.txt").read_text() == f"{LEAD}\n\n{CLOSE}\n\n{PROMO}\n"
+
+    go_on.clear()
+    press(tab, "Space", "s")
+    expect(tab.get_by_role("status")).to_have_text("Saving…")
+    press(tab, "t", "ArrowLeft")
+    go_on.set()
+    expect(kept(tab)).to_have_count(3)
+    press(tab, "ArrowRight")
+    expect(tab.get_by_label("Title")).to_have_value("Nothing but a basket")
+    press(tab, "s")
+    expect(tab.get_by_role("status")).to_have_text("Saved")
+
+
+def test_unsaved_edits_stay_with_their_folder_and_their_page(tab, server, root, child, tmp_path):
+    visit(tab, server)
+    block(tab, PROMO).click()
+    first = server.folder
+    server.serve(Folder(shutil.copytree(root, tmp_path / "other" / root.name), child))
+    tab.reload()
+    expect(kept(tab)).to_have_text([LEAD, CLOSE])
+    server.serve(first)
+    tab.reload()
+    expect(kept(tab)).to_have_text([LEAD, CLOSE, PROMO])
+    (root / "ferry.html").write_text(f"<p>{CLOSE}<p>{PROMO}")
+    tab.reload()
+    expect(kept(tab)).to_have_text([LEAD, CLOSE])
+
+
+def test_no_key_changes_a_block_that_is_off_the_screen(tab, server, root):
+    (root / "ferry.html").write_text(f"<p>{LEAD}" + "<p>Filler" * 200 + f"<p>{CLOSE}")
+    visit(tab, server)
+    for key in ("Space", "c", "t"):
+        press(tab, "e", "g", "Shift+G")
+        tab.locator("main").evaluate("main => main.scrollTop = 2000")
+        press(tab, key)
+        expect(tab.locator(".cursor")).to_have_text("Filler")
+        expect(tab.locator(".cursor")).to_be_in_viewport()
+        expect(tab.get_by_role("status")).to_have_text("Draft, not saved yet")
+    press(tab, "Space", "g")
+    expect(kept(tab)).to_have_text([LEAD, "Filler", CLOSE])
+    expect(tab.locator(".cursor")).to_have_text(CLOSE)
+
+
+def test_bylines_a_layout_table_and_the_preview(tab, server, root):
+    bylines = "<p>By Ada Byron<p>作者：王明<p>Byron Bay"
+    (root / "ferry.html").write_text(f"{bylines}<table><tr><td>{LEAD}<td>{CLOSE}</table>")
+    visit(tab, server)
+    press(tab, "m")
+    expect(tab.locator("#markdown")).to_contain_text(f"| {LEAD} | {CLOSE} |")
+    press(tab, "l", "k", "a", "k", "Shift+A", "k", "Shift+A")
+    expect(tab.locator("#markdown")).to_have_text(f"{LEAD} {CLOSE}")
+    expect(tab.get_by_label("Author")).to_have_value("Byron Bay; 王明; Ada Byron")
+    press(tab, "s")
+    expect(tab.get_by_role("status")).to_have_text("Saved")
+    tab.reload()
+    expect(tab.get_by_role("button", name="Not a table")).to_have_attribute("aria-pressed", "true")
+    assert (root / "ferry.md").read_text() == f"{LEAD}\n\n{CLOSE}\n"
+
+
+def test_a_right_to_left_page_is_so_throughout(tab, server, root):
+    (root / "ferry.draft.txt").unlink()
+    (root / "ferry.html").write_text(
+        "<p>iPhone هاتف جديد<ul><li>واحد<li>2</ul><table><tr><th>سعر<th>3</table><pre>f(x)</pre>"
+    )
+    visit(tab, server)
+    for node in tab.locator("#blocks :is(.block, ul, table, .box)").all():
+        expect(node).to_have_css("direction", "rtl")
+    expect(tab.locator("#blocks pre")).to_have_css("direction", "ltr")

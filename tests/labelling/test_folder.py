@@ -61,7 +61,7 @@ def test_gold_that_a_person_wrote_is_not_lost(root, child):
     metadata = json.loads((root / "ferry.gold.json").read_text())
     assert (metadata.pop("selection")["format"], metadata) == (1, {"title": "New", "note": "mine"})
     save(folder, blocks=[2])
-    assert (root / "Ferry.TXT").read_text() == "Ferry times\n\nA caption – typed in.\n"
+    assert (root / "Ferry.TXT").read_text() == "Ferry times\nA caption – typed in.\n"
     assert (root / "ferry.md.1.bak").read_bytes() == theirs["ferry.md"]
     save(folder, blocks=[3])
     assert not (root / "ferry.md.2.bak").exists()

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pithbench.labelling.compose import compose
-from pithbench.labelling.matching import Kept, select
+from pithbench.labelling.matching import Kept, match
 from pithbench.labelling.outline import MAX_BLOCKS, outline_of
 from pithbench.score import label_page, rendered_text, score_output, tokens
 from pithbench.score.text import letters_of
@@ -13,6 +13,10 @@ from pithbench_corpora import UnreadablePage, open_corpus
 from tests.labelling.ferry import CLOSE, LEAD, PAGE
 
 FERRY = outline_of(PAGE, None)
+
+
+def select(blocks, text):
+    return match(blocks, text).kept
 
 
 def everything(html):
@@ -51,7 +55,9 @@ def test_any_selection_has_the_same_words_in_both_files_and_is_found_again(block
         (LEAD.replace(" ", "\n"), [LEAD], []),
         (f"{LEAD}\nFares", [LEAD, "Fares¶"], []),
         (f"Fares\n{LEAD}", ["Fares", LEAD], []),
-        (f"{LEAD} “Home is near.”\n{CLOSE}", [LEAD, CLOSE], ["“Home is near.”"]),
+        (f"{LEAD} “Home is near.” {CLOSE}", [LEAD, CLOSE], ["“Home is near.”"]),
+        (f"- {LEAD}\n2. {CLOSE} |", [LEAD, CLOSE], []),
+        ("| Price |\n| Single | return | ✓ |", ["Price", "Single | return", "✓"], []),
         (f"{LEAD}\n* * *\n{CLOSE[:39]}", [LEAD], ["* * *", CLOSE[:39]]),
         (f"{LEAD}\n{LEAD}", [LEAD], [LEAD]),
         ("", [], []),
@@ -73,8 +79,10 @@ def test_a_block_is_chosen_only_whole_and_the_rest_is_kept(text, blocks, extras)
         ("<a href='javascript:x()'>d</a>", "d"),
         ('<div class="math">\\[ a_1 < b \\]</div>', "$$a_1 < b$$"),
         ("<pre>a:\n\tb</pre>", "```\na:\n\tb\n```"),
+        ("<pre>int f(<code>int a</code>);</pre>", "```\nint f(int a);\n```"),
+        ("<pre><b>C</b><code>f();</code></pre>", "```\nf();\n```"),
     ],
-    ids=["layout", "runs", "deep", "base", "script", "display", "tabs"],
+    ids=["layout", "runs", "deep", "base", "script", "display", "tabs", "signature", "caption"],
 )
 def test_markdown(html, markdown):
     assert everything(html).markdown == markdown
@@ -89,3 +97,37 @@ def test_a_large_table_of_equal_cells_is_matched_cell_by_cell():
 def test_too_many_blocks_are_refused():
     with pytest.raises(UnreadablePage, match="more than 50,000 blocks"):
         outline_of("<p>a</p>" * (MAX_BLOCKS + 1), None)
+
+
+@pytest.mark.parametrize(
+    ("html", "text", "markdown"),
+    [
+        ("10<sup>6</sup> H<sub>2</sub>O", "10⁶ H₂O", "10<sup>6</sup> H<sub>2</sub>O"),
+        ("2<sup>-0.5</sup>, 1<sup>st</sup>", "2⁻⁰·⁵, 1st", "2<sup>-0.5</sup>, 1<sup>st</sup>"),
+        ("<p>&#12288;&#12288;你好<br>&emsp;再见&nbsp;", "你好\n再见", "你好  \n再见"),
+    ],
+)
+def test_raised_signs_and_wide_spaces(html, text, markdown):
+    gold = everything(html)
+    assert (gold.text, gold.markdown) == (text, markdown)
+    assert tokens(text) == tokens(rendered_text(markdown))
+
+
+@pytest.mark.parametrize(
+    ("rows", "is_table"),
+    [
+        (f"<tr><th>Author<th>Message<tr><td>ada<td><span class=postbody>{LEAD}</span>", False),
+        (f"<tr><td>ada<td>{LEAD}<br><br>{CLOSE}<tr><td>bo<td>Thanks", False),
+        (f"<tr><td>ada<td><div>{LEAD}</div><div>Sent by pigeon</div><tr><td>bo<td>Thanks", False),
+        (f"<tr><td>time<td><p>{LEAD}<p>{CLOSE}<tr><td>fare<td>None", True),
+        ("<tr><th>Town<th>Code<tr><td>Ely<td class=postcode>CB7", True),
+    ],
+)
+def test_a_forum_is_no_table(rows, is_table):
+    assert everything(f"<table>{rows}</table>").markdown.startswith("|") == is_table
+
+
+def test_one_column_of_a_table_is_no_table_nor_is_one_that_is_called_layout():
+    outline = outline_of("<p>Thread<table><tr><td>ada<td>Help<tr><td>bo<td>No</table>", None)
+    assert compose(outline, Kept([2, 4]), None).markdown == "Help\n\nNo"
+    assert compose(outline, Kept([1, 2], layout=[1]), None).markdown == "ada\n\nHelp"

@@ -1,98 +1,102 @@
 """One page and its gold: what the browser shows, and what a save writes. This parses the page."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 
 from pithbench.errors import InputError
 from pithbench.labelling.compose import Composed, compose
-from pithbench.labelling.matching import Kept, select
-from pithbench.labelling.outline import Block, Box, Outline, outline_of
-from pithbench.score import rendered_text, text_digest, tokens
+from pithbench.labelling.gold import NewGold, SavedGold, digest
+from pithbench.labelling.matching import Kept, Match, match
+from pithbench.labelling.outline import Block, Box, outline_of
+from pithbench.labelling.patching import patched_markdown, patched_text
+from pithbench.score import rendered_text, text_digest
+from pithbench.score.text import letters_of
 from pithbench.storage.files import Json
 from pithbench_corpora.own.folder import PageFiles
 
 
-@dataclass(frozen=True)
-class SavedGold:
-    """What the page's files hold now. `selection` is the one that was last saved here."""
-
-    text: str | None
-    markdown: str | None
-    draft: str | None
-    selection: Kept | None
-
-
-@dataclass(frozen=True)
-class Rewrite:
-    """The new gold. None leaves a file as it is."""
-
-    text: str | None
-    markdown: str | None
-    replaces_own_markdown: bool = False
-
-
 class PageEditor:
     def __init__(self, files: PageFiles, saved: SavedGold) -> None:
-        self._files, self._saved = files, saved
-        self._outline: Outline = outline_of(files.page.read(), files.page.url)
-        self._text = saved.text
-        if self._text is None:
-            self._text = saved.draft if saved.markdown is None else rendered_text(saved.markdown)
-        self._selection = self._remembered() or select(self._outline.blocks, self._text or "")
+        self._files, self._saved, self._html = files, saved, files.page.read()
+        self._outline = outline_of(self._html, files.page.url)
+        self._gold = saved.text
+        if saved.text is None and saved.markdown is not None:
+            self._gold = rendered_text(saved.markdown)
+        # Text alone cannot tell two equal blocks apart, so the note of the last save helps.
+        noted = saved.kept if saved.kept and self._fits(saved.kept) else Kept()
+        self._match = Match(noted)
+        if noted.extras or self._compose(noted).text != self._gold:
+            text = saved.draft if self._gold is None else self._gold
+            self._match = match(self._outline.blocks, text or "", noted.blocks)
+            self._match.kept.layout.extend(noted.layout)
 
     def view(self) -> Json:
+        blocks, wordings, kept = self._outline.blocks, self._match.wordings, self._match.kept
         return {
+            "source": digest(self._html),
             "pageTitle": self._outline.title,
             "root": _box_view(self._outline.root),
-            "blocks": list(map(self._block_view, self._outline.blocks)),
-            "kept": self._selection.blocks,
-            "extras": self._selection.extras,
-            "ownMarkdown": self._has_own_markdown(),
+            "blocks": [self._block_view(each, wordings.get(at)) for at, each in enumerate(blocks)],
+            "kept": kept.blocks,
+            "extras": kept.extras,
+            "layout": kept.layout,
+            "corrections": [after for after, _ in self._match.corrections],
+            "ownMarkdown": self._is_own(self._compose(kept).markdown),
         }
 
-    def rewrite(self, selection: Kept) -> Rewrite:
-        """Gold that a person wrote is left alone for as long as the selection is."""
-        if not self._fits(selection):
+    def rewrite(self, kept: Kept) -> NewGold:
+        """Only what differs between `kept` and the saved gold changes in the files."""
+        if not self._fits(kept):
             raise InputError("the page has no such block; reload it")
-        new, saved = self._compose(selection), self._saved
-        unchanged = selection == self._selection and self._text is not None
-        if unchanged and saved.markdown is not None:
-            return Rewrite(self._text if saved.text is None else None, None)
-        if unchanged and sorted(tokens(new.text)) == sorted(tokens(self._text or "")):
-            return Rewrite(self._text if saved.text is None else None, new.markdown)
-        return Rewrite(new.text, new.markdown, self._has_own_markdown())
+        old, new = self._compose(self._match.kept), self._compose(kept)
+        text = new.text
+        if self._gold and self._gold != old.text:
+            text = patched_text(self._gold, self._match, kept, self._outline.blocks)
+        if not self._is_own(old.markdown):
+            return NewGold(text, new.markdown)
+        own = self._saved.markdown or ""
+        patched = own if new == old else patched_markdown(own, old.markdown, new.markdown)
+        if patched is None or not text:
+            return NewGold(text, new.markdown, replaces_own_markdown=True)
+        return NewGold(text, patched, is_own_markdown=True)
 
-    def _remembered(self) -> Kept | None:
-        """Words cannot tell two equal blocks apart. The page or the gold may have changed since."""
-        selection = self._saved.selection
-        if selection is None or self._text is None or not self._fits(selection):
-            return None
-        return selection if tokens(self._compose(selection).text) == tokens(self._text) else None
-
-    def _has_own_markdown(self) -> bool:
+    def _is_own(self, composed: str) -> bool:
+        """Whether a person wrote or corrected the saved Markdown."""
         markdown = self._saved.markdown
-        return bool(markdown) and markdown != self._compose(self._selection).markdown.rstrip()
+        if not markdown or markdown == composed.rstrip():
+            return False
+        return digest(markdown) != self._saved.markdown_digest
 
-    def _fits(self, selection: Kept) -> bool:
+    def _fits(self, kept: Kept) -> bool:
         size = len(self._outline.blocks)
-        places = (after for after, _ in selection.extras)
-        return all(0 <= at < size for at in selection.blocks) and all(
-            -1 <= a < size for a in places
-        )
+        in_page = all(0 <= index < size for index in kept.blocks)
+        return in_page and all(-1 <= after < size for after, _ in kept.extras)
 
-    def _compose(self, selection: Kept) -> Composed:
-        return compose(self._outline, selection, self._files.page.url)
+    def _compose(self, kept: Kept) -> Composed:
+        """A correction takes the place of its block, unless the block is kept too."""
+        blocks = set(kept.blocks)
+        corrections = set(self._match.corrections).intersection(kept.extras)
+        corrected = {after: text for after, text in corrections if after not in blocks}
+        extras = [(after, text) for after, text in kept.extras if corrected.get(after) != text]
+        kept = replace(kept, blocks=[*blocks, *corrected], extras=extras)
+        return compose(self._outline, kept, self._files.page.url, self._match.wordings | corrected)
 
-    def _block_view(self, block: Block) -> Json:
+    def _block_view(self, block: Block, wording: str | None) -> Json:
         shares = (self._files.disputed.get(text_digest(source.text)) for source in block.sources)
         return {
             "pieces": [
                 [piece.text, piece.kind, *piece.styles, *["link"] * bool(piece.href)]
-                for piece in block.pieces
+                for piece in (block if wording is None else block.reworded(wording)).pieces
             ],
+            "reworded": wording is not None and letters_of(wording) != letters_of(block.text),
             "disputed": next(filter(None, shares), None),
         }
 
 
 def _box_view(box: Box) -> Json:
     children = [_box_view(child) if isinstance(child, Box) else child for child in box.children]
-    return {"tag": box.tag, "name": box.name, "children": children, **box.numbers}
+    return {
+        "tag": box.tag,
+        "name": box.name,
+        "first": box.start,
+        "children": children,
+    } | box.numbers

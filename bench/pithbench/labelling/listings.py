@@ -15,7 +15,8 @@ def listing_text(pre: LexborNode) -> str:
     unit = code_unit(pre)
     if unit is None:
         return ""
-    scored = str(unit.keys[-1])
+    # Text beside a `code` is a caption only if it has an element of its own.
+    scored = unit.text if pre.text(deep=False).strip() else str(unit.keys[-1])
     wanted = scored.split("\n")
     lines, found = [], 0
     for line in pre.text().splitlines():

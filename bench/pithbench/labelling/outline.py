@@ -1,20 +1,25 @@
 """A page as a person labels it: the scorer's blocks, in the boxes that hold them.
 
-Nothing of the page's markup survives but what is listed here, so nothing of it can run or load.
+Only the tags and styles named here are taken from its markup, so nothing of it can run or load.
 """
 
+import re
+from bisect import bisect
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import accumulate
 from typing import Literal
 
+from rapidfuzz.distance import Levenshtein
 from selectolax.lexbor import LexborNode
 
+from pithbench.labelling.layout import lays_out
 from pithbench.labelling.listings import language_of, listing_text
 from pithbench.markup.document import BLOCK_TAGS
 from pithbench.score import SourceBlock
 from pithbench.score.source import UNREAD_TAGS, read_source
 from pithbench.score.structure.formulas import formula_elements
 from pithbench.score.structure.links import Address
-from pithbench.score.structure.tables import is_layout
 from pithbench_corpora import UnreadablePage
 
 MAX_BLOCKS = 50_000
@@ -25,6 +30,14 @@ HEADINGS = frozenset(["h1", "h2", "h3", "h4", "h5", "h6"])
 TABLE_PARTS = frozenset(["caption", "tr", "td", "th"])
 _STRUCTURAL = HEADINGS | TABLE_PARTS | {"table", "ul", "ol", "li", "blockquote"}
 _STYLES = {"b": "strong", "strong": "strong", "i": "em", "em": "em", "code": "code", "tt": "code"}
+_STYLES |= {"sup": "sup", "sub": "sub"}
+# Scoring normalises these to the plain signs, so plain text can say 10⁶ and have the same words.
+_RAISED = {
+    "sup": str.maketrans(
+        "0123456789+-\u2212=()., abcdeijkmnprtxyz", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾·, ᵃᵇᶜᵈᵉⁱʲᵏᵐⁿᵖʳᵗˣʸᶻ"
+    ),
+    "sub": str.maketrans("0123456789+-\u2212=()., aeijkmnptx", "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎., ₐₑᵢⱼₖₘₙₚₜₓ"),
+}
 _NUMBERS = ("colspan", "rowspan", "start")
 _NAME_CHARACTERS = 40
 
@@ -39,6 +52,21 @@ class Piece:
     href: str = ""
     language: str = ""
 
+    @property
+    def spelled(self) -> str:
+        """As plain text. A raised word, such as the "st" of 1st, stays as it is."""
+        if self.kind in ("break", "formula"):
+            return "\n" if self.kind == "break" else f"${self.text}$"
+        text = self.text if self.kind == "listing" else re.sub(r"\s+", " ", self.text)
+        for table in (_RAISED[style] for style in self.styles if style in _RAISED):
+            if all(ord(sign) in table for sign in text) and not re.search("[a-z]{2}", text):
+                return text.translate(table)
+        return text
+
+    @property
+    def is_plain(self) -> bool:
+        return self.kind == "text" and not self.styles and not self.href
+
 
 @dataclass(frozen=True)
 class Block:
@@ -48,21 +76,43 @@ class Block:
     sources: list[SourceBlock]
     in_cell: bool
 
-    @property
+    @cached_property
     def text(self) -> str:
         if self.pieces and self.pieces[0].kind == "listing":
             return self.pieces[0].text
-        spelled = {"break": "\0", "formula": "${}$"}
-        text = "".join(spelled.get(piece.kind, "{}").format(piece.text) for piece in self.pieces)
-        return "\n".join(filter(None, (" ".join(line.split()) for line in text.split("\0"))))
+        lines = "".join(piece.spelled for piece in self.pieces).split("\n")
+        return "\n".join(filter(None, (" ".join(line.split()) for line in lines)))
+
+    def reworded(self, wording: str) -> "Block":
+        """The block with another text. What is left of the old one keeps its styles and links."""
+        if self.pieces[0].kind == "listing":
+            return replace(self, pieces=[replace(self.pieces[0], text=wording)])
+        old = [piece.spelled for piece in self.pieces]
+        ends, new = list(accumulate(map(len, old))), [""] * len(old)
+        for _, start, stop, first, last in Levenshtein.opcodes("".join(old), wording).as_list():
+            for offset, sign in enumerate(wording[first:last]):
+                # Text typed at the edge of a link or a style goes to the plainer side.
+                sides = {start + offset} if stop > start else {max(start - 1, 0), start}
+                owners = sorted(min(bisect(ends, side), len(old) - 1) for side in sides)
+                new[min(owners, key=lambda at: not self.pieces[at].is_plain)] += sign
+        pieces = [
+            piece if text == before else replace(piece, text=text, kind="text")
+            for piece, before, text in zip(self.pieces, old, new, strict=True)
+        ]
+        return replace(self, pieces=pieces)
 
 
 @dataclass
 class Box:
-    """`tag` is `div` unless Markdown has the structure. A child is a box, or a block's index."""
+    """`tag` is `div` unless Markdown has the structure. A child is a box, or a block's index.
+
+    It holds the blocks from `start` to `stop`.
+    """
 
     tag: str
     name: str
+    start: int = 0
+    stop: int = 0
     numbers: dict[str, int] = field(default_factory=dict)
     children: list["Box | int"] = field(default_factory=list)
 
@@ -152,12 +202,14 @@ class _Walk:
     def _open_box(self, node: LexborNode) -> None:
         tag, outer = node.tag or "", self._boxes[-1]
         misplaced = tag in TABLE_PARTS and outer.tag not in ("table", "tr")
-        if tag not in _STRUCTURAL or misplaced or (tag == "table" and is_layout(node)):
+        if tag not in _STRUCTURAL or misplaced or (tag == "table" and lays_out(node)):
             tag = "div"
         if len(self._boxes) < (_MAX_PLAIN_DEPTH if tag == "div" else _MAX_DEPTH):
             given = {name: node.attrs.sget(name).strip()[:6] for name in _NUMBERS}
             numbers = {name: int(value) for name, value in given.items() if value.isdecimal()}
-            self._boxes.append(Box(tag, _name_of(node), numbers))
+            self._boxes.append(
+                Box(tag, _name_of(node), len(self._blocks), len(self._blocks), numbers)
+            )
             outer.children.append(self._boxes[-1])
 
     def _end_block(self, sources_done: int) -> None:
@@ -169,6 +221,8 @@ class _Walk:
             in_cell = any(box.tag in TABLE_PARTS for box in self._boxes)
             self._boxes[-1].children.append(len(self._blocks))
             self._blocks.append(Block(pieces if has_text else [], sources, in_cell))
+            for box in self._boxes:
+                box.stop = len(self._blocks)
         if len(self._blocks) > MAX_BLOCKS:
             raise UnreadablePage(f"it has more than {MAX_BLOCKS:,} blocks")
 

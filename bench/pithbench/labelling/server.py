@@ -4,6 +4,7 @@ GET /TOKEN/                the page
 GET /TOKEN/pages           each page's id and status
 GET /TOKEN/page?id=ID      a page's blocks and gold
 PUT /TOKEN/page?id=ID      save a `SaveRequest`
+PUT /TOKEN/preview?id=ID   the Markdown that it would write
 """
 
 import json
@@ -18,6 +19,7 @@ import msgspec
 
 from pithbench.errors import InputError
 from pithbench.labelling.folder import Conflict, Folder, SaveRequest
+from pithbench.labelling.gold import digest
 from pithbench.report.export.html.bundle import render_page
 from pithbench_corpora import CorpusError
 
@@ -42,11 +44,14 @@ class Server(ThreadingHTTPServer):
             raise InputError(
                 f"cannot listen on port {port}: {error.strerror}; give another --port, or none"
             ) from None
-        self.folder = folder
         self.token = secrets.token_urlsafe(24)
-        self.page = render_page(
-            "pithbench.labelling", "label", {"name": folder.root.resolve().name}
-        )
+        self.serve(folder)
+
+    def serve(self, folder: Folder) -> None:
+        """The browser keeps unsaved edits under the folder's `identity`."""
+        self.folder, root = folder, folder.root.resolve()
+        about = {"name": root.name, "identity": digest(str(root))}
+        self.page = render_page("pithbench.labelling", "label", about)
 
     @property
     def address(self) -> str:
@@ -73,6 +78,8 @@ class _Handler(BaseHTTPRequestHandler):
         match self._admitted():
             case "page", page_id:
                 self._answer(lambda: self.server.folder.save(page_id, self._label()))
+            case "preview", page_id:
+                self._answer(lambda: self.server.folder.preview(page_id, self._label()))
             case _, _:
                 self._refuse(HTTPStatus.NOT_FOUND, "there is nothing to save at this address")
 

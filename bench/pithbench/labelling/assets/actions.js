@@ -1,9 +1,13 @@
 // What the keys and the mouse do.
 
-import { shown } from "blocks";
+import { cursorTable, shown } from "blocks";
 import { byId, isTyping } from "dom";
 import { neighbour, save, saveAndGoOn, visit } from "session";
 import { edit, keptBlocks, setKept, state, step, toggle, update } from "state";
+import { withoutBy } from "text";
+
+// A block that shows fewer pixels than this is off the screen.
+const SLIVER = 8;
 
 const placeOf = (block) => shown.order.indexOf(block);
 
@@ -36,15 +40,45 @@ function toggleContainer() {
   widening = { label: state.label, cursor: state.cursor, level };
 }
 
-function nextDoubtful() {
-  const at = placeOf(state.cursor) + 1;
-  const round = [...shown.order.slice(at), ...shown.order.slice(0, at)];
-  moveTo(round.find((block) => shown.nodes.get(block).dataset.badge), "center");
+/** Move to the next block that `wanted` accepts, going round. With `by` -1, move backwards. */
+function seek(wanted, by = 1) {
+  const order = by > 0 ? shown.order : shown.order.toReversed();
+  const at = order.indexOf(state.cursor) + 1;
+  moveTo([...order.slice(at), ...order.slice(0, at)].find(wanted), "center");
 }
 
-function copyTo(name) {
-  const text = shown.nodes.get(state.cursor)?.innerText;
-  if (text) edit({ [name]: text.trim().replace(/\s+/g, " ") });
+function seekKept(by) {
+  const kept = keptBlocks();
+  seek((block) => kept.has(block), by);
+}
+
+/** An edge is the first or the last of a run of kept blocks. */
+function seekEdge(by) {
+  const [kept, { order }] = [keptBlocks(), shown];
+  const isInner = (at) => kept.has(order[at - 1]) && kept.has(order[at + 1]);
+  const edges = new Set(order.filter((block, at) => kept.has(block) && !isInner(at)));
+  seek((block) => edges.has(block), by);
+}
+
+const cursorText = () => shown.nodes.get(state.cursor).innerText.trim().replace(/\s+/g, " ");
+
+function addAuthor(others) {
+  edit({ author: [others, withoutBy(cursorText())].filter(Boolean).join("; ") });
+}
+
+function toggleLayout() {
+  const [first, { layout }] = [cursorTable()?.first, state.label];
+  if (first === undefined) return;
+  edit({ layout: layout.includes(first) ? layout.filter((at) => at !== first) : [...layout, first] });
+}
+
+function isOnScreen(block) {
+  const node = shown.nodes.get(block);
+  const own = node.getBoundingClientRect();
+  return [node.closest("main"), node.closest(".scroll")].filter(Boolean).every((frame) => {
+    const { top, bottom, left, right } = frame.getBoundingClientRect();
+    return own.bottom > top + SLIVER && own.top < bottom - SLIVER && own.right > left && own.left < right;
+  });
 }
 
 function turn(by) {
@@ -59,12 +93,19 @@ const ACTIONS = {
   up: () => moveTo(beside(-1)),
   extendDown: () => extendTo(beside(1)),
   extendUp: () => extendTo(beside(-1)),
-  toggle: () => state.cursor !== null && toggle([state.cursor]),
+  toggle: () => toggle([state.cursor]),
   container: toggleContainer,
-  disputed: nextDoubtful,
+  disputed: () => seek((block) => shown.nodes.get(block).dataset.badge),
+  nextKept: () => seekKept(1),
+  previousKept: () => seekKept(-1),
+  nextEdge: () => seekEdge(1),
+  previousEdge: () => seekEdge(-1),
+  layout: toggleLayout,
+  preview: () => update({ preview: !state.preview }),
   noArticle: () => edit({ noArticle: !state.label.noArticle }),
-  title: () => copyTo("title"),
-  author: () => copyTo("author"),
+  title: () => edit({ title: cursorText() }),
+  author: () => addAuthor(""),
+  anotherAuthor: () => addAuthor(state.label.author),
   undo: () => step("undo"),
   redo: () => step("redo"),
   save: () => save(),
@@ -77,9 +118,22 @@ const KEYS = {
   "Shift+ArrowDown": "extendDown", "Shift+j": "extendDown",
   "Shift+ArrowUp": "extendUp", "Shift+k": "extendUp",
   " ": "toggle", x: "toggle", c: "container", d: "disputed", n: "noArticle", t: "title", a: "author",
+  "Shift+a": "anotherAuthor", l: "layout", m: "preview",
+  g: "nextKept", "Shift+g": "previousKept", e: "nextEdge", "Shift+e": "previousEdge",
   u: "undo", "Ctrl+z": "undo", "Shift+u": "redo", "Ctrl+Shift+z": "redo", "Ctrl+y": "redo",
   s: "save", "Ctrl+s": "save", Enter: "saveAndGoOn", ArrowLeft: "previous", ArrowRight: "next",
 };
+
+const AT_CURSOR = new Set([
+  "down", "up", "extendDown", "extendUp", "toggle", "container", "title", "author", "anotherAuthor", "layout",
+]);
+
+/** A key never changes a block that has been scrolled away. It brings the cursor to the screen. */
+function press(name) {
+  if (!state.page || !AT_CURSOR.has(name)) return act(name);
+  if (state.cursor !== null && isOnScreen(state.cursor)) return act(name);
+  moveTo(shown.order.find(isOnScreen) ?? state.cursor ?? undefined);
+}
 
 function act(name) {
   if (state.page || name === "previous" || name === "next") ACTIONS[name]();
@@ -95,7 +149,7 @@ addEventListener("keydown", (event) => {
   const operatesTarget = target.matches("button, summary") && (key === " " || key === "Enter");
   if (!KEYS[pressed] || altKey || operatesTarget || (isTyping(event) && pressed !== "Ctrl+s")) return;
   event.preventDefault();
-  if (!(event.repeat && key === "Enter")) act(KEYS[pressed]);
+  if (!(event.repeat && key === "Enter")) press(KEYS[pressed]);
 });
 
 addEventListener("click", ({ target, shiftKey, altKey, detail }) => {

@@ -2,6 +2,7 @@
 
 import { byId, element, fill, plural } from "dom";
 import { keptBlocks, state } from "state";
+import { direction, leaning } from "text";
 
 // Boxes nested deeper than this get no rail, which would leave no room for their text.
 const MOST_RAILS = 8;
@@ -9,6 +10,11 @@ const IN_TABLE = new Set(["table", "caption", "tr", "td", "th"]);
 
 /** The blocks in the order of the page, the node of each, and the boxes around each. */
 export const shown = { page: null, order: [], nodes: new Map(), boxes: new Map() };
+
+/** The table around the cursor, if there is one. */
+export const cursorTable = () => shown.nodes.get(state.cursor)?.closest("table");
+
+const leaningOf = (blocks) => blocks.reduce((sum, block) => sum + shown.nodes.get(block).lean, 0);
 
 function pieceNode([text, kind, ...styles]) {
   if (kind === "break") return element("br", {});
@@ -18,7 +24,9 @@ function pieceNode([text, kind, ...styles]) {
 }
 
 function blockNode(block, content, className, badge) {
-  const node = fill(element("div", { className: `block ${className}`, dir: "auto" }), content);
+  const node = fill(element("div", { className: `block ${className}` }), content);
+  node.lean = node.querySelector("pre") ? 0 : leaning(node.textContent);
+  node.dir = direction(node.lean);
   Object.assign(node, { id: `block-${block}`, role: "option", title: badge ?? "" });
   Object.assign(node.dataset, { block }, badge && { badge });
   shown.order.push(block);
@@ -27,15 +35,17 @@ function blockNode(block, content, className, badge) {
 }
 
 function extraNodes(after, extras) {
-  return (extras.get(after) ?? []).map(({ block, text }) =>
-    blockNode(block, [text], "extra", "in the gold, but matches no block"),
-  );
+  return (extras.get(after) ?? []).map(({ block, text }, at) => {
+    const corrects = !at && state.page.corrections.includes(after);
+    const badge = corrects ? "the gold’s wording of the block above" : "in the gold, but matches no block";
+    return blockNode(block, [text], "extra", badge);
+  });
 }
 
 function blockNodes(block, extras) {
-  const { pieces, disputed } = state.page.blocks[block];
-  const badge = disputed && `${Math.round(100 * disputed)}% keep it`;
-  const className = disputed ? "disputed" : "";
+  const { pieces, disputed, reworded } = state.page.blocks[block];
+  const badge = reworded ? "as the gold words it" : disputed && `${Math.round(100 * disputed)}% keep it`;
+  const className = reworded ? "reworded" : disputed ? "disputed" : "";
   const own = pieces.length && blockNode(block, pieces.map(pieceNode), className, badge);
   return [own, ...extraNodes(block, extras)].filter(Boolean);
 }
@@ -50,7 +60,8 @@ function boxNode(box, extras, containers) {
   const blocks = shown.order.slice(start).filter((block) => block < state.page.blocks.length);
   if (shown.order.length === start && box.tag !== "td" && box.tag !== "th") return null;
   const numbers = { colSpan: box.colspan ?? 1, rowSpan: box.rowspan ?? 1, start: box.start ?? 1 };
-  const node = fill(element(box.tag, numbers), children);
+  const node = fill(element(box.tag, { ...numbers, first: box.first }), children);
+  if (["ul", "ol", "table"].includes(box.tag)) node.dir = direction(leaningOf(blocks));
   const frame =
     box.tag === "table" ? element("div", {}, element("div", { className: "scroll" }, node)) : node;
   const inner = containers.at(-1)?.blocks;
@@ -69,6 +80,7 @@ function build() {
   const numbered = label.extras.map(([after, text], at) => ({ after, text, block: size + at }));
   const [extras, containers] = [Map.groupBy(numbered, ({ after }) => after), []];
   const nodes = [...extraNodes(-1, extras), boxNode(page.root, extras, containers)];
+  byId("blocks").dir = direction(leaningOf(shown.order));
   for (const block of shown.order) shown.boxes.set(block, []);
   for (const box of containers.reverse()) {
     const depth = shown.boxes.get(box.blocks[0]).length;
@@ -89,6 +101,9 @@ export function showBlocks() {
   const kept = state.page ? keptBlocks() : new Set();
   for (const [block, node] of shown.nodes) {
     if (node.ariaSelected !== `${kept.has(block)}`) node.ariaSelected = kept.has(block);
+  }
+  for (const table of byId("blocks").querySelectorAll("table")) {
+    table.classList.toggle("layout", state.label.layout.includes(table.first));
   }
   byId("blocks").querySelector(".cursor")?.classList.remove("cursor");
   shown.nodes.get(state.cursor)?.classList.add("cursor");

@@ -2,6 +2,7 @@ import { moveTo } from "actions";
 import { showBlocks, shown } from "blocks";
 import { byId } from "dom";
 import { showPanel } from "panel";
+import { showPreview } from "preview";
 import { openPage } from "session";
 import { follow, hasUnsaved, keptBlocks, state } from "state";
 
@@ -9,6 +10,7 @@ import { follow, hasUnsaved, keptBlocks, state } from "state";
 function show() {
   const isNew = showBlocks();
   showPanel();
+  showPreview();
   if (!isNew || !state.page) return;
   const kept = keptBlocks();
   moveTo(shown.order.find((block) => kept.has(block)) ?? shown.order[0], "center");

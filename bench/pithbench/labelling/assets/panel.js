@@ -1,6 +1,6 @@
 // The bar above the page and the panel beside it.
 
-import { shown } from "blocks";
+import { cursorTable, shown } from "blocks";
 import { byId, element, fill, offer, plural } from "dom";
 import { discardEdits, neighbour, openId, save, visit } from "session";
 import { edit, hasUnsaved, isEdited, keptBlocks, state } from "state";
@@ -50,26 +50,29 @@ function showLabel() {
   for (const name of FIELDS) {
     if (byId(name).value !== label[name]) byId(name).value = label[name];
   }
-  const disputed = page.blocks.filter((block) => block.disputed && block.pieces.length).length;
+  const disputed = shown.order.filter((block) => shown.nodes.get(block).dataset.badge).length;
   const count = shown.order.filter((block) => kept.has(block)).length;
   byId("counts").textContent = `${count} of ${plural(shown.order.length, "block")} kept`;
   button("noArticle").ariaPressed = label.noArticle;
-  button("disputed").hidden = !disputed && !label.extras.length;
-  button("disputed").textContent = `Next disputed (${disputed + label.extras.length})`;
+  button("preview").ariaPressed = state.preview;
+  button("layout").hidden = !cursorTable();
+  button("layout").ariaPressed = label.layout.includes(cursorTable()?.first);
+  button("disputed").hidden = !disputed;
+  button("disputed").textContent = `Next disputed (${disputed})`;
   button("undo").disabled = !state.undo.length;
   button("redo").disabled = !state.redo.length;
   showContainers(kept);
 }
 
 export function showPanel() {
-  const { page, problem, conflict, busy } = state;
+  const { page, problem, conflict } = state;
   showProgress();
   byId("status").textContent = status();
   byId("problem").hidden = !problem;
   byId("problem-text").textContent = problem;
   byId("conflict").hidden = !conflict;
   byId("panel").disabled = !page;
-  for (const name of ["save", "saveAndGoOn"]) button(name).disabled = !page || busy;
+  for (const name of ["save", "saveAndGoOn"]) button(name).disabled = !page;
   byId("about").textContent = [page?.pageTitle, page?.url].filter(Boolean).join(" · ");
   byId("own-markdown").hidden = !page?.ownMarkdown;
   if (page) showLabel();

@@ -1,12 +1,12 @@
 // Opening and saving pages. The address names the open one.
 
-import { begin, forgetUnsaved, keptBlocks, state, update } from "state";
+import { begin, forgetUnsaved, isEdited, keptBlocks, state, update } from "state";
 
 const NO_SERVER =
   "The server does not answer. Your edits stay in this tab: start `pithbench label` again " +
   `with --port ${location.port}, and open its new address here`;
 
-async function ask(path, options) {
+export async function ask(path, options) {
   const response = await fetch(path, options).catch(() => {
     throw new Error(NO_SERVER);
   });
@@ -15,7 +15,12 @@ async function ask(path, options) {
   return answer;
 }
 
-const pathOf = (id) => `page?${new URLSearchParams({ id })}`;
+let saving = Promise.resolve();
+
+/** Saves take turns, and the open page stays open until they are done, so no edit is dropped. */
+export const inTurn = (work) => (saving = saving.then(work, work));
+
+export const pathOf = (id, name = "page") => `${name}?${new URLSearchParams({ id })}`;
 export const openId = () => new URLSearchParams(location.hash.slice(1)).get("page");
 export const visit = (id) => (location.hash = new URLSearchParams({ page: id }));
 
@@ -31,6 +36,7 @@ function nextToDo() {
 }
 
 export async function openPage() {
+  for (let awaited; awaited !== saving; ) await (awaited = saving);
   update({ page: null, label: null, saved: null, problem: "", conflict: null, busy: true });
   let id = openId();
   try {
@@ -52,41 +58,49 @@ export function discardEdits() {
   openPage();
 }
 
-function selection() {
+/** The body of a request that saves the label. */
+export function request(revision = state.revision) {
   const [kept, size] = [keptBlocks(), state.page.blocks.length];
-  return {
+  const { extras, layout, title, author, date } = state.label;
+  const selection = {
     blocks: [...kept].filter((block) => block < size),
-    extras: state.label.extras.filter((_, at) => kept.has(size + at)),
+    extras: extras.filter((_, at) => kept.has(size + at)),
+    layout,
   };
+  return JSON.stringify({ revision, selection, title, author, date });
 }
 
-/** Gives whether the page is saved, and still open. */
-export async function save(revision = state.revision) {
-  const { page, label, busy } = state;
-  if (!page || busy) return false;
+async function saveNow(revision) {
+  const { page, label } = state;
+  if (!page) return false;
   if (!label.noArticle && !label.kept.length) {
     update({ problem: "Not saved: keep at least one block, or choose “No article”." });
     return false;
   }
-  const { title, author, date } = label;
-  const body = JSON.stringify({ revision, selection: selection(), title, author, date });
   update({ busy: true, problem: "", conflict: null });
   try {
-    const answer = await ask(pathOf(page.id), { method: "PUT", body });
-    forgetUnsaved(page.id);
-    const pages = await ask("pages").catch(() => state.pages);
-    if (state.page === page) update({ pages, saved: label, revision: answer.revision, busy: false });
-    return state.page === page;
+    const answer = await ask(pathOf(page.id), { method: "PUT", body: request(revision) });
+    update({ saved: label, revision: answer.revision });
+    update({ pages: await ask("pages").catch(() => state.pages), busy: false });
+    return true;
   } catch (error) {
     const cause = error.message[0].toUpperCase() + error.message.slice(1);
-    update({ problem: `${page.id} is not saved. ${cause}.` });
-    if (state.page === page) update({ conflict: error.revision ?? null, busy: false });
+    const problem = `${page.id} is not saved. ${cause}.`;
+    update({ problem, conflict: error.revision ?? null, busy: false });
     return false;
   }
 }
 
-export async function saveAndGoOn() {
-  if (!(await save())) return;
-  const next = nextToDo() ?? neighbour(1);
-  if (next !== undefined) visit(next);
+/** Gives whether the page is saved. With a `revision`, it overwrites that one. */
+export const save = (revision) => inTurn(() => saveNow(revision));
+
+export function saveAndGoOn() {
+  const { page } = state;
+  return inTurn(async () => {
+    do {
+      if (!(await saveNow())) return;
+    } while (isEdited());
+    const next = nextToDo() ?? neighbour(1);
+    if (next !== undefined && page.id === openId()) visit(next);
+  });
 }

@@ -17,6 +17,7 @@ export const state = {
   busy: false,
   problem: "",
   conflict: null, // The revision that someone else saved.
+  preview: false,
 };
 
 let show = () => {};
@@ -32,7 +33,7 @@ export function update(changes) {
   Object.assign(state, changes);
   const { page, label, saved, revision } = state;
   if (page && ("label" in changes || "saved" in changes)) {
-    const unsaved = JSON.stringify({ label, saved, revision });
+    const unsaved = JSON.stringify({ label, saved, revision, source: page.source });
     if (isEdited()) sessionStorage.setItem(storageKey(page.id), unsaved);
     else forgetUnsaved(page.id);
   }
@@ -40,12 +41,13 @@ export function update(changes) {
 }
 
 export function begin(page) {
-  const { blocks, extras, noArticle, title, author, date, revision } = page;
+  const { blocks, extras, layout, noArticle, title, author, date, revision } = page;
   const kept = [...page.kept, ...extras.map((_, at) => blocks.length + at)];
-  const saved = { kept, extras, noArticle, title, author, date };
-  const unsaved = JSON.parse(sessionStorage.getItem(storageKey(page.id)));
+  const saved = { kept, extras, layout, noArticle, title, author, date };
+  const { source, ...unsaved } = JSON.parse(sessionStorage.getItem(storageKey(page.id))) ?? {};
   const fresh = { undo: [], redo: [], cursor: null, anchor: null, problem: "", conflict: null };
-  update({ ...fresh, page, saved, label: saved, revision, ...unsaved });
+  // Edits number the blocks, so they mean nothing on another page under the same name.
+  update({ ...fresh, page, saved, label: saved, revision, ...(source === page.source && unsaved) });
 }
 
 /** With `merge`, the edit is undone together with the one before. */
