@@ -100,6 +100,8 @@ def test_an_output_is_not_served_once_a_lazily_imported_helper_has_changed(tmp_p
         pithbench.run(corpus, out="first", **options)
     assert texts(pithbench.run(corpus, out="second", reuse="first", **options))[1] == "newer"
     assert texts(pithbench.run(corpus, out="first", renew=True, **options))[1] == "newer"
+    Path("helper.py").write_text("WORD = 'mended'")
+    assert texts(pithbench.run(corpus, out="first", retry_failed=True, **options))[1] == "mended"
 
 
 def test_a_command_is_run_again_since_it_may_have_read_anything(tmp_path, monkeypatch):

@@ -48,6 +48,21 @@ Sample = Annotated[
 RetryFailed = Annotated[
     bool, typer.Option("--retry-failed", help="Try the pages again that failed last time.")
 ]
+Columns = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--column", metavar="FIELD=NAME", help="What a table calls a column, as in html=body."
+    ),
+]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Do the work on this Dask cluster.")
+]
+Memory = Annotated[
+    int | None,
+    typer.Option(
+        metavar="MB", help="For all workers together.  [default: 3/4 of the machine's memory]"
+    ),
+]
 Page = Annotated[
     str,
     typer.Argument(

@@ -30,15 +30,6 @@ Tokenizer = Annotated[
         "[default: openai-community/gpt2]",
     ),
 ]
-Scheduler = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="Do the work on this Dask cluster.")
-]
-Memory = Annotated[
-    int | None,
-    typer.Option(
-        metavar="MB", help="For all workers together.  [default: 3/4 of the machine's memory]"
-    ),
-]
 
 
 def run(
@@ -74,19 +65,14 @@ def run(
     queries: Queries = None,
     chunk_words: ChunkWords = None,
     budget_words: BudgetWords = None,
-    columns: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--column", metavar="FIELD=NAME", help="What a table calls a column, as in html=body."
-        ),
-    ] = None,
+    columns: options.Columns = None,
     reuse: Annotated[
         list[Path] | None,
         typer.Option(metavar="RUN", help="Take this run's outputs for unchanged extractors."),
     ] = None,
     retry_failed: options.RetryFailed = False,
-    memory: Memory = None,
-    scheduler: Scheduler = None,
+    memory: options.Memory = None,
+    scheduler: options.Scheduler = None,
     format: options.Format = "text",
 ) -> None:
     """Run extractors over corpora and say which does best.
@@ -148,8 +134,8 @@ def score(
     chunk_words: ChunkWords = None,
     budget_words: BudgetWords = None,
     jobs: options.Jobs = None,
-    memory: Memory = None,
-    scheduler: Scheduler = None,
+    memory: options.Memory = None,
+    scheduler: options.Scheduler = None,
     format: options.Format = "text",
 ) -> None:
     """Score a run's stored outputs again, without running any extractor.

@@ -65,6 +65,7 @@ def run(
     reuse: str | Path | Run | Sequence[str | Path | Run] = (),
     retry_failed: bool = False,
     renew: bool = False,
+    score: bool = True,
     queries: str | Path | None = None,
     chunk_words: int | None = None,
     budget_words: int | None = None,
@@ -74,7 +75,8 @@ def run(
     The arguments are those of `pithbench run`. An extractor is a SPEC, or one that is prepared
     for this `output`. `extras` asks adapters for more than text, outside the timed section:
     "metadata" (title, author and date) or "readerable". With `renew`, a different run in `out` is
-    replaced, and those of its outputs that still stand are reused.
+    replaced, and those of its outputs that still stand are reused. Without `score`, the run is
+    left unfinished once its outputs are stored.
     """
     sources = [corpora] if isinstance(corpora, str | Path | Corpus) else list(corpora)
     listed = [extractors] if isinstance(extractors, str | Extractor) else extractors
@@ -126,7 +128,8 @@ def run(
         manifest = _manifest(settings, selections, records)
         new = Run(folder.default_folder(manifest) if out is None else Path(out), manifest)
         replaces = renew or out is None
-        with folder.claim(new, selections, prepared, replaces, observer) as (claimed, outdated):
+        checked = {} if retry_failed else prepared  # On a retry, a changed input is no refusal.
+        with folder.claim(new, selections, checked, replaces, observer) as (claimed, outdated):
             return finish(
                 claimed,
                 selections,
@@ -137,6 +140,7 @@ def run(
                 observer,
                 retry_failed=retry_failed,
                 renew=renew,
+                score=score,
             )
 
 

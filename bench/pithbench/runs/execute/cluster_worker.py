@@ -98,7 +98,7 @@ def extract_batch(job: Job, of: Pass, log: LogFile, batch: Batch) -> list[bytes]
     extras = job.manifest.settings.extras
     with _warm((job.token, of), lambda: _checked_slot(job, of)) as slot:
         return [
-            log.line(entry, extract(slot, page, entry, extras))
+            log.line(entry, page.url, extract(slot, page, entry, extras))
             for page, entry in of.reordered(batch.pages())
         ]
 

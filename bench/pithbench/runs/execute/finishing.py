@@ -49,6 +49,7 @@ def finish(
     *,
     retry_failed: bool,
     renew: bool,
+    score: bool,
 ) -> Run:
     """Extract each page that has no sound output, and score the run unless that is done.
 
@@ -66,7 +67,7 @@ def finish(
             f"{stored.path} holds a different run: {new_gold[0]}; `pithbench score "
             f"{shlex.quote(str(stored.path))}` scores its outputs against that gold"
         )
-    is_whole &= not forget_stale(stored, work, is_whole, retry_failed, observer)
+    is_whole &= not forget_stale(stored, work, extractors, is_whole, retry_failed, observer)
     if is_whole and measures.are_in(stored.manifest) and _lists(stored, selections):
         observer.notify(f"{stored.path} already holds this run; delete it to measure again")
         return stored
@@ -81,6 +82,8 @@ def finish(
     for other in earlier:
         reuse_outputs(run, work, extractors, other, observer)
     _extract(run, work, extractors, executor, observer)
+    if not score:
+        return run
     return score_run(run, work, measures.scoring(run.manifest), executor.score, observer)
 
 

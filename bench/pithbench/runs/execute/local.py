@@ -57,7 +57,7 @@ class LocalExecutor:
                         reply, log = extract(slot, page, entry, settings.extras), assignment.log
                         # On Ctrl-C the reply is a crash that we caused, so it is not stored.
                         if not cancel.is_set():
-                            recorder.record(log.file.path, [log.file.line(entry, reply)])
+                            recorder.record(log.file.path, [log.file.line(entry, page.url, reply)])
 
         with processes.worker_threads(budget.jobs) as (threads, cancel):
             for finished in as_completed([threads.submit(job) for _ in range(budget.jobs)]):

@@ -72,7 +72,8 @@ def claim(
 ) -> Iterator[tuple[Run, list[Run]]]:
     """Hold the folder of `new`. Yields the run to finish, and any outdated ones to reuse.
 
-    The run to finish is the stored one if that is the same run.
+    The run to finish is the stored one if that is the same run. That includes the files that
+    `extractors` read on their pages.
     """
     folder, run = new.path, new
 
@@ -130,7 +131,7 @@ def _differences(
     for name, before, after in differences.changed_values(_outline(old), _outline(new)):
         yield f"{name} was {before} and is now {after}"
     for was, now in zip(old.extractors, new.extractors, strict=True):
-        if cause := changed_extractor(run, was, now, extractors[now.spec]):
+        if cause := changed_extractor(run, was, now, extractors.get(now.spec)):
             yield f"the extractor {was.spec} changed ({cause})"
     for corpus, selection in zip(old.corpora, selections, strict=True):
         if changes := changed_pages(run, corpus, selection):

@@ -25,11 +25,19 @@ _REMEMBERED_INPUTS = 64
 
 
 def forget_stale(
-    run: Run, work: Sequence[Assignment], is_whole: bool, retry_failed: bool, observer: Observer
+    run: Run,
+    work: Sequence[Assignment],
+    extractors: Mapping[str, Extractor],
+    is_whole: bool,
+    retry_failed: bool,
+    observer: Observer,
 ) -> bool:
     """Forget the run's own replies that are to be made again, and say whether there were any."""
     occasion: Final = "finished" if is_whole and not retry_failed else "unfinished"
     doubts = {e.spec: unverifiable(e.handshake, occasion) for e in run.manifest.extractors}
+    # The cause of a failure may have been in a file that it reads, such as a wrong key.
+    for record in run.manifest.extractors if retry_failed else ():
+        doubts[record.spec] = _changed_inputs(run, record, extractors[record.spec])
     forgotten, kept_failures = Counter[tuple[str, str]](), Counter[str]()
     for each in work:
         for at, entry, line in each.log.stored():
@@ -59,13 +67,16 @@ def _failure(entry: Json, line: bytes) -> Json | None:
 
 
 def changed_extractor(
-    run: Run, was: ExtractorRecord, now: ExtractorRecord, extractor: Extractor
+    run: Run, was: ExtractorRecord, now: ExtractorRecord, extractor: Extractor | None
 ) -> str | None:
-    """How the extractor differs from the one that made the outputs of `run`, if it does."""
+    """How the extractor differs from the one that made the outputs of `run`, if it does.
+
+    The files that it read on its pages are checked only if `extractor` is given.
+    """
     changes = output_differences(was.handshake, now.handshake, run.manifest.unrecorded)
     for name, before, after in changes:
         return f"{name} was {before} and is now {after}"
-    return _changed_inputs(run, was, extractor)
+    return _changed_inputs(run, was, extractor) if extractor else None
 
 
 def _changed_inputs(run: Run, record: ExtractorRecord, extractor: Extractor) -> str | None:
@@ -103,9 +114,9 @@ def reuse_outputs(
         for each in work:
             if each.of.spec in twins and each.log.missing:
                 log = Log(earlier.log(corpus, twins[each.of.spec], each.of.repeat), index)
-                for entry, reply in _wanted(each, log):
+                for entry, url, reply in _wanted(each, log):
                     if _stands(reply, run):
-                        recorder.record(each.log.file.path, [each.log.file.line(entry, reply)])
+                        recorder.record(each.log.file.path, [each.log.file.line(entry, url, reply)])
                         count += 1
                 each.log.read()
     observer.notify(f"reused {count} outputs of {earlier.path}")
@@ -132,15 +143,15 @@ def _twins(
     return twins
 
 
-def _wanted(each: Assignment, log: Log) -> Iterator[tuple[Json, Reply]]:
-    """The replies in `log` to pages that `each` lacks, with its own entries for them."""
+def _wanted(each: Assignment, log: Log) -> Iterator[tuple[Json, str | None, Reply]]:
+    """The replies in `log` to pages that `each` lacks, with its own entries and their addresses."""
     for _, old, line in log.stored():
         if (found := each.selection.index.find(old["id"])) and each.log.lacks(found[0]):
             entry = each.selection.index[found[0]]
             if (old["sha256"], stored_given(line)) == (entry["sha256"], given_digest(entry)):
                 reply = parse_reply(line)
                 del reply["id"]
-                yield entry, Reply(**reply)
+                yield entry, reply.pop("url", None), Reply(**reply)
 
 
 def _stands(reply: Reply, run: Run) -> bool:

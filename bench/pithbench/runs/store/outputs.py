@@ -11,7 +11,7 @@ import re
 import zlib
 from array import array
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
 from pithbench.runs.store.entries import given_digest
@@ -41,9 +41,9 @@ class LogFile:
     unchecked: bool
     sampled: bool
 
-    def line(self, entry: Json, reply: Reply) -> bytes:
-        """What is stored for a reply to the page of `entry`."""
-        fields = {key: value for key, value in asdict(reply).items() if value is not None}
+    def line(self, entry: Json, url: str | None, reply: Reply) -> bytes:
+        """What is stored for a reply to the page of `entry`, which has that `url`."""
+        fields = {k: v for k, v in (vars(reply) | {"url": url}).items() if v is not None}
         fields["given"] = given_digest(entry)
         body = json_line({"id": entry["id"]} | fields).removesuffix("}\n").encode()
         return body + self._check(body, entry["sha256"]) + b"\n"

@@ -76,7 +76,7 @@ class Run:
     def outputs(
         self, corpus: CorpusRecord, extractor: ExtractorRecord, repeat: int = 0
     ) -> Iterator[Json]:
-        """`id` and the fields of the raw reply that are set. Needs `has_outputs`."""
+        """`id`, any `url`, and the fields of the raw reply that are set. Needs `has_outputs`."""
         log = Log(self.log(corpus, extractor, repeat), PageIndex(self.pages(corpus)))
         self.require_whole(log)
         return map(self._reply, filter(None, log.lines(range(corpus.pages))))
