@@ -2,16 +2,23 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from operator import attrgetter
 from pathlib import Path
 
-from pithbench.errors import DifferentRun
 from pithbench.runs.store.manifest import RUN
-from pithbench.storage.files import replacing
-from pithbench.storage.folder_format import FolderFormat, locked
-from pithbench_adapters import Handshake
+from pithbench.storage.files import read_lines, replacing
+from pithbench.storage.folder_format import FolderFormat
+from pithbench.storage.resuming import resuming
+from pithbench_adapters import (
+    Extractor,
+    Handshake,
+    changed_input,
+    conceal,
+    parse_spec,
+    unverifiable,
+)
 
 
 @dataclass(frozen=True)
@@ -45,18 +52,41 @@ def run_folder(folder: Path, experiment: str) -> Path:
     return folder / "runs" / experiment
 
 
+def read_request(folder: Path) -> Request:
+    """A secret that an older SPEC holds is replaced by a variable's name."""
+    request = PROBE_RUN.read(folder)
+    return replace(request, extractors=[*map(_concealed, request.extractors)])
+
+
+def _concealed(extractor: Participant) -> Participant:
+    if (spec := conceal(extractor.spec)) == extractor.spec:
+        return extractor
+    options = extractor.handshake.options | parse_spec(spec).options
+    return replace(extractor, spec=spec, handshake=replace(extractor.handshake, options=options))
+
+
 @contextmanager
-def claim(folder: Path, request: Request) -> Iterator[None]:
-    """Hold a folder that is new, or that an earlier try at the same request left."""
-    with locked(folder):
-        if (stored := PROBE_RUN.find(folder)) is None:
-            PROBE_RUN.write(folder, request)
-        elif changed := [key for key, was in vars(stored).items() if was != getattr(request, key)]:
-            raise DifferentRun(
-                f"{folder} holds a probe run that differs in {', '.join(changed)}; "
-                "use another --out, or delete that folder"
-            )
-        yield
+def claim(folder: Path, request: Request, renew: bool) -> Iterator[list[Path]]:
+    """Hold the folder for this request. Yields any outdated probe runs to take trials from."""
+
+    def difference() -> str | None:
+        stored = PROBE_RUN.find(folder) or request
+        changed = [key for key, was in vars(stored).items() if was != getattr(request, key)]
+        return f"it differs in {', '.join(changed)}" if changed else None
+
+    with resuming(folder, PROBE_RUN, difference, renew) as outdated:
+        PROBE_RUN.write(folder, request)
+        yield outdated
+
+
+def stands(trials: Path, extractor: Extractor) -> bool:
+    """Whether a file of trials exists, holds no passing failure, and rests on no changed file."""
+    if not trials.exists():
+        return False
+    replies = [record["reply"] for record in read_lines(trials)]
+    inputs = {str(reply.get("inputs")): reply.get("inputs") for reply in replies}
+    has_changed = any(changed_input(each, extractor) for each in inputs.values())
+    return not has_changed and not any(reply.get("transient") for reply in replies)
 
 
 def stored_runs(folders: Iterable[Path], experiment: str) -> list[Path]:
@@ -76,6 +106,11 @@ def take_over(
     for (source, stored), name in product(earlier.items(), experiments):
         old, new = (trials_file(place, name, extractor.slug) for place in (source, folder))
         same = extractor in stored.extractors and settings(stored) == settings(request)
-        if same and old.exists() and not new.exists():
+        if (
+            same
+            and not unverifiable(extractor.handshake, "other")
+            and old.exists()
+            and not new.exists()
+        ):
             with replacing(new) as stream:
                 stream.write(old.read_text("utf-8"))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pithbench.probes.export import all_tables, document
 from pithbench.probes.findings import Findings, score_trials
-from pithbench.probes.folder import PROBE_RUN
+from pithbench.probes.folder import read_request
 from pithbench.tables.render import render_result
 from pithbench.tables.table import Table
 
@@ -32,5 +32,5 @@ class ProbeRun(Findings):
 
 def load_probes(path: str | Path) -> ProbeRun:
     """Open the folder of a finished probe run, and score its outputs."""
-    request = PROBE_RUN.read(Path(path))
+    request = read_request(Path(path))
     return ProbeRun(Path(path), request, score_trials(Path(path), request))

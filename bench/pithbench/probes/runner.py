@@ -18,7 +18,7 @@ from pithbench.runs.plan.selection import slug
 from pithbench.runs.runner import DEFAULT_CORPUS, run
 from pithbench.storage.files import json_line, replacing
 from pithbench.workers import memory
-from pithbench_adapters import DEFAULT_SPECS, Extractor, Limits, Worker, prepare
+from pithbench_adapters import DEFAULT_SPECS, Extractor, Limits, Worker, prepare, unverifiable
 from pithbench_corpora import cache_dir, open_corpus
 from pithbench_corpora.sentinel.words import DRESSINGS, Dressing
 
@@ -38,11 +38,12 @@ def run_probes(
     jobs: int | None = None,
     observer: Observer = SILENT,
     reuse: Sequence[str | Path] = (),
+    renew: bool = False,
 ) -> ProbeRun:
     """Run the named probes, or all. With `out`, the same call continues an unfinished run.
 
     The arguments are those of `pithbench probe`. `reuse` names earlier probe runs, whose outputs
-    are taken over for the extractors that have not changed.
+    are taken over for the extractors that have not changed. `renew` is as for `run`.
     """
     names = _known(names)
     experiments = [experiment for name in names for experiment in PROBES[name].experiments]
@@ -66,7 +67,8 @@ def run_probes(
     earlier = {Path(place): folder.PROBE_RUN.read(Path(place)) for place in reuse}
     limits = Limits(timeout, min(Limits.memory_mb, memory.total_mb() // 2))
     path = _new_folder() if out is None else Path(out)
-    with folder.claim(path, request):
+    with folder.claim(path, request, renew) as outdated:
+        earlier |= {place: folder.PROBE_RUN.read(place) for place in outdated}
         for experiment in on_corpora:
             if specs := participants(request, experiment):
                 run(
@@ -79,11 +81,15 @@ def run_probes(
                     extras=[PREDICTOR] * experiment.needs_predictor,
                     observer=observer,
                     reuse=folder.stored_runs(earlier, experiment.name),
+                    renew=renew,
                 )
         for extractor, record in zip(prepared, records, strict=True):
-            folder.take_over(earlier, path, request, record, [e.name for e in generated])
             files = {folder.trials_file(path, e.name, record.slug): e for e in generated}
-            if missing := {file: e for file, e in files.items() if not file.exists()}:
+            is_whole = all(file.exists() for file in files)
+            doubt = unverifiable(record.handshake, "finished" if is_whole else "unfinished")
+            folder.take_over(earlier, path, request, record, [e.name for e in generated])
+            missing = {f: e for f, e in files.items() if doubt or not folder.stands(f, extractor)}
+            if missing:
                 _measure(extractor, missing, limits, dressing, observer)
     return load_probes(path)
 
