@@ -1,31 +1,19 @@
 """The runs behind results/. Stored outputs are reused unless their page or extractor changed."""
 
-import shutil
 from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 import pithbench
 from pithbench.cli.progress import progress_bar
-from pithbench.errors import DifferentRun
 
 Result = TypeVar("Result")
 
 
 def afresh(out: Path, start: Callable[..., Result], *arguments: Any, **options: Any) -> Result:
     """Continue what `out` holds. If that is out of date, a new run takes what is still true."""
-    outdated = out.parent / "outdated" / out.name
     with progress_bar() as observer:
-        attempt = partial(start, *arguments, out=out, observer=observer, **options)
-        try:
-            result = attempt(reuse=sorted(outdated.glob("*")))
-        except DifferentRun:
-            outdated.mkdir(parents=True, exist_ok=True)
-            out.rename(outdated / str(len(list(outdated.iterdir()))))
-            result = attempt(reuse=sorted(outdated.glob("*")))
-    shutil.rmtree(outdated, ignore_errors=True)
-    return result
+        return start(*arguments, out=out, observer=observer, renew=True, **options)
 
 
 def measure(
