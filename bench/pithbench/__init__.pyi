@@ -1,5 +1,7 @@
 from .comparison.build import compare as compare
 from .comparison.gate import Gate as Gate
+from .documents.extracting import extract as extract
+from .documents.writing import write_documents as write_documents
 from .errors import InputError as InputError
 from .report.summary import summarize as summarize
 from .runs.observer import Observer as Observer
