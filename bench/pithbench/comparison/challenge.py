@@ -5,7 +5,8 @@ from typing import Literal
 
 from pithbench import stats
 from pithbench.figure import Change
-from pithbench.score.metrics import Floats, Metric
+from pithbench.score import Metric
+from pithbench.score.aggregates import Floats
 from pithbench.tables.cells import plural
 
 Result = Literal["ahead", "level", "undecided", "behind"]
