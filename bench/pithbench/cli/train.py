@@ -47,11 +47,10 @@ def train(
         raise InputError("--base and --from-scratch exclude each other; give one")
     lightgbm()  # Names the extra that is missing, before SciPy, which comes with it, is imported.
 
-    import loky
-
     from pithbench.cli.progress import progress_bar
     from pithbench.tags import parse_where
     from pithbench.training import trainer
+    from pithbench.workers.cores import cpu_count
 
     with progress_bar() as observer:
         result = trainer.train(
@@ -63,7 +62,7 @@ def train(
             folds=folds,
             keep_folds=keep_folds and keep_folds.expanduser(),
             seed=seed,
-            jobs=loky.cpu_count() if jobs is None else jobs,
+            jobs=cpu_count() if jobs is None else jobs,
             observer=observer,
         )
     emit(result.render(format))
