@@ -6,9 +6,10 @@ from rapidfuzz.distance import Levenshtein
 
 CONTEXT_WORDS = 5
 LINE_WIDTH = 78
+_HINT = ": ask for this page with --page"
 
 
-def word_diff(base: str, new: str, most_lines: int | None = None) -> str:
+def word_diff(base: str, new: str, most_lines: int | None = None, hint: str = _HINT) -> str:
     """Lines that start with `-` for words that went, `+` for new ones, a space for context."""
     old, current = base.split(), new.split()
     if old == current:
@@ -24,7 +25,7 @@ def word_diff(base: str, new: str, most_lines: int | None = None) -> str:
             lines += _wrapped(" ", gone)
     shown = lines[:most_lines]
     if hidden := len(lines) - len(shown):
-        shown.append(f"({hidden} more lines: ask for this page with --page)")
+        shown.append(f"({hidden} more lines{hint})")
     return "\n".join(shown)
 
 

@@ -19,6 +19,7 @@ NAMED_FOR_A_MEAN = 3
 _ROUNDING = 1e-9
 # Unstable pages differ from run to run, so their number must grow by this many standard errors.
 _SURENESS = 3
+_EMPTIED_SHARE = 0.02
 
 _PAGE_RULES = {
     breakage.EMPTY: "empty output",
@@ -170,7 +171,7 @@ def _page_rules(pair: Pair, gate: Gate) -> Iterator[Violation]:
 
 
 def _without_gold(pair: Pair, gate: Gate) -> Iterator[Violation]:
-    """On the same HTML, one page is enough. An edited page counts only if it became empty."""
+    """On the same HTML, one page is enough. An edit can empty a page, but not many of them."""
     found, emptied = defaultdict[str, list[str]](list), []
     worst_first = sorted(pair.output_changes, key=lambda each: each.words[1] - each.words[0])
     for change in worst_first:
@@ -179,7 +180,7 @@ def _without_gold(pair: Pair, gate: Gate) -> Iterator[Violation]:
             emptied.append(change.page)
         elif not change.edited and sign in _PAGE_RULES:
             found[_PAGE_RULES[sign]].append(change.page)
-    if emptied and len(emptied) + len(pair.new_failures) > gate.max_new_failures:
+    if len(emptied) >= max(breakage.SITE_PAGES, _EMPTIED_SHARE * pair.matching.shared):
         found[_PAGE_RULES[breakage.EMPTY]] += emptied
     for rule, pages in found.items():
         detail = f"on {plural(len(pages), 'page')}: {some(pages, NAMED)}"
