@@ -10,6 +10,7 @@ from tests import pages
 from tests.report import guides
 
 FAITHFUL, FLAT = map(guides.spec, (guides.faithful, guides.flat))
+SHRINK = "reduce it to a small page with the same fault"
 MODULE = """
 import re
 
@@ -48,6 +49,12 @@ def test_against_a_baseline_the_lost_structure_is_shown(flattened, tmp_path):
         *[("heading", True), ("code", True)]
     }
     assert "How it was rebuilt" in [fault.text for fault in pair.faults["p1"]]
+
+
+def test_shrink_is_pointed_at_the_structure_that_broke(flattened):
+    command = shlex.split(pithbench.compare(flattened).pairs[0].next_commands[SHRINK])
+    assert command[-3:-1] == ["--output", "markdown"]
+    assert command[-1].startswith("--breaks=")
 
 
 def test_lost_titles_fail_the_gate_on_few_sites(tmp_path):

@@ -6,7 +6,8 @@ import pytest
 import pithbench
 from pithbench.errors import InputError
 from pithbench.shrink import shrink
-from pithbench_corpora import Gold, open_corpus, read_html
+from pithbench.shrink.case import add_case
+from pithbench_corpora import Gold, Page, open_corpus, read_html
 from pithbench_readability import parse
 from tests.adapters.pages import PARAGRAPHS, SENTENCE
 
@@ -154,3 +155,68 @@ def test_an_article_that_was_missed_altogether_stays_on_the_page():
     result = shrink(PAGE, ["readability"], gold=Gold(NOTE))
     assert result.fault.leaks
     assert NOTE in result.html
+
+
+TWO_RULES = """
+from selectolax.lexbor import LexborHTMLParser
+
+def drops(html):
+    paragraphs = LexborHTMLParser(html).css("p")
+    kept = (p for p in paragraphs if p.parent.attrs.get("class") != "tabs" and len(p.text()) > 60)
+    return "\\n".join(p.text() for p in kept)
+
+def fails(html):
+    if "Section 150<" in html:
+        raise ValueError(f"too deep at {len(html)}")
+    raise ValueError("no menu")
+"""
+
+
+@pytest.fixture
+def two_rules(tmp_path):
+    (tmp_path / "rules.py").write_text(TWO_RULES)
+    return f"python:{tmp_path}/rules.py"
+
+
+def test_a_loss_keeps_its_cause_where_a_shorter_text_would_be_lost_for_another(two_rules):
+    page = f'<article>{PARAGRAPHS}<div class="tabs" id="t"><p>{NOTE} {PROMO}</p></div></article>'
+    result = shrink(page, [f"{two_rules}:drops"], loses="winter timetable")
+    assert '<div class="tabs"><p>' in result.html
+
+
+def test_a_failure_keeps_its_message(two_rules):
+    result = shrink(PAGE, [f"{two_rules}:fails", "all-text"])
+    assert ("Section 150<" in result.html, len(result.html) < 100) == (True, True)
+
+
+ROWS = "".join(f"<tr><td>Lock number {n}</td><td>opens at {n} sharp</td></tr>" for n in range(30))
+GUIDE = PAGE.replace("</article>", f"<table><tr><th>Lock<th>Hours</tr>{ROWS}</table></article>")
+
+
+@pytest.fixture
+def flat(tmp_path):
+    (tmp_path / "flat.py").write_text(
+        "import re\ndef run(html):\n"
+        "    found = re.findall(r'<p>(.*?)</p>|<tr>(.*?)</tr>', html)\n"
+        "    return '\\n\\n'.join(re.sub('<.*?>', ' ~ ', a + b) for a, b in found)"
+    )
+    return f"python:{tmp_path}/flat.py:run"
+
+
+def test_a_broken_table_is_found_without_gold_and_becomes_a_failing_case(flat, tmp_path):
+    result = shrink(GUIDE, [flat], output="markdown")
+    assert "breaks the table 'Lock" in result.shows
+    assert (result.confirmed, result.html.count("<tr>") < 5) == (True, True)
+
+    add_case(tmp_path / "cases" / "cases.jsonl", Page("guide", lambda: GUIDE), result)
+    specs = [flat, "readability-plus"]
+    run = pithbench.run(tmp_path / "cases", specs, repeat=1, jobs=1, output="markdown")
+    rows = {row["extractor"]: row["metrics"] for row in pithbench.summarize(run).rows}
+    assert [rows[spec]["table-recall"]["value"] for spec in specs] == [0, 1]
+
+
+def test_quoted_faults_of_markdown(flat):
+    assert "Lock number 17<" in shrink(GUIDE, [flat], breaks="lock number 17").html
+    assert "number 9<" in shrink(GUIDE, [flat], writes="number 9 ~ ~", output="markdown").html
+    with pytest.raises(InputError, match="no broken structure"):
+        shrink(GUIDE, ["readability-plus"], breaks="lock number 17")

@@ -22,6 +22,13 @@ def shrink(
     ],
     leaks: Annotated[str | None, typer.Option(help="Text that must stay in the output.")] = None,
     loses: Annotated[str | None, typer.Option(help="Text that must stay out of it.")] = None,
+    breaks: Annotated[
+        str | None, typer.Option(help="Text of a table, code or the like that loses its form.")
+    ] = None,
+    writes: Annotated[
+        str | None, typer.Option(help="Characters that must stay in the output, marks included.")
+    ] = None,
+    output: options.Output = "text",
     out: Annotated[Path | None, typer.Option(help="A new file. [default: stdout]")] = None,
     case: Annotated[
         Path | None,
@@ -33,11 +40,13 @@ def shrink(
 ) -> None:
     """Reduce a page to a small one that shows the same fault.
 
-    With gold and no quoted text, it keeps the worst leak or loss.
+    With gold and no quoted text, it keeps the worst fault.
     """
+    from pithbench.runs.store.inputs import input_paths
     from pithbench.shrink import shrink as shrink_page
     from pithbench.shrink.case import NO_VERDICT, add_case, case_index
     from pithbench.shrink.worst import can_judge
+    from pithbench.storage.writing import require_apart, write_output
     from pithbench_corpora import find_page
 
     if out and out.exists():
@@ -45,9 +54,12 @@ def shrink(
     if out and not out.parent.is_dir():
         raise InputError(f"there is no folder {out.parent}: make it, or give another --out")
     index = case and case_index(case)
+    if index:
+        require_apart(index, input_paths(specs=specs))
     page = find_page(source, notify)
     page = replace(page, url=url or page.url)
-    if index and leaks is loses is None and not can_judge(page.gold):
+    is_quoted = any(text is not None for text in (leaks, loses, breaks, writes))
+    if index and not (is_quoted or can_judge(page.gold) or output == "markdown"):
         raise InputError(NO_VERDICT)
     html = page.read()
     result = shrink_page(
@@ -55,6 +67,9 @@ def shrink(
         specs,
         leaks=leaks,
         loses=loses,
+        breaks=breaks,
+        writes=writes,
+        output=output,
         url=page.url,
         gold=page.gold,
         budget_s=budget,
@@ -67,15 +82,15 @@ def shrink(
         raise typer.Exit(1)
     data = result.data
     if out:
-        with out.open("xb") as stream:
-            stream.write(data)
+        write_output(out, data)
     elif not index and sys.stdout.isatty():
         sys.stdout.write("\n".join(map(escape.terminal, result.html.split("\n"))) + "\n")
     elif not index:
         sys.stdout.buffer.write(data)
     if index:
         name = add_case(index, page, result)
-        notify(f"Added the case {name}. Run the cases with: pithbench run {quote(str(case))}")
+        markdown = " --output markdown" * (output == "markdown" or breaks is not None)
+        notify(f"Added the case {name}. Run the cases: pithbench run {quote(str(case))}{markdown}")
     notify(
         f"From {len(html.encode()):,} to {len(data):,} bytes in {result.seconds:.1f} s "
         f"and {result.trials:,} trials; checked in a fresh process."

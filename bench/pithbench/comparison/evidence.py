@@ -33,7 +33,9 @@ def with_evidence(pair: Pair, pages: Sequence[str], asked: bool, rerun: Rerun | 
         diffs = {p: word_diff(old[p], new[p], most) for p in pages if p in old and p in new}
     bare = [page for page in pages if page not in diffs and pair.matching.is_same(page)]
     bare = bare if pair.metric else []
-    return replace(pair, diffs=diffs, faults=_faults(pair, bare) if bare else {}, remarks=remarks)
+    return replace(
+        pair, diffs=diffs, faults=page_faults(pair, bare) if bare else {}, remarks=remarks
+    )
 
 
 def _texts(
@@ -47,7 +49,7 @@ def _texts(
     return {reply["id"]: reply["text"] for reply in replies if reply["id"] in pages}
 
 
-def _faults(pair: Pair, pages: Collection[str]) -> dict[str, list[Fault]]:
+def page_faults(pair: Pair, pages: Collection[str]) -> dict[str, list[Fault]]:
     was, now = (
         {s["id"]: s for s in side.run.scores(side.corpus, side.extractor) if s["id"] in pages}
         for side in (pair.base, pair.new)
@@ -55,10 +57,10 @@ def _faults(pair: Pair, pages: Collection[str]) -> dict[str, list[Fault]]:
     run = pair.new.run
     records = run.labels(pair.new.corpus) if run.has_outputs else ()
     labels = {record["id"]: record for record in records if record["id"] in pages}
-    return {page: _page_faults(was[page], now[page], labels.get(page, {})) for page in pages}
+    return {page: _faults_of(was[page], now[page], labels.get(page, {})) for page in pages}
 
 
-def _page_faults(was: Json, now: Json, labels: Json) -> list[Fault]:
+def _faults_of(was: Json, now: Json, labels: Json) -> list[Fault]:
     """Those that the base did not have come first."""
     blocks = {block: text for block, _, _, text in labels.get("blocks", ())}
     units = dict(enumerate(text for _, text, _ in labels.get("units", ())))

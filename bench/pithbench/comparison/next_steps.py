@@ -5,12 +5,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from pithbench.comparison.evidence import page_faults
 from pithbench.comparison.model import Pair
 from pithbench.errors import InputError
 from pithbench.report.compute.columns import Column
 from pithbench.runs.store.locating import find_corpus
+from pithbench.score import METRICS
 from pithbench_adapters import parse_spec, pinned_spec
 from pithbench_adapters.sources import is_release
+
+_FLAGS = {"leaked": "--leaks", "lost": "--loses", "broken": "--breaks"}
 
 
 def next_commands(pair: Pair, page: str, sides: list[str]) -> dict[str, str]:
@@ -34,13 +38,32 @@ def _commands(pair: Pair, page: str, sides: list[str]) -> Iterator[tuple[str, li
             "see its word diff",
             ["compare", *map(_no_option, sides), *asked, *["--rerun"] * lacking],
         )
-    if page not in pair.new_failures and any(change.page == page for change in pair.losses):
-        yield "reduce it to a small page with the same fault", ["shrink", address, "-e", spec]
+    if page not in pair.new_failures and (fault := _new_fault(pair, page)) is not None:
+        words = ["shrink", address, "-e", spec, *output, *fault]
+        yield "reduce it to a small page with the same fault", words
     if markdown or edited or page in pair.new_failures or not pair.losses:
         shown = ["--format", "markdown"] * markdown
         yield "see the new output", ["extract", address, "-e", spec, *shown]
     if versions := _versions(pair):
         yield "find the version that changed it", ["bisect", address, *versions, *output]
+
+
+def _new_fault(pair: Pair, page: str) -> list[str] | None:
+    """The options that keep `shrink` on what got worse here. None if no score of the page fell.
+
+    Left to itself, it takes the page's worst fault, which the base may have had too.
+    """
+    fell = {n for n, each in pair.measured.items() if any(c.page == page for c in each.losses)}
+    of_structure = any(METRICS[name].of_markdown for name in fell & METRICS.keys())
+    if pair.metric not in fell and not of_structure:
+        return None
+    faults = page_faults(pair, [page])[page] if pair.matching.is_same(page) else []
+    new = [fault for fault in faults if fault.new and fault.text and fault.fault in _FLAGS]
+    wanted = [f for f in new if (f.fault == "broken") != (pair.metric in fell)]
+    if not wanted or (len(new) == len(faults) and not of_structure):
+        return []
+    worst = max(wanted, key=lambda fault: len(fault.text or ""))
+    return [f"{_FLAGS[worst.fault]}={worst.text}"]
 
 
 def _corpus(side: Column) -> str:

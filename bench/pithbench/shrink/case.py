@@ -5,16 +5,17 @@ from pathlib import Path
 
 from pithbench.errors import InputError
 from pithbench.runs.plan.selection import slug
-from pithbench.score import SourceBlock, label_page, source_blocks
+from pithbench.score import KINDS, SourceBlock, label_page, source_blocks
 from pithbench.shrink.condition import letters
 from pithbench.shrink.session import Shrunk
-from pithbench.storage.files import json_line, replacing
+from pithbench.storage.files import json_line
+from pithbench.storage.writing import write_output
 from pithbench_corpora import Page, open_corpus
 from pithbench_corpora.files import open_text
 
 INDEX_NAME = "cases.jsonl"
 ID_LENGTH = 24
-NO_VERDICT = "a case must know what is right; give a page with gold, --leaks or --loses"
+NO_VERDICT = "a case must know what is right; give a page with gold, or quote the text at fault"
 
 
 def case_index(corpus: Path) -> Path:
@@ -36,7 +37,7 @@ def add_case(index: Path, page: Page, shrunk: Shrunk) -> str:
         with open_text(index) as stream:
             earlier = stream.read().rstrip()
         taken |= {case.id.lower() for case in open_corpus(index).pages()} if earlier else set()
-    kind = "leak" if shrunk.fault.leaks else "loss"
+    kind = shrunk.fault.kind
     name = slug(f"{kind}-{page.id[:ID_LENGTH]}", taken)
 
     blocks = source_blocks(shrunk.html)
@@ -47,15 +48,19 @@ def add_case(index: Path, page: Page, shrunk: Shrunk) -> str:
     if labelled := label_page(page.gold, shrunk.html).blocks:
         record["text"] = text = "\n\n".join(b.text for b in labelled if b.label == "article")
         article = [quote for quote in article if quote in text]
-    if shrunk.fault.leaks:
+    if kind == "leak":
         record |= {"with": article, "without": sorted(at_issue, key=len)[-1:]}
+    elif kind == "output":
+        record |= {"with": article, "markdown_without": [shrunk.fault.text]}
     else:
         record["with"] = [*at_issue, *article]
+    if kind in KINDS:  # The structure that is asked for is derived from the gold text.
+        record.setdefault("text", "\n\n".join(block.text for block in blocks))
 
-    index.parent.mkdir(parents=True, exist_ok=True)
-    index.with_name(f"{name}.html").write_bytes(shrunk.data)
-    with replacing(index) as stream:
-        stream.write(earlier + "\n" * bool(earlier) + json_line(record | {"tags": {"fault": kind}}))
+    # The page comes first, so that the index never names one that is missing.
+    write_output(index.with_name(f"{name}.html"), shrunk.data)
+    line = json_line(record | {"tags": {"fault": kind}})
+    write_output(index, earlier + "\n" * bool(earlier) + line)
     return name
 
 

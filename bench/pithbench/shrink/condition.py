@@ -1,15 +1,29 @@
 """What a smaller page must still show."""
 
+import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+
+from rapidfuzz.distance import Levenshtein
 
 from pithbench.errors import InputError
 from pithbench.score import SourceBlock, source_blocks, text_digest, tokens
-from pithbench_adapters import Reply
+from pithbench.score.text import collapsed
+
+
+@dataclass(frozen=True)
+class Answer:
+    """An extractor's reply. `raw` is its output, and `text` what a reader of that sees."""
+
+    status: str
+    error: str | None
+    raw: str
+    text: str
+
 
 #: Runs every extractor on a page.
-Extract = Callable[[str], list[Reply]]
+Extract = Callable[[str], list[Answer]]
 
 # On a page with less article than this, extractors fall back to returning whatever there is.
 # Readability's threshold, 500 characters, is the highest of the built-in ones.
@@ -18,6 +32,9 @@ ARTICLE_PASSAGES = 3
 WITNESS_CHARS = 80
 # Too short and plain for any extractor to take it for an article, or for a part of one.
 DECOY = "Decoy words that belong to no article"
+_WITNESS_WORDS = 12
+# The parts of an error's message that can quote the page, or count its lines.
+_VARYING = re.compile(r"""(?<!\w)'[^']*'|"[^"]*"|0x[0-9a-f]+|\d+""")
 
 
 def letters(text: str) -> str:
@@ -34,34 +51,44 @@ class Condition:
     failures: tuple[str | None, ...]
     #: Passages of the article that must stay in every output, so the answer is not trivial.
     article: tuple[str, ...]
-    #: The text at issue, and whether each extractor keeps it. Without one, the outputs differ.
+    #: The text at issue, and whether each extractor keeps it.
     text: str = ""
     kept: tuple[bool, ...] = ()
     #: Text that is lost only because it was cut from the page shows nothing.
     text_stays_on_page: bool = False
     #: Passages of the gold that must stay on the page, where no output has any.
     missed: tuple[str, ...] = ()
+    #: A stretch of output, white space collapsed, and whether each extractor writes just that.
+    written: str = ""
+    writes: tuple[bool, ...] = ()
 
     @property
     def is_uncontested(self) -> bool:
         """Whether all extractors leak the text, so that none shows that it can be dropped."""
         return bool(self.kept) and all(self.kept)
 
-    def is_possible(self, html: str) -> bool:
-        """The part of the test that needs no extractor."""
-        page = letters(" ".join(block.text for block in source_blocks(html)))
+    def blocks_if_possible(self, html: str) -> list[str] | None:
+        """The part of the test that needs no extractor. Gives the blocks, if it passes."""
+        blocks = block_letters(html)
+        page = "".join(blocks)
         needed = (*self.article, self.text) if self.text_stays_on_page else self.article
-        return all(passage in page for passage in (*needed, *self.missed))
+        return blocks if all(passage in page for passage in (*needed, *self.missed)) else None
 
-    def holds(self, replies: Sequence[Reply]) -> bool:
+    def holds(self, replies: Sequence[Answer]) -> bool:
         if _failures(replies) != self.failures:
             return False
         outputs = [letters(reply.text) for reply in replies]
         if not all(passage in output for passage in self.article for output in outputs):
             return False
+        if self.written:
+            return _writes(self.written, replies) == self.writes
         if self.text:
             return tuple(self.text in output for output in outputs) == self.kept
         return any(self.failures) or _differ(replies)
+
+
+def block_letters(html: str) -> list[str]:
+    return [letters(block.text) for block in source_blocks(html)]
 
 
 def takes_anything(html: str, extract: Extract) -> bool:
@@ -72,18 +99,13 @@ def takes_anything(html: str, extract: Extract) -> bool:
 
 
 def about_text(
-    html: str, names: Sequence[str], replies: Sequence[Reply], text: str, *, leaks: bool
+    html: str, names: Sequence[str], replies: Sequence[Answer], text: str, *, leaks: bool
 ) -> Condition:
     """At least one extractor leaks the text, or with `leaks` false, loses it."""
     wanted = letters(text)
     if not wanted:
         raise InputError(f"{text!r} holds no word: quote some words of the page")
-    for name, reply in zip(names, replies, strict=True):
-        if reply.error:
-            raise InputError(
-                f"{name} fails on this page ({reply.error}): "
-                "to shrink the failure, give no text, and a second extractor that does not fail"
-            )
+    require_no_failure(names, replies)
     blocks = source_blocks(html)
     kept = tuple(wanted in letters(reply.text) for reply in replies)
     on_page = wanted in letters(" ".join(block.text for block in blocks))
@@ -97,11 +119,36 @@ def about_text(
         )
     verbs = {True: "leaks", False: "drops"} if leaks else {True: "keeps", False: "loses"}
     outcome = " and ".join(f"{name} {verbs[k]}" for name, k in zip(names, kept, strict=True))
-    article = _article(blocks, replies, wanted)
+    article = article_passages(blocks, replies, wanted)
     return Condition(f"{outcome} {text!r}", _failures(replies), article, wanted, kept, on_page)
 
 
-def disagreement(html: str, names: Sequence[str], replies: Sequence[Reply]) -> Condition:
+def about_output(
+    html: str, names: Sequence[str], replies: Sequence[Answer], written: str
+) -> Condition:
+    """At least one extractor writes exactly that, such as a stray mark of Markdown."""
+    require_no_failure(names, replies)
+    wanted = collapsed(written)
+    if not wanted or not any(writes := _writes(wanted, replies)):
+        raise InputError(
+            f"{written!r} is not in the output of {' or '.join(names)}; see `pithbench extract`"
+        )
+    writers = " and ".join(name for name, does in zip(names, writes, strict=True) if does)
+    article = article_passages(source_blocks(html), replies, letters(wanted))
+    description = f"{'only ' * (not all(writes))}{writers} writes {wanted!r}"
+    return Condition(description, _failures(replies), article, written=wanted, writes=writes)
+
+
+def require_no_failure(names: Sequence[str], replies: Sequence[Answer]) -> None:
+    for name, reply in zip(names, replies, strict=True):
+        if reply.error:
+            raise InputError(
+                f"{name} fails on this page ({reply.error}): "
+                "to shrink the failure, give no text, and a second extractor that does not fail"
+            )
+
+
+def disagreement(html: str, names: Sequence[str], replies: Sequence[Answer]) -> Condition:
     """One difference is followed throughout, or the search would slide to some trivial other."""
     if len(replies) > 1 and not _differ(replies):
         how = "fail alike" if replies[0].error else "agree, white space aside,"
@@ -117,24 +164,47 @@ def disagreement(html: str, names: Sequence[str], replies: Sequence[Reply]) -> C
         start = block.text[:WITNESS_CHARS]
         if (letters(start) in first) != (letters(start) in second):
             return about_text(html, names, replies, start, leaks=False)
-    return Condition(f"{' and '.join(names)} differ", failures, _article(blocks, replies, ""))
+    for stretch in _differences(*(reply.raw.split() for reply in replies)):
+        if len(set(_writes(stretch, replies))) > 1:
+            return about_output(html, names, replies, stretch)
+    return Condition(
+        f"{' and '.join(names)} differ", failures, article_passages(blocks, replies, "")
+    )
 
 
-def _failures(replies: Sequence[Reply]) -> tuple[str | None, ...]:
-    """The kind of each failure: the rest of a message may quote the page, or count its lines."""
+def _differences(first: list[str], second: list[str]) -> Iterator[str]:
+    """Stretches of either output around the places where the two differ, the largest first."""
+    edits = [edit for edit in Levenshtein.opcodes(first, second) if edit.tag != "equal"]
+    sides = [(first, e.src_start, e.src_end) for e in edits]
+    sides += [(second, e.dest_start, e.dest_end) for e in edits]
+    for words, start, end in sorted(sides, key=lambda side: side[1] - side[2]):
+        yield " ".join(words[max(0, start - 2) : end + 2][:_WITNESS_WORDS])
+
+
+def _writes(stretch: str, replies: Sequence[Answer]) -> tuple[bool, ...]:
+    return tuple(stretch in collapsed(reply.raw) for reply in replies)
+
+
+def _failures(replies: Sequence[Answer]) -> tuple[str | None, ...]:
+    """Each error's message, without the parts that change with the page."""
     return tuple(
-        reply.error and (reply.error.partition(":")[0] if reply.status == "error" else reply.status)
+        reply.error and (_VARYING.sub("", reply.error) if reply.status == "error" else reply.status)
         for reply in replies
     )
 
 
-def _differ(replies: Sequence[Reply]) -> bool:
-    digests = {text_digest(reply.text) for reply in replies}
+def _differ(replies: Sequence[Answer]) -> bool:
+    digests = {text_digest(reply.raw) for reply in replies}
     return len(digests) > 1 or len(set(_failures(replies))) > 1
 
 
-def _article(blocks: Sequence[SourceBlock], replies: Sequence[Reply], text: str) -> tuple[str, ...]:
-    """The longest passages that all kept, from the place in the page where they kept most."""
+def article_passages(
+    blocks: Sequence[SourceBlock], replies: Sequence[Answer], text: str, apart: str = ""
+) -> tuple[str, ...]:
+    """The longest passages that all kept, from the place in the page where they kept most.
+
+    They lie outside `text`, and are no part of `apart`.
+    """
     outputs = [letters(reply.text) for reply in replies]
     places: dict[str, str] = {}
     sizes: Counter[str] = Counter()
@@ -142,7 +212,7 @@ def _article(blocks: Sequence[SourceBlock], replies: Sequence[Reply], text: str)
         whole = letters(block.text)
         for piece in whole.split(text) if text else [whole]:
             passage = piece[:ARTICLE_LETTERS]
-            if passage not in text and all(passage in output for output in outputs):
+            if passage not in (apart or text) and all(passage in output for output in outputs):
                 places.setdefault(passage, block.place)
                 sizes[block.place] += len(piece)
     chosen: list[str] = []

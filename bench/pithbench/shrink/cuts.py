@@ -46,9 +46,14 @@ def attributes(html: str, nodes: list[Node], protected: Collection[Node]) -> lis
         [match.span()]
         for node in nodes
         if node.is_element
-        for match in _ATTRIBUTE.finditer(html, node.start + 1 + len(node.tag), node.inner_start)
-        if match[1] and not (node in protected and match[1].lower() in _NAMING_ATTRIBUTES)
+        for match in attributes_of(html, node)
+        if not (node in protected and match[1].lower() in _NAMING_ATTRIBUTES)
     ]
+
+
+def attributes_of(html: str, node: Node) -> list[re.Match[str]]:
+    found = _ATTRIBUTE.finditer(html, node.start + 1 + len(node.tag), node.inner_start)
+    return [match for match in found if match[1]]
 
 
 def phrases(html: str, nodes: list[Node]) -> list[Cut]:
@@ -69,27 +74,38 @@ def setting(html: str, nodes: list[Node], text: str) -> set[Node]:
 
     These are its ancestors, below the one that also holds most other text, and their siblings.
     """
-    texts = [(n, letters(unescape(html[n.start : n.end]))) for n in nodes if n.tag == TEXT]
-    start = "".join(own for _, own in texts).find(text)
-    holders = []
-    other_letters: Counter[Node | None] = Counter()
-    position = 0
-    for node, own in texts:
-        if start >= 0 and position < start + len(text) and position + len(own) > start:
-            holders.append(node)
-        else:
-            other_letters[node] = len(own)
-        position += len(own)
+    held = holders(html, nodes, text)
+    other_letters: Counter[Node | None] = Counter(
+        {node: len(own) for node, own in _texts(html, nodes)}
+    )
+    for node in held:
+        other_letters[node] = 0
     for node in reversed(nodes):
         other_letters[node.parent] += other_letters[node]
 
     parents = set()
-    for holder in holders:
+    for holder in held:
         inner: Node | None = holder
         while inner and 2 * other_letters[inner] <= other_letters[None]:
             inner = inner.parent
             parents.add(inner)
     return {node for node in nodes if node.parent in parents}
+
+
+def holders(html: str, nodes: list[Node], text: str) -> list[Node]:
+    """The text nodes in which `text` (as `letters`) first stands."""
+    texts = _texts(html, nodes)
+    start = "".join(own for _, own in texts).find(text)
+    found, position = [], 0
+    for node, own in texts if start >= 0 else ():
+        if position < start + len(text) and position + len(own) > start:
+            found.append(node)
+        position += len(own)
+    return found
+
+
+def _texts(html: str, nodes: list[Node]) -> list[tuple[Node, str]]:
+    return [(n, letters(unescape(html[n.start : n.end]))) for n in nodes if n.tag == TEXT]
 
 
 def _in_text(pattern: re.Pattern[str], html: str, nodes: list[Node]) -> Iterator[re.Match[str]]:

@@ -3,17 +3,19 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 from pithbench.errors import InputError
-from pithbench.markup.document import parse_page
-from pithbench.shrink.condition import Condition, Extract, about_text, disagreement, takes_anything
+from pithbench.score import rendered_text
+from pithbench.shrink.cause import same_fates, same_mends
+from pithbench.shrink.condition import Answer, Extract, takes_anything
 from pithbench.shrink.search import Search
-from pithbench.shrink.worst import Fault, can_judge, missed_article, worst_fault
+from pithbench.shrink.study import study
+from pithbench.shrink.worst import Fault, can_judge
 from pithbench.workers.processes import Confined, OverLimit
-from pithbench_adapters import Extractor, Limits, Reply, Worker, parse_spec, prepare
-from pithbench_corpora import Gold
+from pithbench_adapters import Extractor, Limits, OutputFormat, Worker, parse_spec, prepare
+from pithbench_corpora import Gold, UnreadablePage
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class Shrunk:
     finished: bool
     #: Whether fresh workers show it too. An extractor with memory or chance in it may not.
     confirmed: bool
-    #: The leak or loss that was kept, where it is known which side is right.
+    #: The fault that was kept, where it is known which side is right.
     fault: Fault | None = None
     #: The letters of the passages that were kept as the page's article.
     article: tuple[str, ...] = ()
@@ -45,76 +47,79 @@ def shrink(
     *,
     leaks: str | None = None,
     loses: str | None = None,
+    breaks: str | None = None,
+    writes: str | None = None,
+    output: OutputFormat = "text",
     url: str | None = None,
     gold: Gold = Gold(),  # noqa: B008 (it is frozen)
     budget_s: float = 60.0,
     timeout_s: float = Limits.timeout_s,
     notify: Callable[[str], None] = lambda message: None,
 ) -> Shrunk:
-    """Give a text that is leaked or lost, or two extractors that disagree, or both.
+    """Give a text that is leaked, lost, broken or written, or two extractors, or both.
 
-    With `gold` and no text, the worst leak or loss is kept.
+    With no text, the worst fault is kept: by the `gold`, or in Markdown by the page's structure.
     """
-    _check_request(specs, leaks, loses, can_judge(gold))
-    extractors = [prepare(spec, notify) for spec in specs]
-    limits = Limits(timeout_s=timeout_s)
-    text = loses if leaks is None else leaks
+    texts = {"leak": leaks, "loss": loses, "structure": breaks, "output": writes}
+    quoted = [Fault(text, kind) for kind, text in texts.items() if text is not None]
+    output = "markdown" if breaks is not None else output
+    _check_request(specs, len(quoted), can_judge(gold) or output == "markdown")
+    extractors = [prepare(spec, notify, output) for spec in specs]
+    running = partial(_running, extractors, url, Limits(timeout_s=timeout_s))
     trials = 0
-    with Confined() as parser, _running(extractors, url, limits, hash_seed=0) as extract:
-        started = time.monotonic()
-        quoted = None if text is None else Fault(text, leaks is not None)
-        found = parser.call(partial(_study, specs, extract(html), quoted, gold), html)
-        if isinstance(found, OverLimit):
-            raise InputError(
-                f"the page cannot be parsed: {found.reason}; cut it down by hand first"
+    with Confined() as parser:
+        with running(hash_seed=0) as extract:
+            started, whole = time.monotonic(), extract(html)
+            asked = (next(iter(quoted), None), gold, url, output == "markdown")
+            found = parser.call(partial(study, specs, whole, *asked), html)
+            if isinstance(found, OverLimit):
+                raise InputError(
+                    f"the page cannot be parsed: {found.reason}; cut it down by hand first"
+                )
+            fault, condition, broken, blocks = found
+            notify(f"Shrinking for up to {budget_s:g} s, while {condition.description}")
+            is_leak = condition.is_uncontested and not broken
+            uses_decoy = is_leak and not takes_anything(html, extract)
+            keeps_fates, is_possible = same_fates(blocks, whole), condition.blocks_if_possible
+            is_dropped = condition.text_stays_on_page and not all(condition.kept)
+            mends = (
+                same_mends(html, condition.text, condition.kept, extract) if is_dropped else None
             )
-        fault, condition = found
-        is_possible = condition.is_possible
-        notify(f"Shrinking for up to {budget_s:g} s, while {condition.description}")
-        uses_decoy = condition.is_uncontested and not takes_anything(html, extract)
 
-        def test(candidate: str) -> bool:
-            nonlocal trials
-            if parser.call(is_possible, candidate) is not True:
-                return False
-            trials += 1
-            holds = condition.holds(extract(candidate))
-            return holds and not (uses_decoy and takes_anything(candidate, extract))
+            def shows_fault(page: str, answers: list[Answer]) -> bool:
+                return condition.holds(answers) and (
+                    not broken or parser.call(partial(broken.holds, answers), page) is True
+                )
 
-        # Were its wrappers cut, leaked text would be just one more paragraph of the article.
-        search = Search(html, test, apart=condition.text if condition.is_uncontested else None)
-        finished = search.run(deadline=started + budget_s)
-        seconds = time.monotonic() - started
-    with _running(extractors, url, limits, hash_seed=1) as extract:
-        confirmed = condition.holds(extract(search.html))
+            def test(candidate: str) -> bool:
+                nonlocal trials
+                if not isinstance(left := parser.call(is_possible, candidate), list):
+                    return False
+                trials += 1
+                answers = extract(candidate)
+                return (
+                    shows_fault(candidate, answers)
+                    and (any(condition.failures) or keeps_fates(left, answers))
+                    and not (uses_decoy and takes_anything(candidate, extract))
+                    and (not mends or mends(candidate))
+                )
+
+            # Were its wrappers cut, leaked text would be just one more paragraph of the article.
+            search = Search(html, test, apart=condition.text if is_leak else None)
+            finished = search.run(deadline=started + budget_s)
+            seconds = time.monotonic() - started
+        with running(hash_seed=1) as extract:
+            confirmed = shows_fault(search.html, extract(search.html))
     shows, article = condition.description, condition.article + condition.missed
     return Shrunk(search.html, shows, trials, seconds, finished, confirmed, fault, article)
 
 
-def _study(
-    specs: Sequence[str], replies: Sequence[Reply], fault: Fault | None, gold: Gold, html: str
-) -> tuple[Fault | None, Condition]:
-    """What to keep: the quoted fault, else the worst by the gold, else a failure or difference."""
-    parse_page(html)  # Names the cause, if the page is past a limit.
-    failed = any(reply.error for reply in replies)
-    if fault := fault or (None if failed else worst_fault(html, gold, replies)):
-        condition = about_text(html, specs, replies, fault.text, leaks=fault.leaks)
-        return fault, replace(condition, missed=missed_article(html, gold, condition.article))
-    if len(specs) == 1 and not failed:
-        raise InputError(
-            f"by the page's gold, {specs[0]} leaks and loses nothing: there is nothing to shrink"
-        )
-    return None, disagreement(html, specs, replies)
-
-
-def _check_request(
-    specs: Sequence[str], leaks: str | None, loses: str | None, has_gold: bool
-) -> None:
-    if leaks is not None and loses is not None:
-        raise InputError("give --leaks or --loses, not both")
+def _check_request(specs: Sequence[str], quoted: int, can_find: bool) -> None:
+    if quoted > 1:
+        raise InputError("give one of --leaks, --loses, --breaks and --writes, not both")
     if len(specs) not in (1, 2):
         raise InputError(f"shrink takes one or two extractors, not {len(specs)}: use -e SPEC")
-    if len(specs) == 1 and leaks is None and loses is None and not has_gold:
+    if len(specs) == 1 and not quoted and not can_find:
         raise InputError(
             "the page has no gold, so say what to keep: "
             "add --leaks TEXT, --loses TEXT or a second -e SPEC"
@@ -129,4 +134,13 @@ def _running(
 ) -> Iterator[Extract]:
     with ExitStack() as stack:
         workers = [stack.enter_context(Worker(each, limits, hash_seed)) for each in extractors]
-        yield lambda html: [worker.extract(html, url) for worker in workers]
+        yield lambda html: [_answer(worker, html, url) for worker in workers]
+
+
+def _answer(worker: Worker, html: str, url: str | None) -> Answer:
+    reply = worker.extract(html, url)
+    try:
+        text = rendered_text(reply.text) if worker.handshake.output == "markdown" else reply.text
+    except UnreadablePage as refusal:
+        return Answer("limit", str(refusal), "", "")
+    return Answer(reply.status, reply.error, reply.text, text)

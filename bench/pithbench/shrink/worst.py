@@ -5,14 +5,26 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from pithbench.score import label_page, score_output, source_blocks
-from pithbench.shrink.condition import ARTICLE_LETTERS, ARTICLE_PASSAGES, WITNESS_CHARS, letters
-from pithbench_adapters import Reply
+from pithbench.shrink.condition import (
+    ARTICLE_LETTERS,
+    ARTICLE_PASSAGES,
+    WITNESS_CHARS,
+    Answer,
+    letters,
+)
 from pithbench_corpora import Gold
 
 
 class Fault(NamedTuple):
+    """`kind` is `leak`, `loss`, `output` for a stretch of it, or the kind of a broken unit."""
+
     text: str
-    leaks: bool
+    kind: str
+    words: int = 0
+
+    @property
+    def leaks(self) -> bool:
+        return self.kind == "leak"
 
 
 def can_judge(gold: Gold) -> bool:
@@ -20,16 +32,16 @@ def can_judge(gold: Gold) -> bool:
     return texts != (None, None) or bool(gold.with_snippets or gold.without_snippets)
 
 
-def worst_fault(html: str, gold: Gold, replies: Sequence[Reply]) -> Fault | None:
+def worst_fault(html: str, gold: Gold, replies: Sequence[Answer]) -> Fault | None:
     """The largest leak or loss. Of two extractors, only one may have it."""
     outputs = [letters(reply.text) for reply in replies]
     article = letters(" ".join([gold.text or gold.markdown or "", *gold.with_snippets]))
-    for _, passage, leaks in sorted(_faults(html, gold, replies), key=lambda fault: -fault[0]):
+    for words, passage, leaks in sorted(_faults(html, gold, replies), key=lambda fault: -fault[0]):
         for text in _witnesses(passage):
             wanted = letters(text)
             wrong = sum((wanted in output) == leaks for output in outputs)
             if wanted and wrong == 1 and not (leaks and wanted in article):
-                return Fault(text, leaks)
+                return Fault(text, "leak" if leaks else "loss", words)
     return None
 
 
@@ -43,7 +55,7 @@ def missed_article(html: str, gold: Gold, kept: Sequence[str]) -> tuple[str, ...
     return tuple(block[:ARTICLE_LETTERS] for block in longest)
 
 
-def _faults(html: str, gold: Gold, replies: Sequence[Reply]) -> Iterator[tuple[int, str, bool]]:
+def _faults(html: str, gold: Gold, replies: Sequence[Answer]) -> Iterator[tuple[int, str, bool]]:
     """Size, text and kind of each block that went wrong, then of each snippet that may have."""
     labels = label_page(gold, html)
     for reply in replies:
