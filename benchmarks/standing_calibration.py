@@ -7,6 +7,7 @@ that is truly the best is called behind.
 """
 
 import argparse
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import product
@@ -59,22 +60,26 @@ def _noisy(losses: Callable[[int], Floats], spread: float) -> Case:
     return trial
 
 
-def _rare_failures(hard_pages: float, failing_best: bool = False) -> Case:
-    """Rows are identical but on the rare pages where one gives nothing.
+def _rare_failures(hard_pages: float, first_loses: float) -> Case:
+    """Each row but the first gives nothing on rare pages, and so loses just over the margin.
 
-    On a share `hard_pages`, all do badly. With `failing_best`, the first row never fails but is a
-    little worse on every page, so that it looks the worse until a failure shows.
+    On a share `hard_pages`, all do badly. On every page the first is worse by `first_loses`, so
+    where that is positive it seems the worst until the others' failures show.
     """
 
     def trial(rng: Rng, sites: Numbers, rows: int) -> Trial:
         usual = np.where(rng.random(len(sites)) < hard_pages, rng.random(len(sites)), 0.95)
         mean = hard_pages * 0.5 + (1 - hard_pages) * 0.95
         rates = np.r_[0, np.full(rows - 1, JUST_OVER / mean)]
-        factors = np.r_[1 - 0.9 * rates[1] * failing_best, np.ones(rows - 1)]
+        factors = np.r_[1 - first_loses / mean, np.ones(rows - 1)]
         scores = usual * (rng.random((rows, len(sites))) >= rates[:, None]) * factors[:, None]
         return scores, mean * (1 - rates) * factors
 
     return trial
+
+
+def _equal_failures(rng: Rng, sites: Numbers, rows: int) -> Trial:
+    return (rng.random((rows, len(sites))) >= 0.05) * 0.95, np.full(rows, 0.95 * 0.95)
 
 
 def _others_lose(loss: float) -> Callable[[int], Floats]:
@@ -88,9 +93,10 @@ CASES: dict[str, Case] = {
     "identical rows": _noisy(np.zeros, 0),
     "a clear loss": _noisy(_others_lose(CLEAR_LOSS), 0.05),
     "a tiny loss": _noisy(_others_lose(0.002), 0.005),
-    "rare failures": _rare_failures(0.1),
-    "rare failures of the seeming best": _rare_failures(0.1, failing_best=True),
-    "rare failures, no hard page": _rare_failures(0),
+    "all equal, with rare failures": _equal_failures,
+    "rare failures": _rare_failures(0.1, -0.001),
+    "rare failures of the seeming best": _rare_failures(0.1, 0.019),
+    "rare failures, no hard page": _rare_failures(0, -0.001),
 }
 
 
@@ -104,15 +110,16 @@ class Tally:
     losing: int = 0
     decided: int = 0
 
-    def add(self, scores: Floats, truth: Floats, groups: stats.Groups | None) -> None:
+    def add(self, scores: Floats, truth: Floats, groups: stats.Groups, least: float = 0) -> None:
+        """`least` is the loss above which a row should be decided."""
         terms = [np.column_stack([row, np.ones(len(row))]) for row in scores]
         found = np.array([p.standing for p in stats.standings(METRICS["word-f1"], terms, groups)])
         losses = truth.max() - truth
         self.trials += 1
         self.wrong_level += (found[losses > stats.MARGIN] == "level").any()
         self.wrong_behind += (found[losses == 0] == "behind").any()
-        self.losing += (losses > 0).sum()
-        self.decided += np.isin(found[losses > 0], ("level", "behind")).sum()
+        self.losing += (losses > least).sum()
+        self.decided += np.isin(found[losses > least], ("level", "behind")).sum()
 
     @property
     def rates(self) -> list[float]:
@@ -134,11 +141,12 @@ def simulated_rows(trials: int) -> Iterator[list[Cell]]:
         sizes = (1, 3, 10, 40) if sites < stats.FEW_SITES else (1, 3, 10)
         settings = product(sizes, EXTRACTORS)
         rates = np.array([simulate(case, sites, *each, trials).rates for each in settings])
+        print(f"{name}, {sites} sites", file=sys.stderr)
         yield [name, sites, *rates[:, :2].max(axis=0).tolist(), float(rates[-3:, 2].mean())]
 
 
 def real_rows(run: str, trials: int) -> Iterator[list[Cell]]:
-    """A run's pages stand for all pages. Each trial draws from them, and asks about two rows."""
+    """A run's pages stand for all pages. Each trial draws from them."""
     section = pithbench.summarize(run).sections[0]
     scores = np.array([row.page_scores for row in section.rows])
     sites = page_sites(section.pages)
@@ -147,30 +155,28 @@ def real_rows(run: str, trials: int) -> Iterator[list[Cell]]:
     large = [site for site, own in pages.items() if len(own) >= LARGE_SITE]
     rng = np.random.default_rng(0)
     for count, each in [*product((3, 5, 10), (3, 10, 30)), (20, 0), (50, 0)]:
-        tally, clear = Tally(), Tally()
+        tally = Tally()
         for _ in range(trials):
-            rows = scores[rng.choice(len(scores), 2, replace=False)]
             if each:
                 chosen = [pages[site] for site in rng.choice(large, count, replace=False)]
-                truth = np.mean([rows[:, own].mean(axis=1) for own in chosen], axis=0)
+                truth = np.mean([scores[:, own].mean(axis=1) for own in chosen], axis=0)
                 drawn = [rng.choice(own, each) for own in chosen]
             else:
-                truth = rows.mean(axis=1)
+                truth = scores.mean(axis=1)
                 drawn = [pages[site] for site in rng.choice(list(pages), count)]
             groups = stats.grouping(np.repeat(np.arange(count), list(map(len, drawn))))
-            for counted in [tally, *[clear] * bool(np.ptp(truth) >= CLEAR_LOSS)]:
-                counted.add(rows[:, np.concatenate(drawn)], truth, groups)
-        yield [count, each or "all", *tally.rates[:2], clear.rates[2] if clear.trials else None]
+            tally.add(scores[:, np.concatenate(drawn)], truth, groups, CLEAR_LOSS)
+        yield [count, each or "all", *tally.rates]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("run", nargs="?", help="sample this run of daniel, in place of simulating")
-    parser.add_argument("--trials", type=int, default=400)
+    parser.add_argument("--trials", type=int, default=300)
     options = parser.parse_args()
     wrong = ["wrongly level", "wrongly behind"]
     if options.run:
-        columns = ["sites", "pages a site", *wrong, f"loss of {CLEAR_LOSS} or more: behind"]
+        columns = ["sites", "pages a site", *wrong, f"decided, of losses over {CLEAR_LOSS}"]
         rows = real_rows(options.run, options.trials)
     else:
         columns = ["case", "sites", *wrong, "decided, with most pages"]

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from scipy import stats as reference
 
+from benchmarks.standing_calibration import CASES, simulate
 from pithbench.score import METRICS
-from pithbench.stats import estimate, holm, paired, smallest_p
+from pithbench.stats import FEWEST_UNITS, WithinSites, estimate, holm, paired, smallest_p, standings
 from pithbench.stats.intervals import MAX_UNITS
 
 MEAN, RATIO = METRICS["word-f1"], METRICS["block-leak"]
@@ -141,3 +142,68 @@ def test_holm():
     assert holm([0.04, 0.01, 0.03, 0.9]) == pytest.approx([0.09, 0.04, 0.09, 0.9])
     assert holm([0.6, 0.7]) == [1, 1]
     assert holm([]) == []
+
+
+def placed(*scores, groups=None, **options):
+    return standings(MEAN, [terms(row) for row in scores], groups, **options)
+
+
+@pytest.mark.parametrize("case", ["all equal", "just over, noisy", "rare failures"])
+def test_standings_are_wrong_in_at_most_5_trials_in_100(case):
+    settings = [(2, 20, 2), (5, 10, 20), (10, 1, 3), (50, 3, 8), (300, 2, 3)]
+    rates = [simulate(CASES[case], *setting, trials=60).rates[:2] for setting in settings]
+    assert np.mean(rates, axis=0).max() <= 0.05
+
+
+@pytest.mark.parametrize(("sites", "pages"), [(3, 15), (10, 10), (50, 10)])
+def test_a_clear_loss_is_behind_and_a_tiny_one_level(sites, pages):
+    for case in ("a clear loss", "a tiny loss"):
+        assert simulate(CASES[case], sites, pages, 2, trials=20).rates[2] >= 0.9
+
+
+@pytest.mark.parametrize("pages", [1, 2, 5])
+def test_a_few_pages_decide_nothing(pages):
+    best, near, far = placed([0.9] * pages, [0.899] * pages, [0.1] * pages)
+    assert [p.standing for p in (best, near, far)] == ["best", "undecided", "undecided"]
+    assert far.loss.low is None
+    assert pages + far.more >= FEWEST_UNITS
+
+
+def test_rows_with_the_same_score_share_the_lead_in_any_order():
+    same, worse = np.linspace(0.7, 1, 30), np.linspace(0.4, 0.7, 30)
+    assert [p.standing for p in placed(same, worse, same)] == ["best", "behind", "best"]
+    assert placed(worse, same, same)[0] == placed(same, worse, same)[1]
+
+
+def test_a_loss_that_is_sure_but_under_the_margin_is_level():
+    _, near = placed([0.9] * 300, [0.89] * 300)
+    assert (near.standing, near.beaten) == ("level", True)
+    assert placed([0.9] * 300, [0.89] * 300, margin=0.005)[1].standing == "behind"
+
+
+def test_as_many_more_pages_as_are_asked_for_decide():
+    best = np.full(20, 0.8)
+    other = best - 0.04 + np.resize([0.15, -0.15], 20)
+    more = placed(best, other)[1].more
+    grown = [placed(np.resize(best, n), np.resize(other, n))[1] for n in (more // 2, 20 + more)]
+    assert [placing.standing for placing in grown] == ["undecided", "behind"]
+
+
+def test_where_lower_is_better_the_lowest_leads():
+    rng = np.random.default_rng(11)
+    few = leaks(rng, 80)
+    many = np.column_stack([(few[:, 0] + few[:, 1]) / 2, few[:, 1]])
+    worse, best = standings(RATIO, [many, few])
+    assert (worse.standing, best.standing) == ("behind", "best")
+    assert worse.loss.low < 0.4 < worse.loss.high
+
+
+def test_within_sites_the_gaps_between_sites_are_no_error():
+    rng = np.random.default_rng(12)
+    sites, means = np.repeat(np.arange(8), 4), np.linspace(0.3, 0.7, 8)
+    found = [
+        estimate(MEAN, terms(rng.normal(means[sites], 0.03)), WithinSites(sites))
+        for _ in range(300)
+    ]
+    assert 0.92 <= np.mean([e.low <= 0.5 <= e.high for e in found]) <= 0.98
+    assert max(e.high - e.low for e in found) < 0.04

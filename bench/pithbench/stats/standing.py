@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from pithbench.figure import Figure
 from pithbench.score.metric import Floats, Metric
 from pithbench.stats.groups import Groups, effective_sites, site_numbers, strata, summed
-from pithbench.stats.intervals import BOOTSTRAP_RESAMPLES, CONFIDENCE, SEED, TAIL, TIE
+from pithbench.stats.intervals import BOOTSTRAP_RESAMPLES, SEED, TAIL, TIE
 
 Standing = Literal["best", "level", "undecided", "behind"]
 Mask = NDArray[np.bool_]
@@ -28,6 +28,8 @@ FEWEST_UNITS = 6
 # However alike the pages were, one that was not sampled may cost an extractor this much.
 LEAST_UNSEEN_LOSS = 0.2
 
+# A little over 95%, so that the error of drawing the critical value does not eat into that.
+_AIM = 0.96
 _STEP = 1e-4
 # The multiples of the sample that are tried, to say how much more would decide.
 _GROWTH = np.geomspace(1.05, 10_000, 200).tolist()
@@ -104,11 +106,14 @@ class _Gaps:
         self.errors = np.sqrt(np.maximum(own[:, None] + own - 2 * self.covariance, 0))
         self.freedom = self.units - len(sizes) if sites is None else effective_sites(sites) - 1
 
-        # The worst that was seen: either's fall below its own mean, or a gap between the two.
+        # The worst that was seen of j: a fall below its own mean, or below i on the same unit.
+        # It is at least their lead, or a few units that agree by chance would decide.
         above_mean = effects / shares[:, None]
-        falls, scores = -above_mean.min(axis=0), values + above_mean
-        widest = [np.abs(scores - column[:, None]).max(axis=0) for column in scores.T]
-        self.worst = np.maximum(np.maximum.outer(falls, falls), widest)
+        scores = values + above_mean
+        below = np.array([(scores - own[:, None]).max(axis=0) for own in scores.T])
+        self.worst = np.maximum(
+            np.maximum(below, np.abs(self.leads)), -above_mean.min(axis=0)[:, None]
+        )
 
     def placing(self, row: int, margin: float) -> Placing:
         loss = float(self.leads[0, row])
@@ -134,17 +139,20 @@ class _Gaps:
         contenders, critical, normal = self._contenders
         critical = normal + (critical - normal) / growth
         rivals = contenders & (np.arange(len(contenders)) != row)
-        leads, reach = self.leads[rivals, row], self._reach(critical, growth)[rivals, row]
-        return max(0.0, float((leads - reach).max())), float((leads + reach).max())
+        # A lead may be smaller if the leader can fail, and larger if what befell either can.
+        down = self._reach(critical, self.worst, growth)
+        up = self._reach(critical, np.maximum(self.worst, self.worst.T), growth)
+        low, high = (self.leads - down)[rivals, row].max(), (self.leads + up)[rivals, row].max()
+        return max(0.0, float(low)), float(high)
 
-    def _reach(self, critical: float, growth: float = 1) -> Floats:
-        """Half the width of each interval.
+    def _reach(self, critical: float, worst: Floats, growth: float = 1) -> Floats:
+        """How far each interval reaches on one side.
 
         A bootstrap knows nothing of a rare failure that the sample lacks. So this also allows for
         one as bad as the worst that was seen, on as many units as a sample of this size can miss.
         """
         unseen = np.maximum(
-            self.worst * missable(self.units * growth),
+            worst * missable(self.units * growth, len(self.leads) - 1),
             LEAST_UNSEEN_LOSS * missable(self.pages * growth),
         )
         reach: Floats = np.hypot(critical * self.errors / math.sqrt(growth), unseen)
@@ -174,16 +182,19 @@ class _Gaps:
         contenders = np.ones(len(root), bool)
         while True:
             worst = largest[contenders].max(axis=0)
-            critical, normal = np.quantile([worst * student, worst], CONFIDENCE, axis=1).tolist()
-            left = ~(self.leads > self._reach(critical)).any(axis=0) & contenders
+            critical, normal = np.quantile([worst * student, worst], _AIM, axis=1).tolist()
+            left = ~(self.leads > self._reach(critical, self.worst)).any(axis=0) & contenders
             if left.sum() == contenders.sum():
                 return contenders, critical, normal
             contenders = left
 
 
-def missable(units: float) -> float:
-    """The largest share of units that a sample of this size can plausibly lack altogether."""
-    return float(1 - TAIL ** (1 / units))
+def missable(units: float, faults: int = 1) -> float:
+    """The largest share of units that a fault can strike and plausibly be missing from a sample.
+
+    Where any of several `faults` may be the missing one, it is larger.
+    """
+    return float(1 - (TAIL / max(faults, 1)) ** (1 / units))
 
 
 def _rounded_up(count: float) -> int:
