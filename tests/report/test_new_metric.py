@@ -49,3 +49,9 @@ def test_one_entry_brings_a_metric_to_every_table_export_and_the_gate(tmp_path):
     assert re.search(r"further metrics\nextractor +digit-recall", shown["text"])
     assert '"name":"digit-recall"' in shown["html"].replace(" ", "")
     assert any("digit-recall fell" in detail for detail in failed)
+
+
+def test_a_metric_is_named_only_where_it_is_declared_and_in_the_help():
+    files = Path(pithbench.__file__).parent.rglob("*.py")
+    naming = {path.name for path in files if "date-accuracy" in path.read_text("utf-8")}
+    assert naming <= {"metrics.py", "options.py"}

@@ -21,7 +21,6 @@ from pithbench_adapters import Handshake
 FLOOR = "all-text"
 REMOTE = "llm"
 STRUCTURE = "structure-f1"
-ALPHA = 0.05
 
 Resampling = Literal["sites", "few sites", "on request", "one site", "no addresses", "older run"]
 

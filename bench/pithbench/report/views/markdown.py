@@ -6,11 +6,9 @@ from pithbench.report.compute.model import STRUCTURE, Row, Section
 from pithbench.report.views.figures import ORIGIN, figure_table
 from pithbench.report.views.names import label
 from pithbench.report.views.resampling import interval_note
-from pithbench.score import METRICS
 from pithbench.tables import cells
 from pithbench.tables.table import Table
 
-KINDS = {"": [name for name, metric in METRICS.items() if metric.gated and metric.of_markdown]}
 ORIGINS = {
     "own": "its own Markdown",
     "html": "its HTML, through the shared converter",

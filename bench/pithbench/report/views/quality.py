@@ -11,7 +11,6 @@ from pithbench.score.metrics import BLOCKS, FIELDS, METRICS, TOKENS, of_topic, p
 from pithbench.tables import cells
 from pithbench.tables.table import Cell, Table
 
-METADATA = [name for name, metric in METRICS.items() if metric.gated and not metric.of_markdown]
 FIGURES_IN_A_TABLE = 4
 
 
