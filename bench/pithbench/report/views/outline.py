@@ -13,6 +13,7 @@ from pithbench.report.views import (
     meanings,
     provenance,
     quality,
+    queries,
 )
 from pithbench.tables.table import Table
 
@@ -39,6 +40,8 @@ def _tables(section: Section, full: bool) -> Iterator[Table]:
         yield from quality.lead_tables(section)
         yield from quality.site_tables(section)
     yield from quality.topic_tables(section)
+    if not section.slice:
+        yield from queries.tables(section, full)
     yield from blocks.rate_tables(section)
     if not section.slice:
         yield from blocks.detail_tables(section, full)
