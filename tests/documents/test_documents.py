@@ -59,6 +59,16 @@ def test_documents_come_back_as_they_were_whatever_they_hold(tmp_path, name):
     assert "secret" not in str(names)
 
 
+def test_the_start_of_a_large_file_shows_the_type_of_every_key(tmp_path, monkeypatch):
+    monkeypatch.setattr("pithbench.documents.writing.TYPED_FROM_BYTES", 1000)
+    documents = [DOCUMENTS[0] | {"id": str(n), "date": "2020-01-02"} for n in range(50)]
+    documents[30]["error"] = documents[35]["error"] = "timeout"
+    documents[40]["date"] = "3 May"
+    write_documents(documents, tmp_path / "docs.jsonl")
+    order = [int(each["id"]) for each in READERS["docs.JSONL"](tmp_path / "docs.jsonl")]
+    assert order == [30, 40, *(n for n in range(50) if n not in (30, 40))]
+
+
 @pytest.mark.parametrize("name", ["mine", "mine/notes.md", "docs.csv", "."])
 def test_nothing_of_the_users_is_replaced(tmp_path, name):
     (tmp_path / "mine").mkdir()

@@ -12,10 +12,14 @@ from urllib.parse import unquote
 
 from pithbench.errors import InputError
 from pithbench.storage.files import Json, sha256
-from pithbench.storage.writing import output
+from pithbench.storage.writing import output, require_apart
+from pithbench_corpora.staging import staged
 
 ROW_GROUP_CHARS = 8_000_000
 NAME_BYTES = 120
+# Hugging Face `datasets` looks at the first 10 MB.
+TYPED_FROM_BYTES = 5_000_000
+_TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d(:\d\d){0,2}(Z|[-+]\d\d(:?\d\d)?)?)?")
 _DIGEST_LENGTH = 10
 _OUR_NAME = re.compile(rf".*-[0-9a-f]{{{_DIGEST_LENGTH}}}\.(md|txt)|\.DS_Store")
 # A user who types one of these expects a file of that kind, and not a folder.
@@ -53,8 +57,13 @@ def write_documents(
                 written.empty += 1
             yield {key: value and _encodable(value) for key, value in document.items()}
 
-    with output(path, inputs) as draft:
-        write(counted(), draft)
+    require_apart(path, inputs)
+    rest = counted()
+    # Extraction happens now, so that a process killed during it leaves nothing beside `out`.
+    if (first := next(rest, None)) is None:
+        raise InputError("there are no documents to write")
+    with output(path) as draft:
+        write(chain([first], rest), draft)
         _writer(path)  # Hours may have passed, and a file of the user's been put into the folder.
     return written
 
@@ -81,16 +90,33 @@ def _writer(out: Path) -> Callable[[Iterator[Json], Path], None]:
 
 
 def _write_lines(documents: Iterator[Json], path: Path) -> None:
-    with path.open("w", encoding="utf-8", newline="") as stream:
-        stream.writelines(_json(document) + "\n" for document in documents)
+    """Arrow's readers fix each key's type from the start of a file, and fail on a later value of
+    another type. So a document that is the first to show a type late, such as the first error, is
+    moved to the top."""
+    seen: set[tuple[str, bool]] = set()
+    late: dict[int, bytes] = {}
+    size = 0
+    with path.open("wb") as stream:
+        for number, document in enumerate(documents):
+            line = f"{_json(document)}\n".encode()
+            size += stream.write(line)
+            types = {
+                (k, bool(_TIMESTAMP.fullmatch(v))) for k, v in document.items() if v is not None
+            }
+            if size > TYPED_FROM_BYTES and not types <= seen:
+                late[number] = line
+            seen |= types
+    if late and path.is_file():
+        with staged(path) as draft, path.open("rb") as lines, draft.open("wb") as stream:
+            stream.writelines(late.values())
+            stream.writelines(line for number, line in enumerate(lines) if number not in late)
 
 
 def _write_parquet(documents: Iterator[Json], path: Path) -> None:
     import pyarrow
     from pyarrow.parquet import ParquetWriter
 
-    if (first := next(documents, None)) is None:
-        raise InputError("there are no documents to write")
+    first = next(documents)
     schema = pyarrow.schema(dict.fromkeys(first, pyarrow.string()))
     with ParquetWriter(path, schema, compression="zstd") as writer:
         for rows in _row_groups(chain([first], documents)):

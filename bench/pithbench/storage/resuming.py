@@ -9,6 +9,7 @@ from typing import Any
 
 from pithbench.errors import DifferentRun
 from pithbench.storage.folder_format import FolderFormat, locked
+from pithbench_corpora.staging import is_staging
 
 OUTDATED = "outdated"
 
@@ -30,6 +31,9 @@ def resuming(
                     "use another --out, or delete that folder"
                 )
             set_aside(folder, format, OUTDATED)
+        for content in format.contents:
+            for abandoned in filter(is_staging, list((folder / content).rglob(".*"))):
+                shutil.rmtree(abandoned, ignore_errors=True)
         yield sorted(folder.glob(f"{OUTDATED}-*"))
         for outdated in list(folder.glob(f"{OUTDATED}-*")):
             shutil.rmtree(outdated)
