@@ -7,12 +7,12 @@ from pathlib import Path
 
 from pithbench_corpora import builtin
 from pithbench_corpora.page import Page, Skipped
-from pithbench_corpora.public import aeb, daniel, trafilatura_eval, wcxb
+from pithbench_corpora.public import aeb, daniel, fundus, harvest, magic, trafilatura_eval, wcxb
 
 
 @dataclass(frozen=True)
 class Pin:
-    """The files under `paths` at one commit of a GitHub repository.
+    """The files under `paths`, which may hold `*`, at one commit of a GitHub repository.
 
     `megabytes` is the least that a download takes: GitHub's archive also holds all other files.
     """
@@ -148,6 +148,50 @@ CATALOG: Mapping[str, Entry] = {
             (daniel.FOLDER,),
             "34b8845d274402d13400d7b1f5996edcfe0958ce69f9a9b8c668802bdcf99ca5",
             megabytes=33,
+        ),
+    ),
+    "magic": Entry(
+        about="Sealed. Articles and forum threads, mostly English and Chinese; gold text",
+        pages=261,
+        credit="OpenDataLab",
+        licence="Apache-2.0",
+        load=magic.load,
+        pin=Pin(
+            "opendatalab/magic-html",
+            "47d4a7fed12030e906a093b074637f178cb46ef2",
+            magic.PATHS,
+            "093de5bd32c0ccf3d9b278bacac302b9fa327db4612f247e022952e0f3d397a0",
+            megabytes=15,
+        ),
+    ),
+    "harvest": Entry(
+        about="Sealed. Threads from 52 forums; gold text",
+        pages=102,
+        credit="Weichselbraun, Brasoveanu, Waldvogel and Odoni (FH Graubünden); "
+        "labels drafted by a program and corrected by people",
+        licence="Apache-2.0",
+        load=harvest.load,
+        pin=Pin(
+            "fhgr/harvest",
+            "f778b0a4112259ad246c8ac57e9d51eb149ab9ef",
+            (harvest.FOLDER,),
+            "5365e14364182b62f4d6ea951f4e55f982d542033e884a7ed0a08f910fdaac96",
+            megabytes=2,
+        ),
+    ),
+    "fundus": Entry(
+        about="Sealed. Recent news in about 20 languages; gold text, title, author and date",
+        pages=256,
+        credit="Dallabetta, Dobberstein, Breiding, Akbik and contributors; "
+        "gold from parsers that people wrote for each site",
+        licence="MIT",
+        load=fundus.load,
+        pin=Pin(
+            "flairNLP/fundus",
+            "18da6e53592f99cf0ac5770dc63d6ba99ba63ae8",
+            fundus.PATHS,
+            "c0ebfd65f32c1c6a0ea63aec303d87e419aa947da715ae7a448872f2a6ee1488",
+            megabytes=16,
         ),
     ),
 }

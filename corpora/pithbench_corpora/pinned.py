@@ -61,8 +61,8 @@ def _members(source: Path, paths: tuple[str, ...]) -> Iterator[Member]:
 
 
 def _folder_members(folder: Path, paths: tuple[str, ...]) -> Iterator[Member]:
-    for top in paths:
-        for path in (folder / top, *(folder / top).rglob("*")):
+    for top in (found for pattern in paths for found in folder.glob(pattern)):
+        for path in (top, *top.rglob("*")):
             if path.is_file():
                 with path.open("rb") as file:
                     yield path.relative_to(folder).as_posix(), file
@@ -92,4 +92,6 @@ def _wanted(member: str, paths: tuple[str, ...]) -> str | None:
     if strict.anchor or ".." in strict.parts:
         raise CorpusError(f"its path {member!r} leads outside the archive")
     below = PurePosixPath(*PurePosixPath(member).parts[1:])
-    return str(below) if any(below.is_relative_to(path) for path in paths) else None
+    rooted = "/" / below  # Or a pattern would be matched from the right alone.
+    is_wanted = any(top.match(f"/{path}") for top in (rooted, *rooted.parents) for path in paths)
+    return str(below) if is_wanted else None

@@ -1,7 +1,10 @@
 import gzip
 import hashlib
 import json
+import re
+import shutil
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
@@ -86,6 +89,23 @@ def test_daniel_languages_and_orphans(public):
     assert all(page.site and not page.url for page in pages)
     assert all(page.gold.text and "<p" not in page.gold.text for page in pages)
     assert sum(isinstance(item, Skipped) for item in open_corpus("daniel").scan()) == 431
+
+
+def test_the_sealed_corpora(public):
+    assert Counter(page.tags["type"] for page in public("magic")) == {"article": 158, "forum": 103}
+    threads = public("harvest")
+    assert len({page.site for page in threads}) == 52
+    assert not any(re.search(r"<(iframe|textarea)[^<>]*/>", page.read()) for page in threads)
+    assert all(page.url and page.gold.title and page.gold.date for page in public("fundus"))
+
+
+def test_fundus_takes_only_its_data_from_the_whole_repository(public, tmp_path):
+    public("fundus")
+    clone = shutil.copytree(fetch("fundus"), tmp_path / "fundus")
+    for name in ("__init__.py", "de/__init__.py", "attribute_annotations.json"):
+        (clone / "tests/resources/parser/test_data" / name).write_text("{}")
+    archive = shutil.make_archive(tmp_path / "all", "tar", tmp_path, "fundus")
+    assert fetch("fundus", clone) == fetch("fundus", Path(archive))
 
 
 @pytest.mark.parametrize(
