@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from loky import cpu_count
 from numpy.typing import NDArray
 
 from pithbench import stats
@@ -16,6 +15,7 @@ from pithbench.score import METRICS, label_page, word_f1
 from pithbench.score.blocks import Label
 from pithbench.tables.cells import measure, plural, some
 from pithbench.tables.table import Table
+from pithbench.workers.cores import cpu_count
 from pithbench.workers.processes import OverLimit, ordered_map
 from pithbench_corpora import Corpus, Gold, Page
 

@@ -4,12 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from loky import cpu_count
-
 from pithbench.runs.observer import Observer
 from pithbench.score import rendered_text, text_digest, tokens
 from pithbench.score.source import read_source
 from pithbench.storage.files import fingerprint, sha256
+from pithbench.workers.cores import cpu_count
 from pithbench.workers.processes import OverLimit, ordered_map
 from pithbench_corpora import TRUNCATED, Corpus, Gold, Page, Skipped, UnreadablePage
 from pithbench_corpora.files import unix_lines
