@@ -13,7 +13,7 @@ from pithbench_rules.rules import NO_ADDRESS, VERSION, Rule, Rules, RulesError, 
 
 # Room for the rules of some 50,000 sites.
 MAX_BYTES = 10_000_000
-_KEYS = ("keep", "drop", "path", "when", "confirmed", "voters")
+KEYS = ("keep", "drop", "path", "when", "confirmed", "voters")
 _EXAMPLE = '["docs.example.org"], and below it keep = ["main"]'
 
 
@@ -52,7 +52,7 @@ def parse_rules(text: str, source: str = "the rules") -> Rules:
             continue
         try:
             for site, table in _tables(name, value):
-                host, path = _site(site)
+                host, path = read_site(site)
                 hosts.setdefault(host, []).append(_rule(site, table, path))
         except RulesError as error:
             raise RulesError(f"{source}: {error}") from None
@@ -64,7 +64,7 @@ def _tables(site: str, value: Any) -> Iterator[tuple[str, Mapping[str, Any]]]:
     for table in value if isinstance(value, list) and value else [value]:
         if not isinstance(table, dict):
             raise RulesError(f"{site} stands outside any site's table; write {_EXAMPLE}")
-        nested = [key for key in table if key.lower() not in _KEYS and _is_table(table[key])]
+        nested = [key for key in table if key.lower() not in KEYS and _is_table(table[key])]
         if len(nested) < len(table) or not nested:
             yield site, {key.lower(): table[key] for key in table if key not in nested}
         for key in nested:
@@ -75,7 +75,8 @@ def _is_table(value: Any) -> bool:
     return isinstance(value[0] if isinstance(value, list) and value else value, dict)
 
 
-def _site(site: str) -> tuple[str, str]:
+def read_site(site: str) -> tuple[str, str]:
+    """The host and the path that a table's name stands for."""
     name = site.strip().lower()
     if name in ("*", NO_ADDRESS):
         return name, ""
@@ -87,8 +88,8 @@ def _site(site: str) -> tuple[str, str]:
 
 
 def _rule(site: str, table: Mapping[str, Any], site_path: str) -> Rule:
-    if unknown := [key for key in table if key not in _KEYS]:
-        raise RulesError(f"{site} has the unknown key {unknown[0]}; use {', '.join(_KEYS)}")
+    if unknown := [key for key in table if key not in KEYS]:
+        raise RulesError(f"{site} has the unknown key {unknown[0]}; use {', '.join(KEYS)}")
     keep, drop, when = (_selectors(site, table, key) for key in ("keep", "drop", "when"))
     if not keep:
         raise RulesError(f'{site} keeps nothing; give it a selector, as in keep = ["main"]')

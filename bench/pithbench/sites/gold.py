@@ -7,13 +7,16 @@ belongs in a process with limits of time and memory.
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 from functools import partial
+from pathlib import Path
 from typing import Any, Literal
 
+from pithbench.errors import InputError
 from pithbench.markup.document import parse_page
 from pithbench.score.labels import Labels, label_page
+from pithbench.sites.writing import updated_text
 from pithbench_adapters.child.converters import html_to_markdown
 from pithbench_corpora import Corpus, Gold, Page, Shard, Skipped, UnreadablePage
-from pithbench_rules import Rule, Rules, find_content, host_of
+from pithbench_rules import Rule, Rules, RulesError, find_content, host_of, load_rules
 
 #: `unmatched`: the page's host has rules, and none matches. `none`: it has no rules.
 RuleState = Literal["confirmed", "unconfirmed", "unmatched", "none"]
@@ -29,6 +32,24 @@ class RuleGold(Gold):
     def parts(self) -> tuple[dict[str, Any], dict[str, Any]]:
         first, later = _plain(self).parts()
         return first | ({"rules": [r.digest for r in self.rules]} if self.rules else {}), later
+
+
+@dataclass(frozen=True)
+class RulesFile:
+    """As a run stores it: its name as it was typed, and its rules as TOML without comments."""
+
+    source: str
+    text: str
+
+
+def read_rules_file(path: str | Path) -> RulesFile:
+    try:
+        rules = load_rules(path)
+    except RulesError as error:
+        raise InputError(str(error)) from None
+    if not rules.hosts:
+        raise InputError(f"{path} holds no rules; `pithbench corpus rules` writes some")
+    return RulesFile(str(path), updated_text("", rules.hosts))
 
 
 def with_rules(corpus: Corpus, rules: Rules) -> Corpus:
