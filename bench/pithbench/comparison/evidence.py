@@ -45,6 +45,10 @@ def _texts(
         texts, problems = rerun.outputs(side, pages)
         remarks += problems
         return texts
+    return output_texts(side, pages)
+
+
+def output_texts(side: Column, pages: Collection[str]) -> dict[str, str]:
     replies = side.run.outputs(side.corpus, side.extractor)
     return {reply["id"]: reply["text"] for reply in replies if reply["id"] in pages}
 

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from pithbench.comparison.evidence import page_faults
+from pithbench.comparison.evidence import output_texts, page_faults
 from pithbench.comparison.model import Pair
 from pithbench.errors import InputError
 from pithbench.report.compute.columns import Column
 from pithbench.runs.store.locating import find_corpus
 from pithbench.score import METRICS
+from pithbench.score.text import letters_of
 from pithbench_adapters import parse_spec, pinned_spec
 from pithbench_adapters.sources import is_release
 
@@ -58,12 +59,14 @@ def _new_fault(pair: Pair, page: str) -> list[str] | None:
     if pair.metric not in fell and not of_structure:
         return None
     faults = page_faults(pair, [page])[page] if pair.matching.is_same(page) else []
-    new = [fault for fault in faults if fault.new and fault.text and fault.fault in _FLAGS]
-    wanted = [f for f in new if (f.fault == "broken") != (pair.metric in fell)]
-    if not wanted or (len(new) == len(faults) and not of_structure):
+    new = [fault for fault in faults if fault.new and fault.text]
+    if not new or (len(new) == len(faults) and not of_structure):
         return []
-    worst = max(wanted, key=lambda fault: len(fault.text or ""))
-    return [f"{_FLAGS[worst.fault]}={worst.text}"]
+    output = letters_of(output_texts(pair.new, [page])[page])
+    # The start of a block that was lost in part can still be in the output, and so shows nothing.
+    quotes = [f for f in new if (letters_of(f.text or "") in output) != (f.fault == "lost")]
+    worst = max(quotes, key=lambda f: (f.fault == "broken", len(f.text or "")), default=None)
+    return [f"{_FLAGS[worst.fault]}={worst.text}"] if worst else []
 
 
 def _corpus(side: Column) -> str:

@@ -8,7 +8,6 @@ from pithbench.report.views.caveats import drafted_gold
 from pithbench.report.views.figures import digits_of
 from pithbench.report.views.markdown import ORIGINS
 from pithbench.report.views.resampling import resampled
-from pithbench.runs.store.profiles import has_profiles
 from pithbench.tables import cells
 from pithbench.tables.table import Cell, Table
 
@@ -98,11 +97,6 @@ def _notes(pair: Pair) -> Iterator[str]:
 
 
 def _caveats(pair: Pair) -> Iterator[str]:
-    if pair.output_changes and not has_profiles(*pair.matching.base):
-        yield (
-            "This baseline records only the length of each output. Save it again, and the gate "
-            "also sees text that was replaced and structure that was lost."
-        )
     sides = (pair.base, pair.new)
     was, now = (ORIGINS.get(side.extractor.handshake.markdown_from or "", "text") for side in sides)
     if was != now:

@@ -1,10 +1,11 @@
 """The gate's verdict in a sentence, and its reasons."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from pithbench.comparison import breakage
 from pithbench.comparison.matching import Matching
 from pithbench.comparison.model import Outcome, Violation
+from pithbench.runs.store.profiles import has_profiles
 from pithbench.tables.cells import listed, plural
 from pithbench.tables.table import Table
 
@@ -26,7 +27,7 @@ def verdict_sentence(outcome: Outcome) -> str:
     if sites := [v.site for v in outcome.violations if v.site and v.rule == "broken site"]:
         return f"Gate: FAILED. Extraction broke on {listed(list(dict.fromkeys(sites)), _NAMED)}."
     if outcome.violations:
-        what = listed(list(dict.fromkeys(map(_happened, outcome.violations))), _NAMED)
+        what = "; ".join(_happened(outcome.violations)[:_NAMED])
         return f"Gate: FAILED. There is a regression: {what}."
     if outcome.unchecked:
         return f"Gate: cannot tell, because {outcome.unchecked[0]}."
@@ -43,12 +44,24 @@ def verdict_table(outcome: Outcome) -> Table:
     notes += [f"Could not tell: {reason}." for reason in unsaid]
     notes += [f"Not compared: {remark}." for remark in outcome.unpaired]
     notes += _suspects(outcome)
+    if any(p.output_changes and not has_profiles(*p.matching.base) for p in outcome.pairs):
+        notes.append(
+            "This baseline records only the length of each output. Save it again, and the gate "
+            "also sees text that was replaced and structure that was lost."
+        )
     return Table(verdict_sentence(outcome), [], [], notes, key="gate")
 
 
-def _happened(violation: Violation) -> str:
-    where = f" on {violation.site}" if violation.site else ""
-    return _HAPPENED.get(violation.rule) or f"{violation.metric} got worse{where}"
+def _happened(violations: Sequence[Violation]) -> list[str]:
+    metrics: dict[str | None, dict[str, None]] = {}
+    for violation in violations:
+        if violation.metric:
+            metrics.setdefault(violation.site, {})[violation.metric] = None
+    worse = [
+        f"{listed(list(names), _NAMED)} got worse" + f" on {site}" * bool(site)
+        for site, names in metrics.items()
+    ]
+    return [*worse, *dict.fromkeys(_HAPPENED[v.rule] for v in violations if not v.metric)]
 
 
 def _page_counts(matching: Matching) -> Iterator[str]:
