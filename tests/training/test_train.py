@@ -1,26 +1,30 @@
 import json
 import random
-from dataclasses import replace
+import tarfile
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from pithbench.errors import InputError
-from pithbench.figure import Change
+from pithbench.score import word_f1
 from pithbench.training import held_out
 from pithbench.training.examples import Example, read_examples
 from pithbench.training.fit import fit
+from pithbench.training.result import NEW, Training, summarize
 from pithbench.training.trainer import train
 from pithbench_adapters import Worker, prepare
 from pithbench_corpora import Page, open_corpus
 from pithbench_pith import ModelError, load_model, parse
-from pithbench_pith.folds import load_folds
+from pithbench_pith.folds import load_folds, page_digest
 from pithbench_pith.model_file import model_text
 
+# Written by a released pithbench, so never regenerate these files.
+STORED = Path(__file__).parent / "data" / "v1"
 WORDS = ["harbour", "orchard", "glacier", "library", "bakery", "railway", "meadow", "and", "the"]
 
 
-def record(number, sites=8):
+def record(number, sites=24):
     """This user wants the story without its last part, which any extractor would keep."""
     rng = random.Random(number)
     story, notes = (
@@ -63,21 +67,52 @@ def test_model_records_its_pages_but_not_their_text(trained):
 
 
 @pytest.mark.parametrize(
-    ("gain", "p", "changes", "word"),
+    ("gains", "word", "said"),
     [
-        (0.01, 0.3, {}, "within-noise"),
-        (-0.05, 0.001, {}, "worse"),
-        (0.05, 0.001, {"pages": 19}, "too-few-pages"),
-        (0.05, 0.25, {"groups": 3}, "too-few-sites"),
+        ([0.1, 0.2] * 15, "better", "is ahead of pith"),
+        ([-0.1, -0.2] * 15, "worse", "is behind pith"),
+        ([0.3, -0.28] * 15, "within-noise", "undecided"),
+        ([0.001, -0.001] * 50, "within-noise", "is level with pith"),
+        ([0.1] * 19, "too-few-pages", "Too few pages"),
     ],
 )
-def test_verdicts(trained, gain, p, changes, word):
-    new, pith, plus = trained.held_out.rows
-    rows = new, replace(pith, gain=Change(gain, base=0.8, new=0.8 + gain, p=p)), plus
-    assert (
-        replace(trained, held_out=replace(trained.held_out, rows=rows, **changes)).verdict[0]
-        == word
-    )
+def test_on_three_sites_a_model_is_recommended_only_if_it_is_ahead(gains, word, said):
+    pages = range(len(gains))
+    plan = held_out.split([example(n, f"s{n % 3}") for n in pages], 3, seed=0)
+    for site in range(3):
+        assert np.ptp(np.bincount(plan.answers[site::3], minlength=3)) <= 1
+    scores = {NEW: 0.5 + np.array(gains), "pith": np.full(len(gains), 0.5)}
+    found = Training(Path("m.json"), len(gains), summarize(scores, pages, plan, set()), True)
+    assert (found.verdict[0], said in found.verdict[1]) == (word, True)
+    assert ("pithbench extract" in found.render()) == (word == "better")
+
+
+def test_the_json_has_all_that_format_1_had(trained):
+    def keys(value, path=""):
+        items = value.items() if isinstance(value, dict) else ()
+        items = enumerate(value) if isinstance(value, list) else items
+        return {(path, type(value))}.union(*(keys(each, f"{path}/{key}") for key, each in items))
+
+    stored = json.loads((STORED / "train.json").read_text())
+    now = json.loads(trained.render("json"))
+    assert keys(stored) <= keys(now)
+    assert now["format"] == stored["format"] == 1
+
+
+def test_folds_of_format_1_answer_their_pages(tmp_path):
+    with tarfile.open(STORED / "folds.tar.xz") as archive:
+        for member in filter(tarfile.TarInfo.isfile, archive):
+            (tmp_path / Path(member.name).name).write_bytes(archive.extractfile(member).read())
+    folds = load_folds(tmp_path)
+    assert (len(folds.models), len(folds.pages), folds.by_site) == (2, 24, ["mine.jsonl"])
+    scores = []
+    for page in open_corpus(STORED / "mine.jsonl").pages():
+        model = folds.models[folds.pages[page_digest(page.read())]]
+        scores.append(
+            word_f1(page.gold.text, parse(page.read(), page.url, model=model).text_content)
+        )
+    stored = json.loads((STORED / "train.json").read_text())["held_out"]["rows"][0]
+    assert np.mean(scores) == pytest.approx(stored["score"]["value"])
 
 
 def test_folds_answer_only_their_own_pages(trained):
@@ -122,19 +157,27 @@ def test_bad_input_loses_nothing(tmp_path):
     assert [file.name for file in tmp_path.iterdir()] == ["mine.jsonl"]
 
 
+def test_the_base_is_never_written_over(trained):
+    folder = trained.model.parent
+    for out, folds in ((trained.model, None), (folder / "new.json", folder / "folds")):
+        base = folder / "folds" / "fold-1.json" if folds else trained.model
+        with pytest.raises(InputError, match="an input of this command"):
+            train([str(folder / "mine.jsonl")], out, base=base, keep_folds=folds)
+
+
 def example(number, site, html=None, gold=None, tags=None):
     page = Page(str(number), str, f"https://www.{site}.org/", tags=tags or {})
     return Example("c", page, html or f"html{number}", gold, None)
 
 
 def test_no_site_or_copy_is_on_both_sides():
-    examples = [example(n, f"s{n % 12}") for n in range(36)]
+    examples = [example(n, f"s{n % 24}") for n in range(72)]
     examples += [
-        example(40, "copier", html="html0"),
-        example(41, "a", gold="g"),
-        example(42, "b", gold="g"),
+        example(80, "copier", html="html0"),
+        example(81, "a", gold="g"),
+        example(82, "b", gold="g"),
     ]
-    examples += [example(50 + n, f"s{n}", tags={"split": "kept-aside"}) for n in (1, 2, 3)]
+    examples += [example(90 + n, f"s{n}", tags={"split": "kept-aside"}) for n in (1, 2, 3)]
     plan = held_out.split(examples, 4, seed=0)
     for one, number in zip(examples, plan.answers, strict=True):
         seen = [examples[at] for at in np.flatnonzero(~plan.barred[number])]

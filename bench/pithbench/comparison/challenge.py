@@ -23,8 +23,9 @@ class Challenge:
     gain: Change
     more: int | None = None
 
-    def what_would_decide(self, unit: str) -> str:
-        return f"About {plural(self.more, f'more {unit}')} would decide." if self.more else ""
+
+def what_would_decide(more: int | None, unit: str) -> str:
+    return f"About {plural(more, f'more {unit}')} would decide." if more else ""
 
 
 def challenge(

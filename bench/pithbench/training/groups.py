@@ -25,12 +25,16 @@ def group_numbers(examples: Sequence[Example], *, by_site: bool = True) -> Array
     return numbers
 
 
-def deal(groups: Array, folds: int, seed: int) -> Array:
-    """Each page's fold. The largest groups go first, each to the fold that has fewest pages."""
+def deal(groups: Array, folds: int, seed: int, sites: Array | None = None) -> Array:
+    """Each page's fold. The largest groups go first, each to the fold that has fewest pages.
+
+    Given each page's site, it deals site after site, so that each is spread over the folds.
+    """
     sizes = Counter(groups.tolist())
     shuffled = np.random.default_rng(seed).permutation(list(sizes)).tolist()
     filled, fold_of = [0] * folds, {}
-    for group in sorted(shuffled, key=sizes.__getitem__, reverse=True):
+    site_of = {} if sites is None else dict(zip(groups.tolist(), sites.tolist(), strict=True))
+    for group in sorted(shuffled, key=lambda group: (site_of.get(group, ""), -sizes[group])):
         fold_of[group] = emptiest = filled.index(min(filled))
         filled[emptiest] += sizes[group]
     return np.array([fold_of[group] for group in groups.tolist()])

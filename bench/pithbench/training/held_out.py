@@ -8,6 +8,7 @@ import numpy as np
 
 import pithbench_pith
 import pithbench_readability
+from pithbench import stats
 from pithbench.runs.observer import SILENT, Observer
 from pithbench.score import METRICS, word_f1
 from pithbench.training.examples import Example, gold_text
@@ -21,7 +22,6 @@ from pithbench_pith.folds import Folds
 
 METRIC = METRICS["word-f1"]
 PLUS = "readability-plus"
-MIN_SITES = 3
 # Features and settings were chosen without these pages, so no model that scores them may have
 # seen even their sites.
 KEPT_ASIDE = ("split", "kept-aside")
@@ -37,24 +37,31 @@ class Split:
     """For each model, the pages that it may not see."""
     groups: Array
     by_site: bool
+    sites: Array
+    """Each page's site, or "" for none."""
+
+    def resampled(self, pages: Sequence[int]) -> stats.Groups:
+        """For `stats`: whole sites where those were held out."""
+        at = list(pages)
+        return self.groups[at] if self.by_site else stats.WithinSites(self.sites[at])
 
 
 def split(examples: Sequence[Example], folds: int, seed: int) -> Split | None:
-    """By site, or by page if there are too few sites. None if all pages are copies of one."""
-    groups = group_numbers(examples)
-    by_site = len(set(groups.tolist())) >= MIN_SITES
-    if not by_site:
-        groups = group_numbers(examples, by_site=False)
-    fold = deal(groups, folds, seed)
+    """By site, or within each site if they are few. None if all pages are copies of one."""
+    sites = np.array([one.page.site or "" for one in examples])
+    by_site = len(set(sites.tolist()) - {""}) >= stats.FEW_SITES
+    groups = group_numbers(examples, by_site=by_site)
+    fold = deal(groups, folds, seed, None if by_site else sites)
     if not fold.any():
         return None
     barred = [fold == number for number in range(fold.max() + 1)]
     is_aside = np.array([KEPT_ASIDE in one.page.tags.items() for one in examples])
-    of_their_sites = np.isin(groups, groups[is_aside])
+    whole_sites = group_numbers(examples)
+    of_their_sites = np.isin(whole_sites, whole_sites[is_aside])
     if is_aside.any() and not of_their_sites.all():
         fold = np.where(is_aside, len(barred), fold)
         barred.append(of_their_sites)
-    return Split(fold, barred, groups, by_site)
+    return Split(fold, barred, groups, by_site, sites)
 
 
 def fit_folds(

@@ -1,13 +1,13 @@
 """What training found, in figures and in words."""
 
-import math
 import shlex
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from pithbench import stats
+from pithbench.comparison.challenge import Result, challenge, what_would_decide
 from pithbench.figure import Change, Figure
 from pithbench.tables import cells
 from pithbench.tables.render import render_result
@@ -18,17 +18,20 @@ from pithbench_pith.arrays import Array
 FORMAT_VERSION = 1
 NEW = "your model"
 MIN_PAGES = 20
-ALPHA = 0.05
 
 
 @dataclass(frozen=True)
-class Row:
+class ModelScore:
     name: str
     score: Figure
     gain: Change | None
     """Of the new model over this one."""
     saw_pages: bool
     """Whether it, or the model that it started from, was trained on pages that it is scored on."""
+    new_model_is: Result | None = None
+    """How the new model stands against this one."""
+    more: int | None = None
+    """If that is undecided, about how many more sites or pages would decide."""
 
 
 @dataclass(frozen=True)
@@ -38,24 +41,25 @@ class HeldOut:
     """The sites, or else the distinct pages."""
     folds: int
     by_site: bool
-    rows: tuple[Row, ...]
+    rows: tuple[ModelScore, ...]
     """The new model, then the one to beat, then others."""
 
 
 def summarize(
-    scores: Mapping[str, Array], groups: Array, plan: Split, saw_pages: set[str]
+    scores: Mapping[str, Array], pages: Sequence[int], plan: Split, saw_pages: set[str]
 ) -> HeldOut:
-    new = terms(scores[NEW])
-    rows = tuple(
-        Row(
-            name,
-            stats.estimate(METRIC, terms(values), groups),
-            None if name == NEW else stats.paired(METRIC, terms(values), new, groups),
-            name in saw_pages,
+    """`scores` are those of `pages`, which are positions among all examples."""
+    groups, rows = plan.resampled(pages), []
+    for name, values in scores.items():
+        row = ModelScore(
+            name, stats.estimate(METRIC, terms(values), groups), None, name in saw_pages
         )
-        for name, values in scores.items()
-    )
-    return HeldOut(len(groups), len(set(groups.tolist())), len(plan.barred), plan.by_site, rows)
+        if name != NEW:
+            found = challenge(METRIC, terms(values), terms(scores[NEW]), groups)
+            row = replace(row, gain=found.gain, new_model_is=found.result, more=found.more)
+        rows.append(row)
+    units = len(set(plan.groups[list(pages)].tolist()))
+    return HeldOut(len(pages), units, len(plan.barred), plan.by_site, tuple(rows))
 
 
 @dataclass(frozen=True)
@@ -89,32 +93,35 @@ class Training:
                 f"{rival.name} was trained on these pages, so they cannot tell "
                 "whether your model is better."
             )
-        if stats.smallest_p(found.groups) >= ALPHA:
-            return "too-few-sites", (
-                f"The difference from {rival.name} is {gain}, but {found.groups} sites are too few "
-                "to tell it from noise. Add pages of other sites, or train on one site at a time."
+        if rival.new_model_is == "ahead":
+            return "better", f"Your model is ahead of {rival.name}: {gain}."
+        if rival.new_model_is == "behind":
+            return "worse", f"Your model is behind {rival.name}: {gain}. Keep {rival.name}."
+        if rival.new_model_is == "level":
+            return (
+                "within-noise",
+                f"Your model is level with {rival.name}: {gain}. Keep {rival.name}.",
             )
-        if rival.gain.p >= ALPHA or math.isnan(rival.gain.value):
-            return "within-noise", (
-                f"The difference from {rival.name} is within noise: {gain}. "
-                f"Keep {rival.name}, or label more pages."
-            )
-        if rival.gain.value < 0:
-            return "worse", f"Your model is worse than {rival.name}: {gain}. Keep {rival.name}."
-        return "better", f"Your model is better than {rival.name}: {gain}."
+        more = what_would_decide(rival.more, "site" if found.by_site else "page")
+        return "within-noise", (
+            f"It is undecided whether your model is ahead of {rival.name}: {gain}. "
+            f"Keep {rival.name} for now. {more or 'Label more pages.'}"
+        )
 
     def render(self, format: str = "text") -> str:
         return render_result(format, self.tables, self.document)
 
     def tables(self) -> list[Table]:
-        use = Table(
-            f"Trained on {cells.plural(self.pages, 'page')}",
-            (),
-            (),
-            [self.verdict[1]],
-            code=f"pithbench extract PAGE -e {shlex.quote(self.spec)}",
-        )
-        return [_table(self.held_out), use] if self.held_out else [use]
+        word, sentence = self.verdict
+        notes = [f"Trained on {cells.plural(self.pages, 'page')}, and written to {self.model}."]
+        rows = self.held_out.rows[2:] if self.held_out and word == "better" else ()
+        notes += [
+            f"It is behind {row.name}, though." for row in rows if row.new_model_is == "behind"
+        ]
+        command = f"pithbench extract PAGE -e {shlex.quote(self.spec)}"
+        is_usable = word in ("better", "unmeasured")
+        use = Table(sentence, (), (), notes, code=command if is_usable else "", key="verdict")
+        return [use, _table(self.held_out)] if self.held_out else [use]
 
     def document(self) -> dict[str, Any]:
         word, sentence = self.verdict
@@ -134,19 +141,19 @@ def _table(found: HeldOut) -> Table:
     if found.by_site:
         how = f"by site ({found.groups} sites): no model saw a site that it is scored on"
     else:
-        how = "by page, as there are too few sites: the score holds only for these sites"
+        how = "by page, as there are too few sites: the answer is about these sites alone"
     notes = [f"Cross-validated in {found.folds} folds {how}. Intervals are 95%."]
     if any(row.saw_pages for row in found.rows):
         notes.append("† It, or its base, was trained on these pages: expect less on others.")
     return Table(
         f"Held-out score on {cells.plural(found.pages, 'page')}",
-        ("extractor", METRIC.name, "your model's gain", "p"),
+        ("extractor", METRIC.name, "your model's gain", "your model is"),
         [
             (
                 row.name + "†" * row.saw_pages,
                 cells.measure(row.score),
                 cells.change(row.gain) if row.gain else None,
-                cells.p_value(row.gain.p) if row.gain else None,
+                row.new_model_is,
             )
             for row in found.rows
         ],

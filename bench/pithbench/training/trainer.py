@@ -8,7 +8,8 @@ from pathlib import Path
 from pithbench import tags
 from pithbench.errors import InputError
 from pithbench.runs.observer import SILENT, Observer
-from pithbench.storage.files import replacing
+from pithbench.runs.store.inputs import input_paths
+from pithbench.storage.writing import require_apart, write_output
 from pithbench.tables.cells import plural
 from pithbench.training import held_out
 from pithbench.training.examples import Example, read_examples
@@ -37,6 +38,10 @@ def train(
 ) -> Training:
     """Fit a model to the corpora's gold, starting from `base`, or from nothing if that is None."""
     _check(out, limit, folds, keep_folds, seed, jobs)
+    inputs = [*input_paths(corpora=corpora), *([base] if base else [])]
+    fold_files = [INDEX, *map(model_name, range(min(folds, MAX_PAGES) + 1))]
+    for path in (out, *(keep_folds / name for name in fold_files if keep_folds)):
+        require_apart(path, inputs)
     start = load_model(base) if base else None
     opened = _open(corpora, observer)
     pages = {one.name: _with_gold(one, where, limit, observer) for one in opened}
@@ -55,8 +60,7 @@ def train(
     if keep_folds:
         for number, model in enumerate(fitted.models):
             _write(keep_folds / model_name(number), _credited(model, opened))
-        with replacing(keep_folds / INDEX) as stream:
-            stream.write(index_text(fitted))
+        write_output(keep_folds / INDEX, index_text(fitted))
     rivals = {"its base": start} if start and base != SHIPPED else {}
     if start or out.resolve() != SHIPPED.resolve():
         rivals["pith"] = shipped_model()
@@ -126,8 +130,7 @@ def _credited(model: Model, corpora: Sequence[Corpus]) -> Model:
 
 
 def _write(path: Path, model: Model) -> None:
-    with replacing(path) as stream:
-        stream.write(model_text(model))
+    write_output(path, model_text(model))
 
 
 def _compare(
@@ -163,4 +166,4 @@ def _compare(
         jobs,
         observer,
     )
-    return summarize(scores, plan.groups[scored], plan, saw_pages)
+    return summarize(scores, scored, plan, saw_pages)

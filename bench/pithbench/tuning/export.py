@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from pithbench.comparison.challenge import what_would_decide
 from pithbench.figure import Figure
 from pithbench.report.compute.columns import Mask
 from pithbench.report.compute.rows import defined
@@ -71,8 +72,8 @@ def _reasons(found: Search) -> Iterator[str]:
             f"{cells.measure(scores[found.start])} for {found.start}: a difference of "
             f"{cells.change(found.challenge.gain)}."
         )
-    if more := found.challenge.what_would_decide(
-        "held-out " + ("site" if split.by_site else "page")
+    if more := what_would_decide(
+        found.challenge.more, "held-out " + ("site" if split.by_site else "page")
     ):
         yield more
     yield "In brackets: 95% interval."
