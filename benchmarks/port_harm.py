@@ -9,7 +9,7 @@ but not named, so that the list can guide work on the repairs.
 import argparse
 from collections.abc import Callable
 
-from pithbench.score.metrics import page_f1
+from pithbench.score.aggregates import page_f1
 from pithbench.score.overlap import Bag, overlap, shingle_bag, snippet_counts, wcxb_bag, word_bag
 from pithbench.score.text import tokens
 from pithbench.tables.render import render

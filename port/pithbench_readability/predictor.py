@@ -38,9 +38,11 @@ def _score_passages(document: LexborHTMLParser, options: PredictorOptions) -> Pr
     minimum, needed = options.min_content_length, options.min_score
     score, counted, longest = 0.0, 0, 0
     for node in _passages(document):
-        if not (options.visibility_checker or _is_visible)(node) or _is_aside(node):
+        if not (options.visibility_checker or _is_visible)(node):
             continue
         size = length(trim(node.text()))
+        if (size < minimum and size <= longest) or _is_aside(node):
+            continue
         longest = max(longest, size)
         if size < minimum:
             continue

@@ -124,8 +124,12 @@ def test_a_caption_is_judged_alike_wherever_an_element_cuts_it(caption, stays):
         assert (caption.split()[-1] in text) == stays, marked
 
 
-def test_a_credit_needs_no_space_before_it():
-    figure = '<figure><img src="a.png"><figcaption>A weir<i>Photo: Ann</i></figcaption></figure>'
+@pytest.mark.parametrize(
+    "caption",
+    ["A weir<i>Photo: Ann</i>", "A weir<br>photo by Ann", "<p>A weir</p>photo by Ann"],
+)
+def test_a_credit_needs_no_space_before_it(caption):
+    figure = f'<figure><img src="a.png"><figcaption>{caption}</figcaption></figure>'
     assert "Ann" not in text_of(amid_story(figure), repairs="all")
 
 

@@ -231,3 +231,25 @@ def test_the_short_way_to_an_absolute_address_agrees_with_the_standard(url, star
 @pytest.mark.parametrize("kind", [bytearray, memoryview])
 def test_a_buffer_is_read_as_bytes(kind):
     assert parse(kind("<p>Café</p>".encode())).text_content == "Café"
+
+
+def test_nested_templates_are_refused_before_they_can_overflow_a_small_stack():
+    with pytest.raises(LimitError, match="<template> elements more than 200 deep"):
+        parse(STORY + "<TEMPLATE>" * 4900)
+    assert parse(STORY + "<template>" * 200 + "</template>" * 200 + "<template></template>" * 900)
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        f'<script type="math/tex">{"%" * 500_000}</script>',
+        f'<div class="share {"ad-" * 60}zzz">Share</div>',
+        f'<p><span class="author">Ann Lee</span>{" " * 200_000}x</p>',
+        "<math>x" * 4900,
+        "<h2><div>Some words, and more of them" * 2400,
+    ],
+    ids=["tex-comment", "class-words", "spaces", "math", "headings"],
+)
+def test_markup_that_invites_backtracking_or_rereading_is_read(markup):
+    """Read naively, these take from many seconds to years."""
+    assert "Fourth" in parse(STORY + markup, repairs="all").markdown

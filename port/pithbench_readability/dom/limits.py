@@ -12,6 +12,8 @@ from ..errors import LimitError
 MAX_CHARACTERS = 32_000_000
 MAX_DEPTH = 5_000
 MAX_ELEMENTS = 500_000
+# lexbor writes out and copies nested templates by recursion, which a small stack cannot hold.
+MAX_TEMPLATE_DEPTH = 200
 
 # Fewer tags than this parse in well under a second, however they nest.
 _ALWAYS_QUICK_TAGS = 15_000
@@ -30,6 +32,7 @@ _MAY_REOPEN = re.compile(
     rf"<(?=[bcefinstu])(({'|'.join(_FORMATTING_TAGS)})(?=[\s/>]){_ATTRIBUTES})(?!>[^<]*+</\2>)",
     re.IGNORECASE | re.ASCII,
 )
+_TEMPLATE = re.compile("<template", re.IGNORECASE | re.ASCII)
 _TOKEN = re.compile(
     r"<!--.*?(?:-->|\Z)|<(script|style|textarea|title|xmp)[\s>].*?(?:</\1|\Z)"
     rf"|<(/?)([a-z][^\s/>]*+)({_ATTRIBUTES})",
@@ -53,12 +56,14 @@ def check_length(html: str) -> None:
 
 def parse_within_limits(html: str) -> LexborHTMLParser:
     tags = html.count("<")
-    if tags * _most_elements_per_tag(html) <= MAX_ELEMENTS:
-        return _parse_unless_deep(html, tags)
-    _refuse_runaway_growth(html)
+    may_be_large = tags * _most_elements_per_tag(html) > MAX_ELEMENTS
+    if may_be_large:
+        _refuse_runaway_growth(html)
     document = _parse_unless_deep(html, tags)
-    if _count_elements(document) > MAX_ELEMENTS:
+    if may_be_large and _count_elements(document) > MAX_ELEMENTS:
         raise _too_many()
+    if tags > MAX_TEMPLATE_DEPTH and document.tags("template"):
+        _refuse_nested_templates(html)
     return document
 
 
@@ -84,6 +89,20 @@ def _too_many() -> LimitError:
         f"the page's tree would pass the limit of {MAX_ELEMENTS:,} elements; close any "
         "formatting tags such as <font> that it leaves open, split it, or leave it out"
     )
+
+
+def _refuse_nested_templates(html: str) -> None:
+    if len(_TEMPLATE.findall(html)) <= MAX_TEMPLATE_DEPTH:
+        return
+    depth = 0
+    for _, closing, name, _ in _TOKEN.findall(html):
+        if name.lower() == "template":
+            depth = max(0, depth - 1) if closing else depth + 1
+        if depth > MAX_TEMPLATE_DEPTH:
+            raise LimitError(
+                f"the page nests <template> elements more than {MAX_TEMPLATE_DEPTH} deep; "
+                "close its tags or leave it out"
+            )
 
 
 def _most_elements_per_tag(html: str) -> int:

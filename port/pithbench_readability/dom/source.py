@@ -18,6 +18,8 @@ PHRASING_TAGS: Final = frozenset({
 })  # fmt: skip
 TRANSPARENT_TAGS: Final = frozenset({"a", "del", "ins"})
 
+_REAL_DEPTH: Final = 64
+
 InlineTests: TypeAlias = tuple[Callable[[LexborNode], bool], ...]
 
 
@@ -91,9 +93,44 @@ def move_children(node: LexborNode, new_parent: LexborNode) -> None:
         new_parent.insert_child(child, move=True)
 
 
+def is_inside(node: LexborNode, tag: str) -> bool:
+    """As `has_ancestor`, but it looks up only as far as real pages nest, and so is quick."""
+    ancestor = node.parent
+    for _ in range(_REAL_DEPTH):
+        if ancestor is None or ancestor.tag == tag:
+            return ancestor is not None
+        ancestor = ancestor.parent
+    return False
+
+
 def is_attached(node: LexborNode) -> bool:
-    """Whether it is still in the document, after edits that may have removed an ancestor."""
-    return has_ancestor(node, "html")
+    """False if an edit has removed it or a near ancestor from the document."""
+    for _ in range(_REAL_DEPTH):
+        if (parent := node.parent) is None:
+            return node.is_document_node
+        node = parent
+    return True
+
+
+def outer(nodes: list[LexborNode], levels: int = 8) -> list[LexborNode]:
+    """Leave out of a long list the nodes that are inside that many of the others.
+
+    To read the text of each of thousands of nested nodes would take time in their number squared.
+    """
+    if len(nodes) <= _REAL_DEPTH:
+        return nodes
+    members = {node.mem_id for node in nodes}
+    counts: dict[int, int] = {}
+    for node in nodes:
+        way = []
+        step: LexborNode | None = node
+        while step is not None and step.mem_id not in counts:
+            way.append(step.mem_id)
+            step = step.parent
+        count = 0 if step is None else counts[step.mem_id]
+        for address in reversed(way):
+            counts[address] = count = count + (address in members)
+    return [node for node in nodes if counts[node.mem_id] <= levels]
 
 
 def following(node: LexborNode, *, skip_inside: bool) -> Iterator[LexborNode]:

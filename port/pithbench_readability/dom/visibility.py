@@ -12,7 +12,7 @@ _CSS_TOKEN: Final = re.compile(
 _CLOSER: Final = {"(": ")", "[": "]", "{": "}"}
 
 # An invalid value does not override an earlier one, so the valid ones must be known.
-_ANY_PROPERTY: Final = r"inherit|initial|unset|revert|revert-layer|.*var\(.*"
+_ANY_PROPERTY: Final = r"inherit|initial|unset|revert|revert-layer|(?>.*?var\().*"
 _VALID: Final = {
     "visibility": re.compile(f"visible|hidden|collapse|{_ANY_PROPERTY}"),
     "display": re.compile(

@@ -25,6 +25,9 @@ _VISIBILITY_ATTRIBUTES: Final = frozenset({"style", "hidden", "aria-hidden", "ar
 _NOTABLE_ATTRIBUTES: Final = _VISIBILITY_ATTRIBUTES | {"role", "rel", "itemprop"}
 _TITLE_TAGS: Final = ("h1", "h2")
 
+# Unclosed headings each hold the rest of the page, and to read them all would take quadratic time.
+_HUGE_HEADING: Final = 5000
+_MAX_HUGE_HEADINGS: Final = 20
 _MODAL: Final = Verdict("modal", "a modal dialog")
 _BYLINE: Final = Verdict("byline", "taken as the byline")
 _TITLE: Final = Verdict("title", "a heading that repeats the title")
@@ -36,7 +39,7 @@ def prune(attempt: Attempt) -> list[Element]:
         # Readability then carries on with the body that it holds, unpruned and unscored.
         return []
     to_score = []
-    title_seen = False
+    title_seen, huge = False, 0
     hooks, strips_unlikely = attempt.page.hooks, attempt.strictness.strip_unlikely
     rejected = sum(rejection.bit for rejection in hooks.reject)
     path = [iter(attempt.body.read())]
@@ -50,8 +53,9 @@ def prune(attempt: Attempt) -> list[Element]:
             cues = CUES.find(names) if names else 0
             is_suspect = cues & NOTABLE != 0 or any(name in _NOTABLE_ATTRIBUTES for name in attrs)
             verdict = _hidden_or_byline(element, attempt) if is_suspect else None
-            if tag in _TITLE_TAGS and not verdict and not title_seen:
-                title_seen = repeats(element.text(), attempt.page.metadata.title)
+            if tag in _TITLE_TAGS and not (verdict or title_seen) and huge < _MAX_HUGE_HEADINGS:
+                title_seen = repeats(text := element.text(), attempt.page.metadata.title)
+                huge += len(text) > _HUGE_HEADING
                 verdict = _TITLE if title_seen else None
             if is_suspect and not verdict and strips_unlikely:
                 verdict = _unlikely(element)

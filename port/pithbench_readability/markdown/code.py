@@ -5,7 +5,7 @@ from typing import Final
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from ..dom.source import has_ancestor, is_attached, nearest
+from ..dom.source import is_attached, is_inside, nearest, outer
 from .languages import KNOWN_LANGUAGES, labelled_language, language_of
 from .lines import is_control, is_numbering, read_lines
 
@@ -37,16 +37,16 @@ _KEEPS_SPACES: Final = re.compile(
 
 
 def tidy_code(document: LexborHTMLParser) -> None:
-    for widget in document.css(_ANY_WIDGET):
+    for widget in outer(document.css(_ANY_WIDGET)):
         classes = (widget.attrs["class"] or "").split()
         found = (widget.css_first(_WIDGETS[name]) for name in classes if name in _WIDGETS)
         if (lines := next(filter(None, found), None)) is not None and is_attached(widget):
             _replace_by_listing(widget, lines)
-    for node in document.css("pre, :not(pre, p, li) > code, p > code:only-child"):
+    for node in outer(document.css("pre, :not(pre, p, li) > code, p > code:only-child")):
         if node.tag == "code":
             if _is_bare_listing(node) and is_attached(node):
                 _replace_by_listing(node, node)
-        elif is_attached(node) and not has_ancestor(node, "pre"):
+        elif is_attached(node) and not is_inside(node, "pre"):
             _tidy_listing(node)
 
 
@@ -57,7 +57,7 @@ def _is_bare_listing(code: LexborNode) -> bool:
         return False
     if parent.text(deep=False).strip() or any(one.tag == "pre" for one in nearest(code, 3)):
         return False
-    if code.css_first("pre") is not None or has_ancestor(code, "pre"):
+    if code.css_first("pre") is not None or is_inside(code, "pre"):
         return False
     if code.css_first("br, div, .line") is not None:
         return True

@@ -5,7 +5,7 @@ from typing import Final
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from ..dom.source import is_attached, nearest
+from ..dom.source import is_attached, nearest, outer
 
 # On a <span> whose text is TeX between dollars. Its value is "inline" or "display".
 TEX_ATTRIBUTE: Final = "data-pithbench-tex"
@@ -37,10 +37,10 @@ def tidy_formulas(document: LexborHTMLParser) -> None:
     for script in document.tags("script"):
         if (kind := script.attrs.get("type") or "").startswith("math/tex"):
             _replace_typeset_script(script, kind)
-    for math in document.tags("math"):
+    for math in outer(document.tags("math")):
         if is_attached(math):
             _replace_mathml(math)
-    for node in document.css(", ".join([_MARKED, *filter(document.tags, _MARKED_TAGS)])):
+    for node in outer(document.css(", ".join([_MARKED, *filter(document.tags, _MARKED_TAGS)]))):
         if is_attached(node) and node.css_first(f"math, [{TEX_ATTRIBUTE}]") is None:
             _replace_marked(node)
 

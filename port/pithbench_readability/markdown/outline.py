@@ -200,8 +200,9 @@ def _emphasis(node: LexborNode, place: int) -> Parts:
 
 def _script(node: LexborNode, place: int) -> Parts:
     """Markdown has no mark for an exponent, and without one "10<sup>6</sup>" would read 106."""
-    text = node.text().strip()
-    if place & (_SCRIPT | _LINK) or not text[:1].strip("[(®™©*†") or node.css_first("a[href]"):
+    if place & (_SCRIPT | _LINK):
+        return ((node, place),)
+    if not node.text().strip()[:1].strip("[(®™©*†") or node.css_first("a[href]"):
         return ((node, place),)
     return _markup(f"<{node.tag}>"), (node, place | _SCRIPT | _LINE), _markup(f"</{node.tag}>")
 

@@ -5,10 +5,14 @@ from typing import Final
 
 from selectolax.lexbor import LexborNode
 
+from ..dom.source import is_inside
+
 # Spans and short rows are filled with empty cells, at most this many for each real one.
 _MAX_FILLERS_PER_CELL: Final = 20
 _MAX_SPAN_DIGITS: Final = 4
-_LAYOUT_SIGNS: Final = "td table, td pre, td h1, td h2"
+_LAYOUT_SIGNS: Final = "table, pre, h1, h2"
+# In a table inside another, a longer cell is a column of the page.
+_MAX_INNER_CELL: Final = 300
 
 
 @dataclass(frozen=True)
@@ -31,13 +35,22 @@ def read_grid(table: LexborNode) -> Grid | None:
         for row in section.iter()
         if row.tag == "tr"
     ]
-    has_header = any(cell.tag == "th" for row in rows for cell in row)
-    if not has_header and (
-        len(rows) < 2 or max(map(len, rows)) < 2 or table.css_first(_LAYOUT_SIGNS)
-    ):
+    if _is_layout(table, rows):
         return None
     places = _place(rows)
     return Grid([part for part in parts if part.tag == "caption"], places) if places else None
+
+
+def _is_layout(table: LexborNode, rows: list[list[LexborNode]]) -> bool:
+    cells = [cell for row in rows for cell in row]
+    if any(cell.tag == "th" for cell in cells):
+        # Tables that are set side by side may have their titles above them.
+        return len(rows) <= 2 and any(cell.css_first("table") for cell in cells)
+    if len(rows) < 2 or max(map(len, rows)) < 2:
+        return True
+    if any(cell.css_first(_LAYOUT_SIGNS) for cell in cells):
+        return True
+    return is_inside(table, "td") and any(len(one.text()) > _MAX_INNER_CELL for one in cells)
 
 
 def _place(rows: list[list[LexborNode]]) -> list[list[LexborNode | None]]:

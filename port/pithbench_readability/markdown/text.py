@@ -16,7 +16,7 @@ _LINE_ENDS: Final = re.compile(r"[\t\n\r]")
 _NEW_LINE: Final = re.compile(r"[\n\r]\s*")
 _BACKTICKS: Final = re.compile("`+")
 _UNSAFE_SCHEMES: Final = frozenset({"javascript", "vbscript", "data"})
-_TEX_COMMENT: Final = re.compile(r"(?<!\\)%.*\n")
+_TEX_COMMENT: Final = re.compile(r"(?<!\\)%.*+(\n?)")
 _TEX_INNER_MATH: Final = re.compile(r"(?<!\\)\$([^$]*)(?<!\\)\$")
 _TEX_DOLLAR: Final = re.compile(r"\\.|\\\Z|\$")
 _TEX_MARKUP: Final = re.compile(r"<(?=[A-Za-z/!?])|\](?=\()|`(?=`)")
@@ -68,12 +68,17 @@ def destination(address: str) -> str:
     return address if _PAIRED.fullmatch(address) else re.sub("[()]", r"\\\g<0>", address)
 
 
+def _without_comment(comment: re.Match[str]) -> str:
+    """On the last line, it is more likely a percent sign that lacks its backslash."""
+    return " " if comment[1] else comment[0]
+
+
 def safe_tex(tex: str, *, in_cell: bool) -> str:
     """The same formula on one line, unable to close its dollars or to make a tag or a link.
 
     A reader that knows no formulas takes TeX for Markdown. TeX ignores the spaces added here.
     """
-    tex = _TEX_INNER_MATH.sub(r"\\(\1\\)", _TEX_COMMENT.sub(" ", tex))
+    tex = _TEX_INNER_MATH.sub(r"\\(\1\\)", _TEX_COMMENT.sub(_without_comment, tex))
     tex = " ".join(_TEX_MARKUP.sub(r"\g<0> ", tex).split())
     tex = _TEX_DOLLAR.sub(lambda match: {"$": r"\$", "\\": ""}.get(match[0], match[0]), tex)
     # In a cell, "\|" is how Markdown spells a single bar.

@@ -85,7 +85,7 @@ _NEUTRAL: Final = (
     "|slot|stories|story|teaser|text|title|tools|top|unit|wrap|wrapper"
 )
 intruder_word: Final = word_finder(_INTRUDERS)
-_FURNITURE_NAME: Final = re.compile(f" (?:(?:{_INTRUDERS}|{_NEUTRAL}) )+")
+_FURNITURE_NAME: Final = re.compile(f" (?:(?:{_INTRUDERS}|{_NEUTRAL}) )++")
 
 
 @lru_cache(CACHE_SIZE)

@@ -119,7 +119,7 @@ def _with_coauthors(node: LexborNode) -> list[LexborNode]:
             if not is_like or later.text().strip()[:1].islower():
                 break
             found.append(later)
-        elif _AND.sub("", f" {later.text()} ").strip():
+        elif _AND.sub("", f" {one_line(later.text())} ").strip():
             break
         later = later.next
     return found

@@ -10,7 +10,7 @@ from typing import Final
 from selectolax.lexbor import LexborNode
 
 from ..dom.measure import text_length
-from ..dom.tree import Element
+from ..dom.tree import BREAKING_TAGS, Element
 from ..extract.attempt import Attempt, Hooks, Rejection
 from ..extract.verdict import Verdict
 from ..metadata.claims import one_line
@@ -40,6 +40,7 @@ _CREDIT: Final = re.compile(
 # An element may start inside a word, and a credit may follow its caption with no space between.
 _SEAM_OF_WORDS: Final = re.compile(r"\0(?=[A-ZÀ-Þ][a-z])|(?<=[a-z])\0(?=[A-ZÀ-Þ])")
 
+_SEAMS: Final = re.compile("\0+")
 _CREDITED: Final = Verdict("captions", "a caption that credits a picture")
 _IN_GALLERY: Final = Verdict("captions", "a caption in a gallery")
 
@@ -77,7 +78,19 @@ def _judge(caption: Element, attempt: Attempt) -> Verdict | None:
 
 
 def _wording(caption: LexborNode) -> str:
-    text = _SEAM_OF_WORDS.sub(" ", caption.text(separator="\0"))
+    """Its text, with a space at each line break and at each edge of a block."""
+    parts = []
+    pending: list[LexborNode | str] = [caption]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, str):
+            parts.append(node)
+        elif node.is_element_node:
+            edge = " " if node.tag in BREAKING_TAGS else "\0"
+            pending += [edge, *list(node.iter(include_text=True))[::-1], edge]
+        else:
+            parts.append(node.text_content or "")
+    text = _SEAM_OF_WORDS.sub(" ", _SEAMS.sub("\0", "".join(parts)))
     return one_line(text.replace("\0", ""))
 
 

@@ -8,7 +8,7 @@ from typing import Final
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ..dom.measure import text_length
-from ..dom.source import body_of, has_ancestor
+from ..dom.source import body_of, is_inside, outer
 from ..dom.tree import HEADING_TAGS, Element
 from ..extract.attempt import Attempt, Hooks
 from ..extract.verdict import Verdict
@@ -34,11 +34,12 @@ _CLOSED_PANEL: Final = Verdict("hidden-content", "hidden, but only as a closed p
 
 def _use_noscript_fallback(document: LexborHTMLParser) -> None:
     """A page that a script draws may carry its whole text in <noscript>."""
-    offered = _length(one for noscript in document.tags("noscript") for one in noscript.css("p"))
+    noscripts = outer(document.tags("noscript"))
+    offered = _length(one for noscript in noscripts for one in noscript.css("p"))
     if offered < STORY:
         return
     if _length(body_of(document).css("p")) - offered <= 2 * STORY:
-        for noscript in document.tags("noscript"):
+        for noscript in noscripts:
             if _length(noscript.css("p")) >= STORY and noscript.css_first("form") is None:
                 noscript.unwrap()
 
@@ -77,7 +78,7 @@ def _is_visible_text(element: Element, attempt: Attempt) -> bool:
     own = Counter(_sentences(element.text()))
     source = element.source
     in_paragraph = source is not None and (
-        source.css_first("p") is not None or has_ancestor(source, "p")
+        source.css_first("p") is not None or is_inside(source, "p")
     )
     counts = _sentence_counts(attempt)
     return any(one and counts[one] <= times * in_paragraph for one, times in own.items())

@@ -5,6 +5,7 @@ from typing import Final
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from ..dom.source import outer
 from ..dom.tree import BREAKING_TAGS
 from ..extract.attempt import Hooks
 
@@ -13,7 +14,7 @@ _INLINE_STYLE: Final = re.compile(r"display:\s*inline(?![-\w])")
 
 
 def _remove_readings(document: LexborHTMLParser) -> None:
-    for ruby in document.tags("ruby"):
+    for ruby in outer(document.tags("ruby")):
         for reading in ruby.css("rt, rp, rtc"):
             reading.decompose(recursive=False)
 
