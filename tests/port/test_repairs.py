@@ -13,6 +13,7 @@ from pithbench_readability import (
 )
 from pithbench_readability.dom import measure
 from tests.port.pages import SENTENCE, STORY, amid_story, page, prose, story_with, text_of
+from tests.port.test_page_kinds import MENDED
 
 NAVIGATION = "".join(f'<a href="/{number}">Section {number}</a> ' for number in range(6))
 SHORT_STORY = f"<div><h1>Lock news</h1>{prose('First', 2)}{prose('Second', 2)}</div>"
@@ -246,7 +247,7 @@ def test_content_that_resembles_a_fault_stays(html):
 def test_every_repair_has_a_test_and_a_reason():
     tested = {repair for repair, _ in LOSSES + LEAKS}
     elsewhere = {"block-spacing", "predictor", "lazy-images", "title", "byline", "date"}
-    assert tested | elsewhere == set(REPAIRS)
+    assert tested | elsewhere | {case[0] for case in MENDED} == set(REPAIRS)
     assert all(reason.endswith(".") for reason in REPAIRS.values())
 
 

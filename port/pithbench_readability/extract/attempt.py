@@ -169,4 +169,6 @@ class Hooks:
     """Overrule the predictor's refusal."""
 
     def __add__(self, other: Hooks) -> Hooks:
-        return Hooks(*(getattr(self, f.name) + getattr(other, f.name) for f in fields(self)))
+        """A hook that two repairs share runs once, in the place of the first."""
+        both = [getattr(self, one.name) + getattr(other, one.name) for one in fields(self)]
+        return Hooks(*[tuple(dict.fromkeys(hooks)) for hooks in both])

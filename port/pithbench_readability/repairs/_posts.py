@@ -75,7 +75,7 @@ def reads_as_thread(thread: Thread) -> bool:
     if _is_in_story(thread.posts[0]) or (is_told and _is_in_story(told[0])):
         return False
     has_frames = len({one.parent for one in thread.posts}) > 1
-    return has_frames or (not is_told and all(map(_is_signed, thread.posts)))
+    return has_frames or (not is_told and all(map(is_signed, thread.posts)))
 
 
 def _is_remark(post: Element) -> bool:
@@ -87,7 +87,7 @@ def _is_in_story(element: Element) -> bool:
     return any(source is not None and source.css_first("h1") for source in above)
 
 
-def _is_signed(post: Element) -> bool:
+def is_signed(post: Element) -> bool:
     return post.source is not None and post.source.css_first(_SIGNATURE) is not None
 
 

@@ -9,7 +9,7 @@ from ..extract.attempt import Attempt, Hooks, Kind, Rejection, Selection
 from ..extract.verdict import Verdict
 from ..metadata.claims import Claims
 from ._evidence import find_all, headlines, surviving
-from ._posts import find_posts, opening_post, reads_as_thread
+from ._posts import Thread, find_posts, opening_post, reads_as_thread
 from ._prose import FAR, FEW_WORDS
 from ._words import word_finder
 
@@ -34,14 +34,20 @@ def _is_declared(claims: Claims) -> bool:
     return any(map(_THREAD_MARK.search, types + claims.meta("generator")))
 
 
+def may_be_thread(claims: Claims) -> bool:
+    return _is_declared(claims) or _THREAD_ADDRESS.search(claims.address) is not None
+
+
 def _keep_only_posts(attempt: Attempt) -> None:
-    """Move each post into a plain wrapper, out of those named "comment" or "reply"."""
-    is_declared = _is_declared(attempt.page.claims)
-    if not (is_declared or _THREAD_ADDRESS.search(attempt.page.claims.address)):
+    if not attempt.is_story or not may_be_thread(attempt.page.claims):
         return
     thread = find_posts(attempt.body, find_all(headlines(attempt), attempt))
-    if thread is None or not (is_declared or reads_as_thread(thread)):
-        return
+    if thread is not None and (_is_declared(attempt.page.claims) or reads_as_thread(thread)):
+        keep_posts(thread, attempt)
+
+
+def keep_posts(thread: Thread, attempt: Attempt) -> None:
+    """Move each post into a plain wrapper, out of those named "comment" or "reply"."""
     posts = [*opening_post(thread), *thread.posts]
     attempt.note(attempt.body, _NO_POST, kept=False)
     for post in posts:
@@ -86,10 +92,11 @@ def _settle(attempt: Attempt) -> bool:
     return attempt.kind is Kind.THREAD and attempt.length > 0
 
 
-HOOKS = Hooks(
-    begin=(_keep_only_posts,),
+# Each repair that calls `keep_posts` adds these to its own.
+KEEPING_POSTS = Hooks(
     reject=(Rejection("signature|comments", _reject_signature),),
     select=(_select,),
     trim=(_remove_repeats,),
     settle=(_settle,),
 )
+HOOKS = Hooks(begin=(_keep_only_posts,)) + KEEPING_POSTS

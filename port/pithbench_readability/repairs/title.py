@@ -9,7 +9,7 @@ from typing import Final
 from ..extract.attempt import Attempt, Hooks
 from ..metadata.claims import Claims, one_line
 from ..metadata.title import repeats
-from ._prose import BRIEF, FEW_WORDS, NEAR, STORY
+from ._prose import BRIEF, FEW_WORDS, MOST, NEAR, STORY
 
 _SEPARATOR: Final = re.compile(r"(\s+(?:[-–—·•»«›>/~]|::|--|//)\s+|\s*[|｜]\s*|_(?=[^\x00-\x7f]))")
 _NOT_LETTERS: Final = re.compile(r"[\W_]+")
@@ -28,6 +28,9 @@ def _title(claims: Claims) -> str | None:
     titles = [title for title in claims.titles if _letters(title) not in sites]
     headline = claims.headline
     headings = [] if headline is None else [headline, *claims.headings]
+    # A subheading can repeat one word of the title, as "GIT" does on the page of "git-add(1)".
+    if headline is not None and headline.tag == "h2" and _is_fragment(headline.text(), titles):
+        headings = headings[1:]
     shown = [one_line(one.text()).strip(_ANCHOR_MARKS) for one in headings]
     shown = [one for one in shown if 0 < len(one) <= 2 * BRIEF and _letters(one) not in sites]
     # The headline that readers see is the title, if what the page states bears it out.
@@ -45,6 +48,12 @@ def _title(claims: Claims) -> str | None:
     if shown and (stated is None or _is_only_headline(shown[0], stated, claims)):
         return shown[0]
     return stated
+
+
+def _is_fragment(heading: str, titles: list[str]) -> bool:
+    letters = _letters(heading)
+    parts = [part for title in titles for part in _parts(title) if letters in part]
+    return bool(parts) and all(len(letters) < MOST * len(part) + 1 for part in parts)
 
 
 def _parts(title: str) -> list[str]:
@@ -66,6 +75,10 @@ def _is_only_headline(heading: str, stated: str, claims: Claims) -> bool:
 def _without_site(title: str, sites: set[str]) -> str:
     pieces = _SEPARATOR.split(title)
     if len(pieces) == 1:
+        rest, _, last = title.rpartition(": ")
+        return rest if rest and _letters(last) in sites else title
+    # In "Vector< T > Class", the sign closes a bracket.
+    if pieces[-2].strip() == ">" and "<" in title:
         return title
     first, last = _letters(pieces[0]), _letters(pieces[-1])
     if first in sites:
@@ -80,6 +93,8 @@ def _without_site(title: str, sites: set[str]) -> str:
 def _site_names(claims: Claims) -> set[str]:
     names = claims.meta("og:site_name", "application-name")
     names += [str(item.get("name")) for item in claims.items if item.get("@type") == "WebSite"]
+    links = claims.tagged("link")
+    names += [link.attrs.get("title") or "" for link in links if link.attrs.get("rel") == "home"]
     if host := _HOST.search(claims.address):
         names += host[1], max(host[1].split("."), key=len)
     return set(map(_letters, names)) - {""}

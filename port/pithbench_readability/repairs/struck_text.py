@@ -1,0 +1,61 @@
+"""An old price that only a style strikes out reads as the present one."""
+
+import re
+from typing import Final
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from ..dom.source import move_children, outer
+from ..extract.attempt import Hooks
+from ._prose import BRIEF, LABEL
+from ._words import word_finder
+
+_STRUCK: Final = re.compile(r"text-decoration(?:-line)?\s*:[^;:]*?line-through", re.IGNORECASE)
+_CLASS_SELECTOR: Final = re.compile(r"\s*[a-z]*\.([\w-]+)\s*")
+_STRIKING_CLASSES: Final = (
+    "line-through", "text-decoration-line-through", "strike", "strikethrough", "strike-through",
+    "struck", "a-text-strike",
+)  # fmt: skip
+_old_price_word: Final = word_finder(
+    "(?:old|was|compare(?: at)?|strike[a-z]*) ?price|price (?:old|was|compare|strike[a-z]*)"
+)
+_PRICE: Final = re.compile(r"\D{0,12}\d[\d.,\s]{0,12}\D{0,6}")
+_TABLE_TAGS: Final = ("table", "thead", "tbody", "tr", "ul", "ol")
+_MARKED: Final = (
+    "[style*=line-through], [class*=str]:is([class*=strike], .struck), [class*=-through], "
+    "[class*=rice]:is([class*=old i], [class*=was i], [class*=compare i], [class*=strike i])"
+)
+
+
+def _strike(document: LexborHTMLParser) -> None:
+    classes = {*_STRIKING_CLASSES, *_styled_classes(document)}
+    extra = "".join([f', [class~="{name}"]' for name in classes.difference(_STRIKING_CLASSES)])
+    nodes = {node.mem_id: node for node in document.css(_MARKED + extra)}
+    for node in reversed(outer(list(nodes.values()))):
+        if node.tag not in ("s", "del", "strike") and _is_struck(node, classes):
+            line = document.create_node("s")
+            move_children(node, line)
+            node.insert_child(line, move=True)
+
+
+def _styled_classes(document: LexborHTMLParser) -> list[str]:
+    """The classes that the page's own style sheets strike out, wherever they stand."""
+    sheets = [text for one in document.tags("style") if "line-through" in (text := one.text())]
+    found = []
+    for rule in "}".join(sheets).split("}"):
+        selectors, _, declarations = rule.rpartition("{")
+        if "line-through" in declarations and _STRUCK.search(declarations):
+            matches = map(_CLASS_SELECTOR.fullmatch, selectors.split(","))
+            found += [match[1] for match in matches if match]
+    return found[:LABEL]
+
+
+def _is_struck(node: LexborNode, classes: set[str]) -> bool:
+    attrs = node.attributes
+    names = attrs.get("class") or ""
+    if _STRUCK.search(attrs.get("style") or "") or not classes.isdisjoint(names.split()):
+        return node.tag not in _TABLE_TAGS and 0 < len(node.text(strip=True)) <= BRIEF
+    return bool(_old_price_word(names) and _PRICE.fullmatch(node.text(strip=True)))
+
+
+HOOKS = Hooks(prepare=(_strike,))

@@ -1,0 +1,123 @@
+"""A table of `<div>`s loses its rows, and ticks that are icons leave their cells empty."""
+
+import re
+from typing import Final
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from ..dom.source import move_children, rename
+from ..extract.attempt import Hooks
+from ..metadata.claims import one_line
+from ._prose import FEW_WORDS, LABEL
+from ._words import spaced_words
+
+_TABLE_ROLES: Final = ("table", "grid", "treegrid")
+_CELL_TAGS: Final = {"cell": "td", "gridcell": "td", "columnheader": "th", "rowheader": "th"}
+_ANY_TABLE: Final = re.compile(rb"role=[\"']?row\b")
+_CONTROL_TAGS: Final = frozenset({"a", "button", "input", "select", "table"})
+_MAX_ICON_NODES: Final = 30
+_TICK: Final = re.compile(" (?:check|checkmark|tick|yes) ")
+_CROSS: Final = re.compile(" (?:times|xmark|cross|x|close|no) ")
+_ANSWER: Final = re.compile(
+    r"(?:not? |un)?(?:yes|no|included|available|supported|offered|check(?: ?mark)?|tick|cross"
+    r"|ja|nein|oui|non|s[ií]|да|нет|[✓✔✅✗✘❌])\W*",
+    re.IGNORECASE,
+)
+
+
+def _prepare(document: LexborHTMLParser) -> None:
+    if _ANY_TABLE.search(document.raw_html):
+        for node in reversed(document.css("[role=table], [role=grid], [role=treegrid]")):
+            if node.tag != "table":
+                _rebuild(node)
+    for cell in document.tags("td"):
+        _spell_icon(cell)
+
+
+def _rebuild(box: LexborNode) -> None:
+    rows = [_with_role(row, tuple(_CELL_TAGS)) for row in _with_role(box, ("row",))]
+    if len(rows) < 2 or max(map(len, rows)) < 2:
+        return
+    create = box.parser.create_node
+    table, section = create("table"), create("tbody")
+    for cells in rows:
+        row = create("tr")
+        for old in cells:
+            cell = create(_CELL_TAGS[old.attrs["role"] or ""])
+            for span in ("colspan", "rowspan"):
+                if value := old.attrs.get(f"aria-{span}"):
+                    cell.attrs[span] = value
+            move_children(old, cell)
+            row.insert_child(cell, move=True)
+        section.insert_child(row, move=True)
+    table.insert_child(section, move=True)
+    # Readability takes a table with a summary for one of data.
+    table.attrs["summary"] = box.attrs.get("aria-label") or "table"
+    box.insert_after(table, move=True)
+    # What is left, such as a caption, stays above the table.
+    del rename(box, "div").attrs["role"]
+
+
+def _with_role(box: LexborNode, roles: tuple[str, ...]) -> list[LexborNode]:
+    """The outermost elements with one of the roles, less those of other tables in the box."""
+    found = []
+    pending = list(box.iter())[::-1]
+    while pending:
+        node = pending.pop()
+        role = node.attrs.get("role") if node.is_element_node else None
+        if role in roles:
+            found.append(node)
+        elif role not in _TABLE_ROLES and node.tag != "table":
+            pending += list(node.iter())[::-1]
+    return found
+
+
+def _spell_icon(cell: LexborNode) -> None:
+    """Put words in place of an icon that is all that a cell holds."""
+    first = cell.first_child
+    if first is None or (first.is_text_node and not first.is_empty_text_node):
+        return
+    nodes: list[LexborNode] = []
+    for node in cell.traverse(include_text=True):
+        if len(nodes) > _MAX_ICON_NODES or node.tag in _CONTROL_TAGS:
+            return
+        if node.is_element_node:
+            nodes.append(node)
+        elif node.is_text_node and not node.is_empty_text_node and not _is_label(nodes[-1]):
+            return
+    if words := _stated(nodes[1:]) or _drawn(nodes[1:]):
+        move_children(cell, cell.parser.create_node("div"))
+        cell.insert_child(words)
+
+
+def _is_label(node: LexborNode) -> bool:
+    classes = node.attrs.get("class") or ""
+    return node.tag == "title" or "sr-only" in classes or "visually-hidden" in classes
+
+
+def _stated(nodes: list[LexborNode]) -> str:
+    for node in nodes:
+        attrs = node.attributes
+        label = node.text() if _is_label(node) else attrs.get("aria-label") or attrs.get("title")
+        label = one_line(attrs.get("alt") or label or "")
+        # A photograph or a flag stays a picture.
+        if node.tag == "img":
+            return label if len(label) <= FEW_WORDS and _ANSWER.fullmatch(label) else ""
+        if 0 < len(label) <= LABEL:
+            return label
+    return ""
+
+
+def _drawn(nodes: list[LexborNode]) -> str:
+    """The sign that an icon's class names."""
+    for node in nodes:
+        attrs = node.attributes
+        names = f"{attrs.get('class') or ''} {attrs.get('data-icon') or ''}"
+        if node.tag in ("svg", "i") or "icon" in names:
+            words = "".join(map(spaced_words, names.split()))
+            if sign := "✓" if _TICK.search(words) else "✗" if _CROSS.search(words) else "":
+                return sign
+    return ""
+
+
+HOOKS = Hooks(prepare=(_prepare,))
