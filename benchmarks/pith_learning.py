@@ -79,7 +79,7 @@ def main() -> None:
     news = [page for page in open_corpus("daniel").pages() if page.tags["language"] == LANGUAGE]
     language = curve(
         f"{LANGUAGE} pages of daniel",
-        read_examples({"daniel": news[::stride]}, jobs),
+        read_examples({"daniel": news[::stride]}, jobs, base=shipped_model()),
         shipped_model(),
         "The base is the shipped model, which scores lowest on this language.",
         jobs,

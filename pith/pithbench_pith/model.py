@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pithbench_readability import REPAIRS
+from pithbench_readability.extract.attempt import Kind
+
 from .arrays import Array
 from .features.first import Description
 from .features.second import second_features
@@ -15,6 +18,8 @@ HOPELESS = 0.02
 # The shipped model knows about two thirds of an English page's words, and one third of another's.
 _MIN_KNOWN_WORDS = 0.45
 _DEFERENCE = 1.0
+# On a manual or the like, only a model that is very sure overrules the rules.
+_DOCUMENT_DEFERENCE, _MAX_DOCUMENT_SCORE = 4.0, 5.0
 _MAX_SCORE = 30
 
 
@@ -63,6 +68,8 @@ class Origin:
     seed: int = 0
     addresses: tuple[str, ...] = ()
     """Digests of their addresses, which a new crawl keeps. Format 1 has none."""
+    tuning_only: tuple[str, ...] = ()
+    """The corpora of which it saw only pages tagged split=tuning."""
 
 
 @dataclass(frozen=True)
@@ -83,22 +90,30 @@ class Model:
     second: Trees
     adjustments: tuple[Adjustment, ...] = ()
     origin: Origin = Origin()
+    repairs: tuple[str, ...] = tuple(REPAIRS)
+    """Those of readability-plus when it was trained. Later ones would change its features."""
 
     def judge(self, description: Description) -> Judgement:
         names, values, scores = self.first.run(description)
         is_open = probability(scores) >= HOPELESS
         scores[is_open] = self.second.scores(values[:, is_open])
-        deference = self._deference(description)
+        deference = self._deference(description, scores)
         scores += deference
         for adjustment in self.adjustments:
             scores += adjustment.trees.scores(values) + sum(adjustment.lexicon.scores(description))
         return Judgement(names, values, is_open, deference, scores)
 
-    def _deference(self, description: Description) -> Array:
-        """On stories the rules nearly match the model, so they get a say in a strange language."""
+    def _deference(self, description: Description, scores: Array) -> Array:
+        """What the rules add to the scores, where they are about as good as the model, or better.
+
+        That is so on a story in a strange language, and on a document that they take whole.
+        """
+        advice = 2 * description["kept by readability-plus"] - 1
+        if description.kind is Kind.DOCUMENT:
+            bounded: Array = scores.clip(-_MAX_DOCUMENT_SCORE, _MAX_DOCUMENT_SCORE)
+            return bounded - scores + _DOCUMENT_DEFERENCE * advice
         is_known = self.first.lexicon.words[description.word_terms.slot] != 0
         is_strange = is_known.sum() < _MIN_KNOWN_WORDS * len(is_known)
-        advice = 2 * description["kept by readability-plus"] - 1
         say: Array = _DEFERENCE * is_strange * description["the page is a story"] * advice
         return say
 

@@ -10,6 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from pithbench_readability import REPAIRS
+
 from .arrays import Array
 from .errors import ModelError
 from .features import FEATURE_VERSION
@@ -24,6 +26,14 @@ SHIPPED = Path(__file__).with_name("model.json")
 MAX_BYTES = 100_000_000
 _WEIGHT_STEP = 0.0001
 _HEAD_BYTES = 40
+# Format 1 does not name the repairs that a model was trained with. They were these.
+_REPAIRS_OF_FORMAT_1 = (
+    "hidden-content", "formulas", "code", "inline", "lazy-images", "consent", "furniture",
+    "captions", "tooltips", "thread", "replies", "other-stories", "content-names", "common-names",
+    "linked-prose", "promo-siblings", "split-body", "overview", "structure", "teasers",
+    "link-lists", "orphan-headings", "short-story", "no-article", "block-spacing", "title",
+    "byline", "date", "predictor",
+)  # fmt: skip
 
 
 @cache
@@ -48,6 +58,12 @@ def load_model(path: str | PathLike[str]) -> Model:
             key: tuple(v) if isinstance(v, list) else v for key, v in stored["origin"].items()
         }
         network = Network(**{name: _from_steps(one) for name, one in stored["network"].items()})
+        repairs = tuple(stored.get("repairs", _REPAIRS_OF_FORMAT_1))
+        if unknown := set(repairs) - REPAIRS.keys():
+            raise ModelError(
+                f"the model {path} needs the repair {min(unknown)!r}, which this version lacks; "
+                "upgrade, or train it again with `pithbench train`"
+            )
         return Model(
             FirstPass(network, _read_lexicon(stored["lexicon"])),
             Trees(stored["trees"]),
@@ -56,6 +72,7 @@ def load_model(path: str | PathLike[str]) -> Model:
                 for one in stored["adjustments"]
             ),
             Origin(**origin),
+            repairs,
         )
     except (LookupError, TypeError, ValueError, AttributeError):
         raise _damaged(path, "a part of it is missing or wrong") from None
@@ -73,6 +90,7 @@ def model_text(model: Model) -> str:
         "format": FORMAT_VERSION,
         "feature_version": FEATURE_VERSION,
         "origin": asdict(model.origin),
+        "repairs": model.repairs,
         "network": {name: _steps(one) for name, one in vars(model.first.network).items()},
         "lexicon": _stored_lexicon(model.first.lexicon),
         "trees": model.second.text,

@@ -65,4 +65,4 @@ def extract(
             body_of(document), reading.layout, reading.outline, kept, reading.pictures
         )
 
-    return parse_with(html, url, content_type, content)
+    return parse_with(html, url, content_type, content, model.repairs)

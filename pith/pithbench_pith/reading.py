@@ -46,9 +46,7 @@ def _hints(document: LexborHTMLParser, attempt: Attempt | None, advised: Array) 
     tag = document.css_first("meta[property='og:type']")
     og_type = "" if tag is None else (tag.attributes.get("content") or "").lower()
     if attempt is None:
-        return Hints(advised, "", "", False, False, og_type)
+        return Hints(advised, "", "", None, False, og_type)
     metadata = attempt.page.metadata
     is_dated = bool(metadata.published_time)
-    return Hints(
-        advised, metadata.title, metadata.excerpt or "", attempt.is_story, is_dated, og_type
-    )
+    return Hints(advised, metadata.title, metadata.excerpt or "", attempt.kind, is_dated, og_type)

@@ -2,6 +2,8 @@ import json
 import subprocess
 import sys
 from dataclasses import replace
+from hashlib import sha256
+from pathlib import Path
 from zlib import crc32
 
 import numpy as np
@@ -19,7 +21,9 @@ from pithbench_pith.model_file import SHIPPED, model_text, shipped_model
 from pithbench_pith.page import outline
 from pithbench_pith.reader import extract
 from pithbench_pith.trees import Trees, lightgbm
+from tests.port.reported import CASES, PAGES
 
+SAMPLES = Path(__file__).parent / "data"
 SENTENCES = [
     f"The {thing} was rebuilt over the winter, and the people who use it say that the work was "
     f"worth the long wait, although it cost the town rather more than the {thing} fund had."
@@ -164,6 +168,22 @@ def test_shipped_model_is_small_credited_and_stable():
     assert model.origin.corpora == ("wcxb", "aeb")
     assert "Murrough Foley" in model.origin.credits[0]
     assert model_text(model) == SHIPPED.read_text()
+
+
+def test_a_model_of_format_1_gives_the_results_that_it_gave_when_it_was_made():
+    """Many of these pages come out otherwise with the repairs that were added since."""
+    model = load_model(SAMPLES / "model-1.json")
+    found = {}
+    for name, case in CASES.items():
+        article = parse((PAGES / case["file"]).read_bytes(), case["url"], model=model)
+        found[name] = article and sha256(article.text_content.encode()).hexdigest()[:8]
+    assert found == json.loads((SAMPLES / "model-1-texts.json").read_bytes())
+
+
+def test_a_model_with_an_unknown_repair_is_refused(tmp_path):
+    (tmp_path / "new.json").write_text(model_text(replace(shipped_model(), repairs=("later",))))
+    with pytest.raises(ModelError, match="needs the repair 'later'"):
+        load_model(tmp_path / "new.json")
 
 
 def test_rules_get_a_say_only_in_a_strange_language():

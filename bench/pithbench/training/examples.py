@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from selectolax.lexbor import LexborHTMLParser
@@ -13,6 +14,7 @@ from pithbench.score.align.assign import align
 from pithbench.tables.cells import plural
 from pithbench.workers.processes import OverLimit, ordered_map
 from pithbench_corpora import Page, UnreadablePage
+from pithbench_pith import Model
 from pithbench_pith.arrays import Array
 from pithbench_pith.features.first import Description
 from pithbench_pith.folds import page_digest
@@ -56,12 +58,17 @@ def gold_text(page: Page) -> str | None:
 
 
 def read_examples(
-    corpora: Mapping[str, Sequence[Page]], jobs: int, observer: Observer = SILENT
+    corpora: Mapping[str, Sequence[Page]],
+    jobs: int,
+    observer: Observer = SILENT,
+    base: Model | None = None,
 ) -> list[Example]:
+    """Pages are read with the repairs of the model that will be adjusted to them, or with all."""
+    read_one = partial(_example, base.repairs if base else ("all",))
     pages = [(name, page) for name, some in corpora.items() for page in some]
     observer.begin("reading pages", len(pages))
     examples, refused = [], []
-    for (name, page), result in zip(pages, ordered_map(_example, pages, jobs), strict=True):
+    for (name, page), result in zip(pages, ordered_map(read_one, pages, jobs), strict=True):
         if isinstance(result, OverLimit):
             refused.append(f"{name}:{page.id} ({result.reason})")
         else:
@@ -85,7 +92,7 @@ def page_weights(examples: Sequence[Example], *, balanced: bool) -> list[float]:
     ]
 
 
-def _example(item: tuple[str, Page]) -> Example | OverLimit:
+def _example(repairs: tuple[str, ...], item: tuple[str, Page]) -> Example | OverLimit:
     corpus, page = item
     readings: list[Reading | None] = []
 
@@ -94,7 +101,7 @@ def _example(item: tuple[str, Page]) -> Example | OverLimit:
 
     try:
         html, gold = page.read(), gold_text(page) or ""
-        parse_with(html, page.url, None, keep)
+        parse_with(html, page.url, None, keep, repairs)
     except (UnreadablePage, LimitError) as problem:
         return OverLimit(str(problem))
     words = len(tokens(gold))

@@ -13,6 +13,7 @@ from pithbench.training.groups import deal, group_numbers
 from pithbench.training.linear import common_slots, fit_terms
 from pithbench.training.network import fit_network
 from pithbench.training.sample import Sample, draw, fit_trees
+from pithbench_corpora.addresses import address_digest
 from pithbench_pith.arrays import Array
 from pithbench_pith.features.first import Description
 from pithbench_pith.model import (
@@ -140,4 +141,11 @@ def _lexicon(
 def _origin(base: Origin, examples: Sequence[Example], seed: int) -> Origin:
     corpora = dict.fromkeys([*base.corpora, *(one.corpus for one in examples)])
     pages = sorted({*base.pages, *(one.digest for one in examples)})
-    return Origin(tuple(corpora), base.credits, tuple(pages), seed)
+    urls = [one.page.url for one in examples if one.page.url]
+    addresses = sorted({*base.addresses, *map(address_digest, urls)})
+    seen_whole = {one.corpus for one in examples if one.page.tags.get("split") != "tuning"}
+    seen_whole |= set(base.corpora) - set(base.tuning_only)
+    tuning_only = [name for name in corpora if name not in seen_whole]
+    return Origin(
+        tuple(corpora), base.credits, tuple(pages), seed, tuple(addresses), tuple(tuning_only)
+    )

@@ -44,10 +44,14 @@ def train(
         require_apart(path, inputs)
     start = load_model(base) if base else None
     opened = _open(corpora, observer)
-    pages = {one.name: _with_gold(one, where, limit, observer) for one in opened}
+    whole = _without_the_tags(opened, where, observer)
+    pages = {
+        one.name: _with_gold(one, None if one.name in whole else where, limit, observer)
+        for one in opened
+    }
     if sum(map(len, pages.values())) > MAX_PAGES:
         raise InputError(f"training takes at most {MAX_PAGES:,} pages; use --limit or --where")
-    examples = read_examples(pages, jobs, observer)
+    examples = read_examples(pages, jobs, observer, start)
     if not any(one.rows for one in examples):
         raise InputError("no page with gold has any text to learn from; check the HTML files")
     plan = held_out.split(examples, folds, seed) if folds else None
@@ -91,6 +95,24 @@ def _open(names: Sequence[str], observer: Observer) -> list[Corpus]:
     if len({one.name for one in corpora}) < len(corpora):
         raise InputError("two of the corpora have the same name; rename one")
     return corpora
+
+
+def _without_the_tags(
+    corpora: Sequence[Corpus], where: tags.Where | None, observer: Observer
+) -> list[str]:
+    """The corpora that are taken whole, since only other corpora have the tags of `where`."""
+    if not where or len(corpora) < 2 or "id" in map(str.casefold, where):
+        return []
+    names = [
+        one.name
+        for one in corpora
+        if not any(tags.tag_value(page.tags, tag) for page in one.pages() for tag in where)
+    ]
+    if len(names) == len(corpora):
+        return []
+    for name in names:
+        observer.notify(f"{name} has no tag {' or '.join(where)}, so all its pages are used.")
+    return names
 
 
 def _with_gold(

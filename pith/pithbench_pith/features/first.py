@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pithbench_readability.extract.attempt import Kind
+
 from ..arrays import Array, ratio
 from ..page.layout import Layout
 from ..page.outline import Outline
@@ -28,6 +30,8 @@ class Description:
     around: Surroundings
     name_terms: Terms
     word_terms: Terms
+    kind: Kind | None
+    """What readability-plus takes the page for, if it finds an article."""
 
     def __getitem__(self, name: str) -> Array:
         row: Array = self.values[self.names.index(name)]
@@ -55,6 +59,7 @@ def describe(layout: Layout, outline: Outline, hints: Hints) -> Description:
         around,
         name_terms(words, layout, outline),
         word_terms(texts, around.size, found["heading level"] > 0, around.spans["its section"][1]),
+        hints.kind,
     )
 
 

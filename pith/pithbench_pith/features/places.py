@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pithbench_readability.extract.attempt import Kind
+
 from ..arrays import Array, nearest, ratio, running
 from ..page.layout import Layout
 from ..page.outline import Outline
@@ -21,7 +23,7 @@ class Hints:
     """For each piece."""
     title: str
     excerpt: str
-    is_story: bool
+    kind: Kind | None
     is_dated: bool
     og_type: str
 
@@ -59,7 +61,7 @@ def page_features(found: dict[str, Array], hints: Hints) -> dict[str, Array]:
     size, kept = found["length"], found["kept by readability-plus"]
     plain = size * (1 - found["share in links"])
     facts = {
-        "the page is a story": hints.is_story,
+        "the page is a story": hints.kind is Kind.STORY,
         "the page has a date": hints.is_dated,
         "the page calls itself an article": "article" in hints.og_type,
         "the page calls itself a product": "product" in hints.og_type,

@@ -49,6 +49,12 @@ def load(setup: Setup) -> Driver:
 
     held_out = folds.by_site if folds else ()
     trained_on = [name for one in models for name in one.origin.corpora if name not in held_out]
+    seen_whole = [
+        name
+        for one in models
+        for name in one.origin.corpora
+        if name not in (*held_out, *one.origin.tuning_only)
+    ]
     code = [file for one in (pith, port) for file in Path(one.__file__ or "").parent.rglob("*.py")]
     return Driver(
         extract,
@@ -58,7 +64,7 @@ def load(setup: Setup) -> Driver:
         gives="markdown" if setup.markdown else "text",
         sources=[*code, path],
         developed_on=list(dict.fromkeys([*_DESIGNED_ON, *trained_on])),
-        unseen={name: tag for name, tag in _NOT_DESIGNED_ON.items() if name not in trained_on},
+        unseen={name: tag for name, tag in _NOT_DESIGNED_ON.items() if name not in seen_whole},
         cross_validated_on=held_out,
         trained_pages=() if folds else models[0].origin.pages,
         trained_addresses=() if folds else models[0].origin.addresses,
