@@ -25,7 +25,7 @@ def lines(text):
     return list(csv.DictReader(io.StringIO(text)))
 
 
-def test_home_ground_takes_no_rank_no_verdict_and_no_test(tuned):
+def test_a_row_developed_here_takes_no_rank_no_verdict_and_no_standing(tuned):
     report = pithbench.summarize(tuned)
     (section,) = report.sections
     assert [(r["rank"], r["tied_with_best"]) for r in report.rows[:2]] == [(None, False), (1, True)]
@@ -36,7 +36,7 @@ def test_home_ground_takes_no_rank_no_verdict_and_no_test(tuned):
     assert "For unseen pages: --where split=kept-aside" in report.render("markdown")
 
 
-def test_where_all_are_on_home_ground_nobody_leads(guide_run):
+def test_where_all_were_developed_here_nobody_leads(guide_run):
     run, name = guide_run, guide_run.manifest.corpora[0].name
     for record in guide_run.manifest.extractors:
         run = guides.with_handshake(run, record.spec, developed_on=[name])

@@ -58,7 +58,7 @@ def test_pages_without_gold_give_no_plot(tmp_path):
     assert report.write("svg", tmp_path / "plots") == []
 
 
-def test_versions_are_plotted_in_order_and_home_ground_is_marked(report):
+def test_versions_are_plotted_in_order_and_marked_if_developed_here(report):
     section = report.sections[0]
 
     def as_version(row, version):

@@ -5,9 +5,9 @@ from itertools import combinations
 
 import numpy as np
 
+from pithbench.report.compute.arrays import Entry, Key, PageArrays
 from pithbench.report.compute.columns import Column, Floats, Mask
 from pithbench.report.compute.model import FLOOR, Agreement, Row
-from pithbench.report.compute.shelf import Entry, Key, Shelf
 from pithbench.runs.store.index import PageIndex
 
 
@@ -15,11 +15,11 @@ class Overlaps:
     """Per-page word overlap by pair of labels. It exists for extractors of the same run."""
 
     def __init__(self, columns: dict[str, Column], pages: PageIndex) -> None:
-        self._shelf = Shelf(len(pages), _entries(columns, pages))
+        self._arrays = PageArrays(len(pages), _entries(columns, pages))
 
     def of(self, first: str, second: str) -> Floats | None:
         key = _key(first, second)
-        return self._shelf.read(*key) if key in self._shelf else None
+        return self._arrays.read(*key) if key in self._arrays else None
 
 
 def _key(*labels: str) -> Key:
@@ -43,7 +43,7 @@ def pairwise(rows: Sequence[Row], overlaps: Overlaps, chosen: Mask) -> list[Agre
 def disagreement(rows: Sequence[Row], overlaps: Overlaps, chosen: Mask) -> Floats:
     """One minus the mean overlap on each page; NaN where no two extractors finished it."""
     totals, counts = np.zeros(len(chosen)), np.zeros(len(chosen))
-    # The floor differs from everyone by design, so it counts only if it is needed for a pair.
+    # `all-text` differs from all others by design, so it counts only if there is just one other.
     contenders = [row for row in rows if row.name != FLOOR]
     for first, second in combinations(contenders if len(contenders) > 1 else rows, 2):
         overlap = overlaps.of(first.label, second.label)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pithbench import tags
-from pithbench.report.compute.shelf import Entry, Key, Shelf
+from pithbench.report.compute.arrays import Entry, Key, PageArrays
 from pithbench.runs.store.index import PageIndex
 from pithbench.runs.store.manifest import CorpusRecord, ExtractorRecord
 from pithbench.runs.store.run import SUCCESSES, Run
@@ -24,56 +24,58 @@ Digests = NDArray[np.bytes_]
 Numbers = NDArray[np.int32]
 
 REAL = "real"
-_DIGEST_LENGTH = 12  # Of a site, and in a handshake's `trained_pages`.
+_DIGEST_LENGTH = 12  # Of the digests of sites, and of those in a handshake's `trained_pages`.
 CLOCKS = ("cpu_ms", "wall_ms")
 SERVER_TOKENS = ("prompt_tokens", "completion_tokens")
 
 
 @dataclass(frozen=True)
 class Column:
-    """`terms` holds each metric's additive terms, with a row of NaN where a page lacks gold.
+    """One extractor's results. Every array has an entry for each page of the corpus.
 
-    `leaked` and `lost` count blocks by their place in the source, with NaN for none. `named` holds
-    the ids of the leaked and of the lost blocks, for sentinel pages only, by the page's position.
-    `seen` marks the pages that the extractor was developed or trained on. `costs` holds the
-    `CLOCKS` and `SERVER_TOKENS` that were measured, each as a mean over repeats. All but the masks
-    are read from `shelf` each time that they are asked for.
+    The masks are in memory. The other arrays are read from disk each time that they are used.
     """
 
     run: Run
     corpus: CorpusRecord
     extractor: ExtractorRecord
-    shelf: Shelf
+    arrays: PageArrays
     failed: Mask
-    stable: Mask
+    # Pages that were run more than once, and pages whose repeats all gave the same output.
     repeated: Mask
+    stable: Mask
+    # Pages that the extractor was developed or trained on.
     seen: Mask
     metadata_failed: Mask
+    # Those of CLOCKS and SERVER_TOKENS that were measured, each as a mean over repeats.
     costs: Mapping[str, Floats]
+    # Each metric's terms, which add up over pages. A page that it cannot judge has a row of NaN.
     terms: Mapping[str, Floats]
+    # Numbers of blocks, by their place in the source. NaN stands for none.
     leaked: Mapping[str, Floats]
     lost: Mapping[str, Floats]
+    # For the position of each sentinel page, the ids of its leaked blocks and of its lost ones.
     named: dict[int, tuple[list[str], list[str]]]
 
     @property
     def status(self) -> Strings:
-        return self.shelf.read("status")
+        return self.arrays.read("status")
 
     @property
     def digest(self) -> Digests:
-        return self.shelf.read("digest")
+        return self.arrays.read("digest")
 
     @property
     def text_digest(self) -> Digests:
-        return self.shelf.read("text_digest")
+        return self.arrays.read("text_digest")
 
     @property
     def metadata_digest(self) -> Digests:
-        return self.shelf.read("metadata_digest")
+        return self.arrays.read("metadata_digest")
 
     @property
     def words(self) -> Floats:
-        return self.shelf.read("words")
+        return self.arrays.read("words")
 
     @property
     def repeats(self) -> int:
@@ -105,7 +107,7 @@ class Column:
         return judged
 
     def page_scores(self, metric: str, undefined: float = 1.0) -> Floats:
-        """The metric on each page alone: NaN without gold, `undefined` for nought of nought."""
+        """The metric on each page alone: NaN without gold, and `undefined` where it is 0 / 0."""
         scores = np.full(len(self.failed), np.nan)
         if (judged := self.judged(metric)).any():
             values = METRICS[metric].value(self.terms[metric][judged])
@@ -114,14 +116,14 @@ class Column:
 
 
 def page_kinds(pages: Iterable[Json]) -> Strings:
-    """`stress`, `realistic` or `real`. Leak is never pooled over these."""
+    """Each page's kind: `stress`, `realistic` or `real`. Leak is reported apart for each kind."""
     return np.array(
         [page["tags"].get("kind", "stress") if page.get("sentinel") else REAL for page in pages]
     )
 
 
 def page_sites(pages: Iterable[Json]) -> Numbers | None:
-    """Each page's site as a number, for `stats`. A page without one has a negative of its own."""
+    """Each page's site as a number. Each page without a site gets a different negative number."""
     sites = np.fromiter((page.get("site") or "" for page in pages), f"S{_DIGEST_LENGTH}")
     known = sites != b""
     numbers = -1 - np.arange(len(sites), dtype=np.int32)
@@ -130,7 +132,7 @@ def page_sites(pages: Iterable[Json]) -> Numbers | None:
 
 
 def shared_pages(parts: Sequence[tuple[Run, CorpusRecord]]) -> PageIndex:
-    """The pages that several runs share, in the first's order. A later run may know more."""
+    """The records of the first run's pages, with the fields and tags that only other runs have."""
     return reduce(_merged, (PageIndex(run.pages(corpus)) for run, corpus in parts))
 
 
@@ -166,21 +168,21 @@ def load_column(
             means: dict[Key, Any] = {("costs", n): sum(timing[n]) / len(timing[n]) for n in costs}
             yield at, means
 
-    shelf = Shelf(len(pages), entries())
+    arrays = PageArrays(len(pages), entries())
     return Column(
         run,
         corpus,
         extractor,
-        shelf,
+        arrays,
         failed=failed,
         stable=stable,
         repeated=repeated,
         seen=_seen(corpus, extractor, pages),
         metadata_failed=metadata_failed,
-        costs=shelf.group("costs"),
-        terms=shelf.group("terms", order=METRICS),
-        leaked=shelf.group("leaked"),
-        lost=shelf.group("lost"),
+        costs=arrays.group("costs"),
+        terms=arrays.group("terms", order=METRICS),
+        leaked=arrays.group("leaked"),
+        lost=arrays.group("lost"),
         named=named,
     )
 
@@ -204,7 +206,7 @@ def _values(score: Json, metrics: list[Metric]) -> dict[Key, Any]:
 
 
 def _seen(corpus: CorpusRecord, extractor: ExtractorRecord, pages: PageIndex) -> Mask:
-    """By the corpus's name, or by the page's digest or address, which find it in a copy too."""
+    """The pages that the extractor was developed on, known by corpus, digest or address."""
     handshake, name = extractor.handshake, corpus.name
     seen = np.full(len(pages), name in handshake.developed_on)
     if seen.any() and name in handshake.unseen:

@@ -18,7 +18,7 @@ def reproducing(
     folders = [f"run-{number}" for number in range(1, len(runs) + 1)]
     words = ["pithbench", "report", *folders, *(["--by", by] if by else [])]
     words += [word for condition in tags.conditions(where) for word in ("--where", condition)]
-    # Made again, a run from before sites were recorded would have them, and other intervals.
+    # A run that recorded no sites resamples pages. Its repeat would have sites, so it must be told.
     if resample == "pages" or all("site" in run.manifest.unrecorded for run in runs):
         words += ["--resample", "pages"]
     elif resample:

@@ -58,7 +58,7 @@ class Row:
 
     `figures` is keyed by metric. Block metrics on sentinel pages also stand under
     `METRIC:stress` and `METRIC:realistic`. `page_scores` is the headline metric for each of the
-    section's pages, NaN without gold. `column` covers the whole corpus, and leads to the run.
+    section's pages, NaN without gold. `column` has the results on the whole corpus.
     `samples` has the keys of `figures`. `server_tokens` are means per page.
     """
 
@@ -157,7 +157,7 @@ class Ranking:
 
 
 @dataclass(frozen=True)
-class Choice:
+class Recommendation:
     """The extractor that is the first by `metric`, with its standing by `ranked_by`."""
 
     label: str
@@ -220,7 +220,7 @@ class Section:
     rankings: Mapping[str, Ranking]
     agreement: Sequence[Agreement]
     disagreement: Floats
-    verdict: Mapping[str, Choice]
+    verdict: Mapping[str, Recommendation]
     by_site: Mapping[str, Ranking]
     history: Sequence[Sequence[Row]]
 

@@ -7,7 +7,14 @@ from packaging.version import InvalidVersion, Version
 
 from pithbench import stats
 from pithbench.figure import Figure
-from pithbench.report.compute.model import FLOOR, STRUCTURE, Choice, PairedTest, Ranking, Row
+from pithbench.report.compute.model import (
+    FLOOR,
+    STRUCTURE,
+    PairedTest,
+    Ranking,
+    Recommendation,
+    Row,
+)
 from pithbench.report.compute.scope import Scope
 from pithbench.score import METRICS
 from pithbench.score.metrics import precision_and_recall
@@ -64,9 +71,9 @@ def best_first(rows: Sequence[Row], metric: str) -> list[Row]:
     return sorted(rows, key=lambda row: -_value(row, metric))
 
 
-def verdict(rows: Sequence[Row], rankings: Mapping[str, Ranking]) -> dict[str, Choice]:
-    """The floor keeps everything, so it would always be the most complete: it takes no part."""
-    found: dict[str, Choice] = {}
+def verdict(rows: Sequence[Row], rankings: Mapping[str, Ranking]) -> dict[str, Recommendation]:
+    """`all-text` takes no part, as it keeps everything and would always be the most complete."""
+    found: dict[str, Recommendation] = {}
     for name, ranking in rankings.items():
         rivals = [row for row in rows if row.label in ranking.values and row.name != FLOOR]
         if len(rivals) < 2:
@@ -74,9 +81,9 @@ def verdict(rows: Sequence[Row], rankings: Mapping[str, Ranking]) -> dict[str, C
         best, fastest = _TITLES.get(name, _OF_TEXT)
         parts = zip(("cleanest", "most complete"), precision_and_recall(name), strict=False)
         for title, metric in [(best, name), *parts]:
-            found[title] = Choice(best_first(rivals, metric)[0].label, metric, name)
+            found[title] = Recommendation(best_first(rivals, metric)[0].label, metric, name)
         if timed := [(r.time.mean, r.label) for r in rivals if r.time and r.label in ranking.tied]:
-            found[fastest] = Choice(min(timed)[1], FASTEST, name)
+            found[fastest] = Recommendation(min(timed)[1], FASTEST, name)
     return found
 
 

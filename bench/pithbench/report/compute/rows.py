@@ -18,7 +18,7 @@ from pithbench.score.metrics import BLOCKS, of_topic
 HEADLINES = [name for name, metric in METRICS.items() if metric.ranks and not metric.of_markdown]
 BLOCK_METRICS = of_topic(BLOCKS)
 LEAK_METRICS = [name for name in BLOCK_METRICS if not METRICS[name].higher_is_better]
-# Where kinds of page are mixed, the bare name of a leak metric stands for the first one here.
+# On a mix of kinds of page, a leak metric named without a kind covers the first of these only.
 KINDS = (REAL, "stress", "realistic")
 
 
@@ -108,6 +108,7 @@ def defined(number: float | None) -> float | None:
 
 def _figure(name: str, column: Column, mask: Mask, scope: Scope) -> Figure | None:
     metric, terms = METRICS[name], column.terms[name][mask]
+    # An extractor that gave no metadata at all has no score for it, rather than 0.
     if metric.field and not terms[:, 0].any() and not (column.metadata_digest != b"").any():
         return None
     estimate = stats.estimate(metric, terms, scope.groups(mask))

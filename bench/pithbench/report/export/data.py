@@ -21,7 +21,7 @@ DISPUTED_PAGES = 100
 
 _ROW_FIELDS = ("corpus", "extractor", "version", "pages", "failed", "empty")
 _FIGURE_FIELDS = ("value", "low", "high", "count", "total", "signature")
-# Programs may count on the order of the columns before these.
+# New columns go at the end, because programs may read the CSV by position.
 _LATER_FIELDS = (
     *("output", "markdown_from", "cross_validated", "drafted_gold", "metadata_errors"),
     *("unedited_drafts", "sites", "resampled"),
@@ -201,22 +201,10 @@ def _figure_lines(report: Findings) -> Iterator[list[Cell]]:
             tail += [int(value) if isinstance(value, bool) else value for value in later]
             for name, figure in record["metrics"].items():
                 # On sentinel pages the bare name only repeats the line of one kind.
-                if figure.get("kind", "real") == "real":
-                    yield [
-                        *head,
-                        name,
-                        *map(figure.get, _FIGURE_FIELDS),
-                        *tail,
-                        figure.get("pages"),
-                        record["standing"],
-                    ]
+                lines = {name: figure} if figure.get("kind", "real") == "real" else {}
                 for statistic in filter(figure.__contains__, ("median", "p95")):
                     part = {"value": figure[statistic], "signature": figure["signature"]}
-                    yield [
-                        *head,
-                        f"{name}:{statistic}",
-                        *map(part.get, _FIGURE_FIELDS),
-                        *tail,
-                        None,
-                        record["standing"],
-                    ]
+                    lines[f"{name}:{statistic}"] = part
+                for key, line in lines.items():
+                    last = [line.get("pages"), record["standing"]]
+                    yield [*head, key, *map(line.get, _FIGURE_FIELDS), *tail, *last]

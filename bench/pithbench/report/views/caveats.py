@@ -27,7 +27,7 @@ def caveats(section: Section) -> Iterator[str]:
     if section.corpus.name in _OWN_PAGES and not section.slice:
         yield _OWN_PAGES[section.corpus.name]
     yield from drafted_gold(section.drafts, section.gold_pages)
-    yield from _home_ground(section)
+    yield from _developed_here(section)
     if len({row.column.output for row in section.rows}) > 1:
         yield "Text runs and Markdown runs are mixed here; each name says which it is from."
     yield from _thin_evidence(section)
@@ -63,7 +63,7 @@ def drafted_gold(drafts: Drafts, gold_pages: int) -> Iterator[str]:
         yield f"The gold holds no unedited drafts; {drafts.edited:,} by {drafters} were edited."
 
 
-def _home_ground(section: Section) -> Iterator[str]:
+def _developed_here(section: Section) -> Iterator[str]:
     if section.headline is None:
         return
     if rows := [row for row in section.rows if row.developed_here]:

@@ -33,5 +33,5 @@ def interval_note(section: Section, sample: Sample | None = None) -> str:
 
 
 def extent(sample: Sample) -> str:
-    """Such as `181 pages from 126 sites`. A lone site is a matter for the caveats."""
+    """Such as `181 pages from 126 sites`. A single site is mentioned in the caveats instead."""
     return plural(sample.pages, "page") + f" from {sample.sites:,} sites" * (sample.sites > 1)

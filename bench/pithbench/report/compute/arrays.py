@@ -17,7 +17,7 @@ _PAGES_AT_ONCE = 1024
 _CACHE_KB = 256
 
 
-class Shelf:
+class PageArrays:
     """`entries` give each page's position and values: a text, a number or a row of numbers.
 
     A key's first item names its group. Where a page lacks a key, its array has "" or NaN.
@@ -49,7 +49,7 @@ class Shelf:
         return key in self._parts
 
     def read(self, *key: str) -> NDArray[Any]:
-        """A new array each time, so take it once before a loop over pages."""
+        """This reads the whole array from disk, so call it before a loop over pages, not in it."""
         if key not in self:
             raise KeyError(key[-1])
         parts = self._parts[key]
@@ -69,11 +69,11 @@ class Shelf:
 
 
 class Group(Mapping[str, NDArray[np.float64]]):
-    def __init__(self, shelf: Shelf, name: str, keys: list[str]) -> None:
-        self._shelf, self._name, self._keys = shelf, name, keys
+    def __init__(self, arrays: PageArrays, name: str, keys: list[str]) -> None:
+        self._arrays, self._name, self._keys = arrays, name, keys
 
     def __getitem__(self, key: str) -> NDArray[np.float64]:
-        return self._shelf.read(self._name, key)
+        return self._arrays.read(self._name, key)
 
     def __contains__(self, key: object) -> bool:
         return key in self._keys
