@@ -178,5 +178,5 @@ def test_what_cannot_be_fetched(tmp_path):
 
 def test_the_list_shows_state_licence_and_credit(cli):
     listed = cli("corpus", "list").stdout
-    assert listed.count("not fetched") == 5
+    assert listed.count("not fetched") == 8
     assert all(word in listed for word in ("wcxb-test", "GPL-3.0", "Foley", "model-labelled"))

@@ -25,7 +25,7 @@ def load(folder: Path) -> Iterator[Page | Skipped]:
         for path in sorted(listing.parent.glob("*.html.gz")):
             page_id = f"{country}/{path.name.removesuffix('.html.gz')}"
             if gold := _paired_gold(path):
-                tags = {"type": "article", "country": country}
+                tags = {"type": "article", "country": country, "split": "sealed"}
                 yield Page(page_id, partial(read_utf8, path), crawls[path.name]["url"], gold, tags)
             else:
                 yield Skipped(page_id, "a page that holds none of its publisher's gold texts")

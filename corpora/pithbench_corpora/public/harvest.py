@@ -19,8 +19,8 @@ def load(folder: Path) -> Iterator[Page]:
     for path in sorted((folder / FOLDER).glob("*.json")):
         record = json.loads(path.read_bytes())
         posts = (post["post_text"]["surface_form"] for post in record["gold_standard_annotation"])
-        gold = Gold(text="\n".join(posts))
-        yield Page(path.stem, partial(_html, path), record["url"], gold, {"type": "forum"})
+        gold, tags = Gold(text="\n".join(posts)), {"type": "forum", "split": "sealed"}
+        yield Page(path.stem, partial(_html, path), record["url"], gold, tags)
 
 
 def _html(path: Path) -> str:

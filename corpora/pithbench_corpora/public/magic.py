@@ -17,4 +17,5 @@ def load(folder: Path) -> Iterator[Page]:
         root = folder / "benchmark" / "data" / kind
         for page_id, truth in sorted(json.loads((root / "base.json").read_bytes()).items()):
             read = partial(read_utf8, root / "htmls" / f"{page_id}.html")
-            yield Page(page_id, read, truth["url"], Gold(text=truth["content"]), {"type": kind})
+            tags = {"type": kind, "split": "sealed"}
+            yield Page(page_id, read, truth["url"], Gold(text=truth["content"]), tags)
