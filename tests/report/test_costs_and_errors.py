@@ -1,3 +1,5 @@
+import json
+
 import pithbench
 from tests import pages
 from tests.adapters.test_llm import completion, server  # noqa: F401
@@ -48,3 +50,12 @@ def test_a_failure_on_every_page_is_said_first_with_its_cause(tmp_path):
     (tmp_path / "alone").mkdir()
     alone = pithbench.summarize(run(tmp_path / "alone", [refused]))
     assert (alone.rows[0]["standing"], alone.rows[0]["rank"]) == (None, None)
+
+
+def test_an_extractor_without_metadata_shows_a_dash(tmp_path):
+    specs = [guides.spec(guides.titled), guides.spec(guides.flat), "all-text"]
+    report = pithbench.summarize(run(tmp_path, specs, metrics=["title-accuracy"]))
+    (table,) = json.loads(report.render("json", tables=["metadata"]))["tables"]
+    assert [line[1] for line in table["rows"]] == ["1.000 (1.000–1.000)", None, None]
+    offered = [row["metrics"]["title-accuracy"].get("offered") for row in report.rows]
+    assert offered == [None, False, False]

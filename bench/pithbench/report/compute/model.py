@@ -14,6 +14,7 @@ from pithbench.report.compute.drafts import Drafts
 from pithbench.runs.store.index import PageIndex
 from pithbench.runs.store.manifest import CorpusRecord
 from pithbench.runs.store.run import Run
+from pithbench.score import METRICS
 from pithbench.storage.files import Json
 from pithbench.tags import conditions
 from pithbench_adapters import Handshake
@@ -70,6 +71,7 @@ class Row:
     median_words: float
     developed_here: bool
     drafted_gold: bool
+    gave_metadata: bool
     metadata_errors: int
     figures: Mapping[str, Figure]
     samples: Mapping[str, Sample]
@@ -101,6 +103,11 @@ class Row:
     @property
     def cross_validated(self) -> bool:
         return self.column.cross_validated
+
+    def offers(self, key: str) -> bool:
+        """False for a score of 0 in a field of metadata, if the extractor gives none at all."""
+        is_metadata = key in METRICS and METRICS[key].field
+        return not is_metadata or self.gave_metadata or self.figures[key].value > 0
 
     @property
     def timings(self) -> dict[str, Timing]:

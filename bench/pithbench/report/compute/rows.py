@@ -77,6 +77,7 @@ def build_row(label: str, column: Column, scope: Scope, drafts: Drafts) -> Row:
         median_words=float(np.median(column.words[chosen])),
         developed_here=bool(column.seen[chosen].any()),
         drafted_gold=drafts.favours(column.extractor.spec),
+        gave_metadata=bool((column.metadata_digest != b"").any()),
         metadata_errors=int(column.metadata_failed[chosen].sum()),
         figures=figures,
         samples={key: scope.sample(masks[key]) for key in figures},
@@ -108,9 +109,6 @@ def defined(number: float | None) -> float | None:
 
 def _figure(name: str, column: Column, mask: Mask, scope: Scope) -> Figure | None:
     metric, terms = METRICS[name], column.terms[name][mask]
-    # An extractor that gave no metadata at all has no score for it, rather than 0.
-    if metric.field and not terms[:, 0].any() and not (column.metadata_digest != b"").any():
-        return None
     estimate = stats.estimate(metric, terms, scope.groups(mask))
     if np.isnan(estimate.value):
         return None

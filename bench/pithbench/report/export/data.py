@@ -160,6 +160,7 @@ def _metrics(section: Section, row: Row) -> Json:
     metrics = {
         key: {name: value for name, value in asdict(figure).items() if value is not None}
         | {"pages": row.samples[key].pages}
+        | ({} if row.offers(key) else {"offered": False})
         for key, figure in row.figures.items()
     }
     for name in filter(metrics.__contains__, LEAK_METRICS):

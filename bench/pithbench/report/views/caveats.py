@@ -91,8 +91,8 @@ def _thin_evidence(section: Section) -> Iterator[str]:
     if sample.within_sites:
         these = f"these {sample.sites} sites" if sample.sites > 1 else "this site"
         yield (
-            f"This answer is about {these} only: fewer than {stats.FEW_SITES} say little of others."
-            + " For each site: report --by site" * (not section.slice)
+            f"With under {stats.FEW_SITES} sites, this answer is about {these} only."
+            + " For each one: report --by site" * (not section.slice)
         )
     elif section.resampling == "one site" and section.corpus.name not in _OWN_PAGES:
         yield "All pages are from one site, so this says nothing of other sites."

@@ -49,6 +49,8 @@ def cell(row: Row, name: str, counts: bool = True) -> Cell:
     if name in row.server_tokens:
         return round(row.server_tokens[name])
     figure = row.figures.get(name)
+    if figure and not row.offers(name):
+        return None
     if figure and name == "determinism":
         return f"{figure.count}/{figure.total}"
     if figure and counts and figure.total is not None:
