@@ -63,7 +63,14 @@ def test_what_a_killed_process_staged_is_removed(tmp_path):
 @pytest.fixture
 def inputs(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for name in ("data/pages.csv", "site/a.html", "linked.html", "model.json", "saved.jsonl"):
+    for name in (
+        "data/pages.csv",
+        "site/a.html",
+        "site/a.txt",
+        "linked.html",
+        "model.json",
+        "saved.jsonl",
+    ):
         write_output(Path(name), "input")
     Path("link.csv").symlink_to("data/pages.csv")
     Path("site/b.html").symlink_to("../linked.html")
@@ -74,8 +81,10 @@ def inputs(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     "out",
-    "data/pages.csv new/../data/pages.csv link.csv hard.csv data . site site/a.html linked.html "  # noqa: SIM905
-    "model.json saved.jsonl".split(),
+    [
+        *("data/pages.csv", "new/../data/pages.csv", "link.csv", "hard.csv", "data", "."),
+        *("site", "site/a.html", "site/a.txt", "linked.html", "model.json", "saved.jsonl"),
+    ],
 )
 def test_an_input_is_never_written_over(tmp_path, inputs, out):
     before = tree(tmp_path)
@@ -85,5 +94,5 @@ def test_an_input_is_never_written_over(tmp_path, inputs, out):
 
 
 def test_a_new_file_may_stand_beside_the_inputs(inputs):
-    for out in ("data/report.md", "data/report.md", "site/report.md"):
+    for out in ("data/report.md", "data/report.md", "site/report.md", "site/report.md"):
         assert write_output(Path(out), "output", inputs).read_text() == "output"

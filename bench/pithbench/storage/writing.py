@@ -5,11 +5,13 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from pithbench.errors import InputError
+from pithbench_corpora import CorpusError, Skipped, open_corpus
+from pithbench_corpora.own.names import TABLES, split
 from pithbench_corpora.staging import staged
 
 
 def require_apart(out: Path, inputs: Iterable[Path]) -> None:
-    """Refuse an output that is one of `inputs`, holds one, or exists already inside one.
+    """Refuse an output that is one of `inputs`, holds one, or exists already as part of one.
 
     Files are compared, not names, so links and other spellings of a path count.
     """
@@ -19,7 +21,8 @@ def require_apart(out: Path, inputs: Iterable[Path]) -> None:
         return
     for given in filter(Path.exists, inputs):
         links = (path for path in given.rglob("*") if path.is_symlink() and path.exists())
-        if any(_is_within(real, path) or _is_within(path, real) for path in (given, *links)):
+        is_part = _is_within(real, given) and not _is_passed_over(real, given)
+        if is_part or any(_is_within(real, link) for link in links) or _is_within(given, real):
             what = "is" if real.samefile(given) else "holds" if real.is_dir() else "is part of"
             raise InputError(
                 f"{out} {what} {given}, an input of this command; write the output elsewhere"
@@ -49,6 +52,20 @@ def write_output(
             with draft.open("w", encoding="utf-8", errors="backslashreplace", newline="") as stream:
                 stream.writelines([content] if isinstance(content, str) else content)
     return out
+
+
+def _is_passed_over(out: Path, folder: Path) -> bool:
+    """Whether `folder` is a corpus that reads nothing of `out`, such as an earlier report in it.
+
+    A table always counts as read, since that depends on --column.
+    """
+    try:
+        items = open_corpus(folder.resolve()).scan() if folder.is_dir() else ()
+        skipped = {Path(item.where) for item in items if isinstance(item, Skipped)}
+    except CorpusError:
+        return False
+    files = filter(Path.is_file, (out, *out.rglob("*")))
+    return all(file in skipped and split(file).kind not in TABLES for file in files)
 
 
 def _is_within(path: Path, outer: Path) -> bool:
