@@ -1,6 +1,7 @@
 """A crawl that changes: edits pass, and broken sites are named."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -105,3 +106,11 @@ def test_row_numbers_do_not_pair_other_pages_and_stale_gold_is_no_alarm(folder):
     assert [violation.site for violation in comparison.violations] == ["thinned.example.org"]
     assert "word-f1 fell" in comparison.violations[0].detail
     assert comparison.matchings[0].added == ["1"]
+    assert not comparison.unchecked
+
+    baseline = pithbench.save_baseline(old, folder / "rows-baseline")
+    (was,) = baseline.manifest.extractors
+    older = [replace(was, handshake=replace(was.handshake, version="0.1"))]
+    baseline = replace(baseline, manifest=replace(baseline.manifest, extractors=older))
+    (reason,) = pithbench.compare(baseline, new, shared_pages=True).unchecked
+    assert "the extractor changed too" in reason

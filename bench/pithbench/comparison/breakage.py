@@ -1,7 +1,7 @@
 """Signs of a broken extraction that need no gold, and that an edit of the page does not give."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import isnan
 
@@ -132,10 +132,8 @@ def _weak_signs(
         lost = [c for c, was, now in had if 1 - now / was > gate.max_loss]
         # Outputs that did not change kept theirs, but nothing says how many had any.
         among = max(len(had), round(SITE_SHARE * total))
-        yield f"the output lost most of its {_UNITS.get(kind, f'{kind}s')}", lost, among
-
-
-_UNITS: Mapping[str, str] = {"code": "code blocks"}
+        units_name = "code blocks" if kind == "code" else f"{kind}s"
+        yield f"the output lost most of its {units_name}", lost, among
 
 
 def _gold_approves(change: OutputChange, gate: Gate) -> bool:

@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Iterator, Sequence
+from math import isnan
 
 from pithbench import stats
 from pithbench.comparison import breakage
@@ -62,6 +63,7 @@ def unchecked(pairs: Sequence[Pair], gate: Gate, found: Sequence[Violation]) -> 
         yield from _only_in_the_base(pair)
         yield from _determinism(pair, gate)
         yield from _no_output(pair)
+        yield from _two_causes(pair, gate)
         yield from _unknown_structure(pair, gate)
         for site in breakage.broken_sites(pair, gate):
             if not site.is_certain:
@@ -122,10 +124,24 @@ def _no_output(pair: Pair) -> Iterator[str]:
     """Two runs that gave nothing agree, but nothing was compared. A run does equal itself."""
     sides = (pair.base, pair.new)
     is_itself = len({(side.run.manifest.started, side.extractor.slug) for side in sides}) == 1
-    if not is_itself and not any(side.words.any() for side in sides):
+    failed = int((pair.base.failed & pair.new.failed).sum())
+    if is_itself or (
+        any(side.words.any() for side in sides) and failed <= pair.matching.shared / 2
+    ):
+        return
+    what = f"both sides failed on {plural(failed, 'page')}" if failed else "neither side has output"
+    yield f"{what} in {pair.title}; see why with `pithbench report`, mend that, and run both again"
+
+
+def _two_causes(pair: Pair, gate: Gate) -> Iterator[str]:
+    """Edits excuse a lower score, but not where the extractor changed along with the pages."""
+    moves = [c.scores[0] - c.scores[1] for c in pair.output_changes if c.edited]
+    drop = sum(move for move in moves if not isnan(move)) / max(len(pair.matching.edited), 1)
+    is_other = pair.environment or pair.base.extractor.slug != pair.new.extractor.slug
+    if is_other and len(moves) >= breakage.SITE_PAGES and drop > gate.max_page_drop:
         yield (
-            f"neither side of {pair.title} has any output; see why with `pithbench report`, "
-            "mend that, and run both again"
+            f"edited pages lost {drop:.3f} in {pair.title}, and the extractor changed too; run the "
+            "base's extractor on the new pages, and compare with that run"
         )
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -19,7 +20,10 @@ NAMED_FOR_A_MEAN = 3
 _ROUNDING = 1e-9
 # Unstable pages differ from run to run, so their number must grow by this many standard errors.
 _SURENESS = 3
+# So many of the shared pages do not become empty by being edited.
 _EMPTIED_SHARE = 0.02
+# Just above the smallest p that the paired test can give.
+_SMALLEST_THRESHOLD = 0.0002
 
 _PAGE_RULES = {
     breakage.EMPTY: "empty output",
@@ -105,19 +109,21 @@ def _site_drops(
     large = {
         host: rows for host, rows in sites.items() if host and len(rows) >= breakage.SITE_PAGES
     }
+    # However many sites share `alpha`, one whose pages all fell must be able to fail.
+    needed = max(alpha / max(len(large), 1), _SMALLEST_THRESHOLD) if alpha else 0
+    worse = {page.page: page for page in measured.losses}
     for host, rows in large.items():
-        terms = [side[rows] for side in measured.terms]
-        before, after = (float(metric.value(side.sum(axis=0))) for side in terms)
+        was, now = (side[rows] for side in measured.terms)
+        before, after = (float(metric.value(side.sum(axis=0))) for side in (was, now))
         drop = before - after if metric.higher_is_better else after - before
         if drop > max(stats.MARGIN, gate.max_mean_drop) and (
             _collapsed(name, before, after, gate)
-            or stats.paired(metric, terms[0], terms[1]).p < alpha / len(large)
+            or (stats.smallest_p(len(rows)) < needed and stats.paired(metric, was, now).p < needed)
         ):
-            ids = {measured.ids[row] for row in rows}
-            losses = [page for page in measured.losses if page.page in ids]
+            own = (worse[page] for row in rows if (page := measured.ids[row]) in worse)
+            losses = sorted(own, key=lambda page: -abs(page.difference))
             detail = f"{host}: {name} {_worsened(name)} from {before:.3f} to {after:.3f}"
-            found = _drop(pair, name, detail, losses)
-            yield Violation(pair, "site drop", found.detail, name, host, found.page)
+            yield replace(_drop(pair, name, detail, losses), rule="site drop", site=host)
 
 
 def _pages(changes: Sequence[PageChange], most: int) -> str:

@@ -10,6 +10,7 @@ from pithbench.tables.cells import listed, plural
 from pithbench.tables.table import Table
 
 _NAMED = 5
+_SHOWN = 30
 _HAPPENED = {
     "page drop": "pages scored lower",
     "empty output": "outputs became empty",
@@ -39,9 +40,11 @@ def verdict_sentence(outcome: Outcome) -> str:
 
 def verdict_table(outcome: Outcome) -> Table:
     notes = [note for matching in outcome.matchings for note in _page_counts(matching)]
-    notes += [f"{v.pair.title}: {v.rule}: {v.detail}." for v in outcome.violations]
+    notes += [f"{v.pair.title}: {v.rule}: {v.detail}." for v in outcome.violations[:_SHOWN]]
+    if hidden := len(outcome.violations[_SHOWN:]):
+        notes.append(f"And {hidden:,} more: --format json.")
     unsaid = outcome.unchecked if outcome.violations else outcome.unchecked[1:]
-    notes += [f"Could not tell: {reason}." for reason in unsaid]
+    notes += [f"Could not tell: {reason}." for reason in unsaid[:_SHOWN]]
     notes += [f"Not compared: {remark}." for remark in outcome.unpaired]
     notes += _suspects(outcome)
     if any(p.output_changes and not has_profiles(*p.matching.base) for p in outcome.pairs):
