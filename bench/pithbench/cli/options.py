@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
@@ -36,6 +37,10 @@ TextOrJson = Annotated[
 _EXTRACTOR = typer.Option("--extractor", "-e", metavar="SPEC", help="See `pithbench extractors`.")
 Spec = Annotated[str, _EXTRACTOR]
 Specs = Annotated[list[str] | None, _EXTRACTOR]
+Rules = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Site rules that give gold to the pages that have none."),
+]
 Limit = Annotated[
     int | None, typer.Option(metavar="N", help="Only the first N pages of each corpus.")
 ]

@@ -28,6 +28,8 @@ def command(manifest: Manifest, metrics: Iterable[str]) -> str:
     options += [("--column", f"{field}={name}") for field, name in settings.columns.items()]
     options += [("--where", condition) for condition in tags.conditions(settings.where)]
     options += [("--metric", metric) for metric in metrics]
+    if manifest.rules_source:
+        options.append(("--rules", manifest.rules_source))
     if manifest.tokenizer:
         options.append(("--tokenizer", manifest.tokenizer))
     if search := manifest.retrieval:

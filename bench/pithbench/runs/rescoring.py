@@ -10,6 +10,7 @@ from pithbench.runs.execute.measures import choose_measures, choose_queries, req
 from pithbench.runs.execute.scoring import score_run
 from pithbench.runs.observer import SILENT, Observer
 from pithbench.runs.plan import folder
+from pithbench.runs.plan.rules import RulesLike, choose_rules, under_rules
 from pithbench.runs.plan.selection import select
 from pithbench.runs.plan.tasks import assignments
 from pithbench.runs.store.locating import CorpusLike, open_recorded
@@ -29,6 +30,7 @@ def rescore(
     tokenizer: str | Path | None = None,
     scheduler: str | None = None,
     memory_mb: int | None = None,
+    rules: RulesLike | None = None,
     queries: str | Path | None = None,
     chunk_words: int | None = None,
     budget_words: int | None = None,
@@ -46,6 +48,7 @@ def rescore(
     search = choose_queries(queries, chunk_words, budget_words, stored)
     measures = choose_measures(metrics, settings.output, tokenizer, manifest, search)
     require_metadata(manifest, measures, stored.path)
+    stored = under_rules(stored, choose_rules(rules, stored, observer))
     if corpora and len(corpora) != len(manifest.corpora):
         raise InputError(f"{path} has {len(manifest.corpora)} corpora; name each, in order")
     with locked(stored.path), open_executor(scheduler, jobs, memory_mb) as executor:

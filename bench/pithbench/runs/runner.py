@@ -19,12 +19,14 @@ from pithbench.runs.execute.measures import METADATA_METRICS, choose_measures, c
 from pithbench.runs.observer import SILENT, Observer
 from pithbench.runs.plan import folder
 from pithbench.runs.plan.reuse import open_reusable
+from pithbench.runs.plan.rules import RulesLike, choose_rules, under_rules
 from pithbench.runs.plan.selection import SelectedPages, select, slug
 from pithbench.runs.plan.tasks import worker_slot
 from pithbench.runs.store.index import repeated_count
 from pithbench.runs.store.locating import CorpusLike, open_given
 from pithbench.runs.store.manifest import ExtractorRecord, Manifest, Settings
 from pithbench.runs.store.run import Run
+from pithbench.sites.gold import RulesFile
 from pithbench.workers import memory
 from pithbench.workers.cores import cpu_count
 from pithbench.workers.processes import worker_threads
@@ -66,6 +68,7 @@ def run(
     retry_failed: bool = False,
     renew: bool = False,
     score: bool = True,
+    rules: RulesLike | None = None,
     queries: str | Path | None = None,
     chunk_words: int | None = None,
     budget_words: int | None = None,
@@ -101,6 +104,7 @@ def run(
     )
     # A foreign folder, and a tokenizer that cannot be had, are refused before any slow step.
     stored = None if out is None else folder.find(Path(out))
+    site_rules = choose_rules(rules, None if renew else stored, observer)
     search = choose_queries(queries, chunk_words, budget_words, stored)
     measures = choose_measures(
         metrics, output, tokenizer, stored.manifest if stored else None, search
@@ -118,7 +122,7 @@ def run(
                 threads.submit(_start, spec, extractor, slug(spec, taken), budget, cancel)
                 for spec, extractor in prepared.items()
             ]
-            selections = _select_all(sources, settings, executor, observer)
+            selections = _select_all(sources, settings, site_rules, executor, observer)
             records = [start.result() for start in starting]
         for extractor in prepared.values():
             if extractor.spec.kind == "saved":
@@ -131,7 +135,7 @@ def run(
         checked = {} if retry_failed else prepared  # On a retry, a changed input is no refusal.
         with folder.claim(new, selections, checked, replaces, observer) as (claimed, outdated):
             return finish(
-                claimed,
+                under_rules(claimed, site_rules),
                 selections,
                 prepared,
                 measures,
@@ -173,12 +177,16 @@ def _require_a_prediction(saved: Extractor, selections: list[SelectedPages]) -> 
 
 
 def _select_all(
-    sources: Iterable[CorpusLike], settings: Settings, executor: Executor, observer: Observer
+    sources: Iterable[CorpusLike],
+    settings: Settings,
+    rules: RulesFile | None,
+    executor: Executor,
+    observer: Observer,
 ) -> list[SelectedPages]:
     taken: set[str] = set()
     selections: dict[str, SelectedPages] = {}
     for source in sources:
-        corpus = open_given(source, settings, observer.notify)
+        corpus = open_given(source, settings, observer.notify, rules.text if rules else None)
         typed = corpus.name if isinstance(source, Corpus) else str(source)
         name = slug(Path(os.path.abspath(typed)).name, taken)  # noqa: PTH100
         selection = select(corpus, typed, name, settings, observer, executor.list_shards)

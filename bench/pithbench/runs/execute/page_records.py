@@ -9,8 +9,9 @@ from pithbench.retrieval.page import PageChunker
 from pithbench.retrieval.queries import Queries
 from pithbench.runs.plan.selection import read_unchanged
 from pithbench.runs.store.run import SUCCESSES
-from pithbench.score import Labels, PageScore, Tokenizer, label_page, score_output, text_digest
+from pithbench.score import Labels, PageScore, Tokenizer, score_output, text_digest
 from pithbench.score.page import alike
+from pithbench.sites.gold import RuleGold, RuleState, has_own_text, label_with_rules
 from pithbench.storage.cache import cached
 from pithbench.storage.files import Json, json_line, sha256
 from pithbench_corpora import Gold, Page, UnreadablePage
@@ -49,11 +50,11 @@ def score_page(job: PageReplies, scoring: Scoring) -> list[str]:
     """One line for each file: labels, overlaps, then every extractor's scores and timings."""
     page = job.page
     html = "" if job.problem or "problem" in job.entry else read_unchanged(page, job.entry)
-    labels = _labelled(page, html, scoring)
+    labels, rule = _labelled(page, html, scoring)
     chunker = PageChunker(scoring.queries, labels, html) if scoring.queries else None
     del html
     problem = job.problem or labels.problem
-    about_page = {"page_problem": problem} if problem else {}
+    about_page = {key: value for key, value in (("page_problem", problem), ("rule", rule)) if value}
     # Versions of one extractor mostly give the same text, which is then scored once.
     scorer = cache(
         partial(score_output, labels, optional=scoring.optional, tokenizer=scoring.tokenizer)
@@ -91,9 +92,9 @@ def untimed(job: PageReplies) -> object:
     return replace(job, page=replace(job.page, read=str), replies=replies)
 
 
-def _labelled(page: Page, html: str, scoring: Scoring) -> Labels:
-    label = partial(label_page, page.gold, html, page.url, scoring.structure)
-    has_gold = page.gold.text is not None or page.gold.markdown is not None
+def _labelled(page: Page, html: str, scoring: Scoring) -> tuple[Labels, RuleState | None]:
+    label = partial(label_with_rules, page.gold, html, page.url, scoring.structure)
+    has_gold = has_own_text(page.gold) or isinstance(page.gold, RuleGold)
     if not (scoring.uses_cache and has_gold) or len(html) > LARGEST_CACHED_CHARS:
         return label()
     # Labels hold hashes of words, which are valid only in a process that hashes alike.

@@ -25,6 +25,8 @@ def input_paths(
         specs += [extractor.spec for extractor in run.manifest.extractors]
         if run.manifest.retrieval:
             paths.append(Path(run.manifest.retrieval.path))
+        if run.manifest.rules_source:
+            paths.append(_expanded(run.manifest.rules_source))
         for record in run.manifest.corpora:
             paths += [run.path / place for place in record.places]
             with suppress(InputError):

@@ -9,15 +9,20 @@ from pithbench.errors import InputError
 from pithbench.runs.observer import SILENT
 from pithbench.runs.store.manifest import CorpusRecord, Settings
 from pithbench.runs.store.run import Run
+from pithbench.sites.gold import with_rules
 from pithbench_corpora import CATALOG, Corpus, open_corpus
+from pithbench_rules import parse_rules
 
 CorpusLike = str | Path | Corpus
 
 
-def open_given(source: CorpusLike, settings: Settings, notify: Callable[[str], None]) -> Corpus:
-    if isinstance(source, Corpus):
-        return source
-    return open_corpus(source, notify, columns=settings.columns)
+def open_given(
+    source: CorpusLike, settings: Settings, notify: Callable[[str], None], rules: str | None = None
+) -> Corpus:
+    """With gold from `rules`, which are TOML."""
+    if not isinstance(source, Corpus):
+        source = open_corpus(source, notify, columns=settings.columns)
+    return with_rules(source, parse_rules(rules)) if rules else source
 
 
 def open_recorded(
@@ -27,7 +32,8 @@ def open_recorded(
     notify: Callable[[str], None] = SILENT.notify,
 ) -> Corpus:
     """The corpus of `record`, or `given` in its place. Its pages may have changed since."""
-    return open_given(given or find_corpus(run, record), run.manifest.settings, notify)
+    source = given or find_corpus(run, record)
+    return open_given(source, run.manifest.settings, notify, run.manifest.rules)
 
 
 def find_corpus(run: Run, record: CorpusRecord) -> str | Path:

@@ -91,6 +91,9 @@ class Manifest:
     #: The name or file that was asked for, where `tokens` is scored with other than the default.
     tokenizer: str | None = None
     retrieval: RetrievalRecord | None = None
+    #: The site rules that give gold, as TOML, and their file as it was typed.
+    rules: str | None = None
+    rules_source: str | None = None
     baseline: bool = False
     #: The checksum of each file that scoring wrote, by its path in the run.
     checksums: dict[str, str] = field(default_factory=dict)
