@@ -33,7 +33,7 @@ _MIN_TWIN_WORDS = 30
 
 
 @dataclass(frozen=True)
-class Rows:
+class BlockTargets:
     description: Description
     target: Array
     """The share of each block that is in the gold."""
@@ -46,7 +46,7 @@ class Example:
     page: Page
     digest: str
     gold_digest: str | None
-    rows: Rows | None
+    rows: BlockTargets | None
     """None for a page with nothing to learn from. It is still scored."""
 
 
@@ -110,7 +110,7 @@ def _example(repairs: tuple[str, ...], item: tuple[str, Page]) -> Example | Over
     return Example(corpus, page, page_digest(html), twin, rows)
 
 
-def _rows(reading: Reading, gold: str, gold_words: int) -> Rows:
+def _rows(reading: Reading, gold: str, gold_words: int) -> BlockTargets:
     description, blocks = reading.description, reading.outline.texts
     is_advised = description["kept by readability-plus"] > 0.5
     is_visible = description["inside a hidden element"] == 0
@@ -125,4 +125,4 @@ def _rows(reading: Reading, gold: str, gold_words: int) -> Rows:
     found = (words @ target + 1) / (gold_words + 1) if gold_words else 0
     trust = np.where(target > 0.5, 1, np.clip(found, _MIN_TRUST, 1))
     weight = np.minimum(weight, _MAX_BLOCK_WEIGHT) * trust
-    return Rows(description, target, weight / max(1, weight.sum() / _MAX_PAGE_WEIGHT))
+    return BlockTargets(description, target, weight / max(1, weight.sum() / _MAX_PAGE_WEIGHT))

@@ -12,7 +12,7 @@ from pithbench.training.examples import Example, page_weights
 from pithbench.training.groups import deal, group_numbers
 from pithbench.training.linear import common_slots, fit_terms
 from pithbench.training.network import fit_network
-from pithbench.training.sample import Sample, draw, fit_trees
+from pithbench.training.sample import BlockSample, draw, fit_trees
 from pithbench_corpora.addresses import address_digest
 from pithbench_pith.arrays import Array
 from pithbench_pith.features.first import Description
@@ -52,11 +52,11 @@ DISGUISED_SHARE = 0.35
 
 
 @dataclass(frozen=True)
-class _Lesson:
+class _TrainingPage:
     """One page, ready to be fitted to."""
 
     description: Description
-    sample: Sample
+    sample: BlockSample
     group: int
 
 
@@ -67,67 +67,70 @@ def fit(examples: Sequence[Example], base: Model | None, seed: int) -> Model:
         raise InputError("too few pages have text to learn from; add pages")
     rng = np.random.default_rng(seed)
     groups = group_numbers(usable, by_site=base is None).tolist()
-    lessons = [
-        _Lesson(one.rows.description, draw(one.rows, weight, rng), group)
+    prepared = [
+        _TrainingPage(one.rows.description, draw(one.rows, weight, rng), group)
         for one, weight, group in zip(
             usable, page_weights(usable, balanced=base is None), groups, strict=True
         )
         if one.rows
     ]
     if base is None:
-        copied = [one for one in lessons if rng.random() < DISGUISED_SHARE]
-        lessons += [replace(one, description=disguised(one.description, rng)) for one in copied]
+        copied = [one for one in prepared if rng.random() < DISGUISED_SHARE]
+        prepared += [replace(one, description=disguised(one.description, rng)) for one in copied]
     with threadpool_limits(1):  # Sums in another order would give another model.
-        model = _adjusted(base, lessons, seed) if base else _from_nothing(lessons, seed)
+        model = _adjusted(base, prepared, seed) if base else _from_nothing(prepared, seed)
     return replace(model, origin=_origin(model.origin, examples, seed))
 
 
-def _from_nothing(lessons: Sequence[_Lesson], seed: int) -> Model:
+def _from_nothing(prepared: Sequence[_TrainingPage], seed: int) -> Model:
     """The second pass learns from first passes that never saw the page, as will be so in use."""
-    folds = deal(np.array([one.group for one in lessons]), INNER_FOLDS, seed).tolist()
+    folds = deal(np.array([one.group for one in prepared]), INNER_FOLDS, seed).tolist()
     if len(set(folds)) < INNER_FOLDS:
         raise InputError("there are too few sites to train from scratch; leave out --from-scratch")
     values, samples = [], []
     for fold in range(INNER_FOLDS):
-        first = _first([one for one, at in zip(lessons, folds, strict=True) if at != fold], seed)
-        for lesson in (one for one, at in zip(lessons, folds, strict=True) if at == fold):
-            names, found, scores = first.run(lesson.description)
-            samples.append(lesson.sample.only(probability(scores) >= HOPELESS))
+        first = _first([one for one, at in zip(prepared, folds, strict=True) if at != fold], seed)
+        for page in (one for one, at in zip(prepared, folds, strict=True) if at == fold):
+            names, found, scores = first.run(page.description)
+            samples.append(page.sample.only(probability(scores) >= HOPELESS))
             values.append(found[:, samples[-1].blocks])
     settings = {
         **SECOND_TREES,
         "monotone_constraints": [int(one.startswith(_IN_FAVOUR)) for one in names],
     }
-    return Model(_first(lessons, seed), fit_trees(values, samples, settings, seed))
+    return Model(_first(prepared, seed), fit_trees(values, samples, settings, seed))
 
 
-def _first(lessons: Sequence[_Lesson], seed: int) -> FirstPass:
-    values = [one.description.values[:, one.sample.blocks] for one in lessons]
-    network = fit_network(values, [one.sample for one in lessons], seed)
-    return FirstPass(network, _lexicon(lessons, MIN_SITES_OF_TERM, (NAME_PENALTY, WORD_PENALTY)))
+def _first(prepared: Sequence[_TrainingPage], seed: int) -> FirstPass:
+    values = [one.description.values[:, one.sample.blocks] for one in prepared]
+    network = fit_network(values, [one.sample for one in prepared], seed)
+    return FirstPass(network, _lexicon(prepared, MIN_SITES_OF_TERM, (NAME_PENALTY, WORD_PENALTY)))
 
 
-def _adjusted(base: Model, lessons: Sequence[_Lesson], seed: int) -> Model:
+def _adjusted(base: Model, prepared: Sequence[_TrainingPage], seed: int) -> Model:
     """Trees learn what the base gets wrong, then names and words learn what is left."""
     values, scores = [], []
-    for lesson in lessons:
-        judgement = base.judge(lesson.description)
-        values.append(judgement.values[:, lesson.sample.blocks])
-        scores.append(judgement.scores[lesson.sample.blocks])
+    for page in prepared:
+        judgement = base.judge(page.description)
+        values.append(judgement.values[:, page.sample.blocks])
+        scores.append(judgement.scores[page.sample.blocks])
     offset = np.concatenate(scores)
-    trees = fit_trees(values, [one.sample for one in lessons], ADJUSTING_TREES, seed, offset)
+    trees = fit_trees(values, [one.sample for one in prepared], ADJUSTING_TREES, seed, offset)
     offset += trees.scores(np.hstack(values))
-    lexicon = _lexicon(lessons, MIN_PAGES_OF_TERM, (ADJUSTING_PENALTY,) * 2, offset)
+    lexicon = _lexicon(prepared, MIN_PAGES_OF_TERM, (ADJUSTING_PENALTY,) * 2, offset)
     return replace(base, adjustments=(*base.adjustments, Adjustment(trees, lexicon)))
 
 
 def _lexicon(
-    lessons: Sequence[_Lesson], least: int, penalties: tuple[int, int], offset: Array | None = None
+    prepared: Sequence[_TrainingPage],
+    least: int,
+    penalties: tuple[int, int],
+    offset: Array | None = None,
 ) -> Lexicon:
     """With an offset, the words learn what the names leave; without, each learn alone."""
-    samples, groups = [one.sample for one in lessons], [one.group for one in lessons]
-    names = [one.sample.terms(one.description.name_terms) for one in lessons]
-    words = [one.sample.terms(one.description.word_terms) for one in lessons]
+    samples, groups = [one.sample for one in prepared], [one.group for one in prepared]
+    names = [one.sample.terms(one.description.name_terms) for one in prepared]
+    words = [one.sample.terms(one.description.word_terms) for one in prepared]
     found = []
     for terms, penalty in zip((names, words), penalties, strict=True):
         weights, scores = fit_terms(

@@ -28,8 +28,8 @@ KEPT_ASIDE = ("split", "kept-aside")
 
 
 @dataclass(frozen=True)
-class Split:
-    """Each of its models answers for some pages, and is trained without some."""
+class FoldPlan:
+    """Which model scores each page, and which pages each model must not be trained on."""
 
     answers: Array
     """For each page, the number of its model."""
@@ -46,7 +46,7 @@ class Split:
         return self.groups[at] if self.by_site else stats.WithinSites(self.sites[at])
 
 
-def split(examples: Sequence[Example], folds: int, seed: int) -> Split | None:
+def split(examples: Sequence[Example], folds: int, seed: int) -> FoldPlan | None:
     """By site, or within each site if they are few. None if all pages are copies of one."""
     sites = np.array([one.page.site or "" for one in examples])
     by_site = len(set(sites.tolist()) - {""}) >= stats.FEW_SITES
@@ -61,11 +61,11 @@ def split(examples: Sequence[Example], folds: int, seed: int) -> Split | None:
     if is_aside.any() and not of_their_sites.all():
         fold = np.where(is_aside, len(barred), fold)
         barred.append(of_their_sites)
-    return Split(fold, barred, groups, by_site, sites)
+    return FoldPlan(fold, barred, groups, by_site, sites)
 
 
 def fit_folds(
-    examples: Sequence[Example], plan: Split, base: Model | None, seed: int, observer: Observer
+    examples: Sequence[Example], plan: FoldPlan, base: Model | None, seed: int, observer: Observer
 ) -> Folds:
     models = []
     for barred in plan.barred:

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from pithbench.training.sample import Sample
+from pithbench.training.sample import BlockSample
 from pithbench_pith.arrays import Array, running
 from pithbench_pith.features.terms import SLOTS, Terms
 from pithbench_pith.model_file import as_stored
@@ -26,7 +26,7 @@ def common_slots(terms: Sequence[Terms], groups: Sequence[int], least: int) -> A
 def fit_terms(
     terms: Sequence[Terms],
     slots: Array,
-    samples: Sequence[Sample],
+    samples: Sequence[BlockSample],
     penalty: float,
     offset: Array | None,
 ) -> tuple[Array, Array]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import expit
 
-from pithbench.training.sample import Sample
+from pithbench.training.sample import BlockSample
 from pithbench_pith.arrays import Array
 from pithbench_pith.model_file import as_stored
 from pithbench_pith.network import Network, squashed
@@ -18,7 +18,7 @@ _MIN_SPREAD = 0.1
 _MASKS = 4096
 
 
-def fit_network(values: Sequence[Array], samples: Sequence[Sample], seed: int) -> Network:
+def fit_network(values: Sequence[Array], samples: Sequence[BlockSample], seed: int) -> Network:
     """`values` holds, for each page, the features of its sampled blocks."""
     inputs = squashed(np.concatenate([one.T for one in values]))
     target = np.concatenate([one.target for one in samples]).astype(np.float32)

@@ -12,7 +12,7 @@ from pithbench.figure import Change, Figure
 from pithbench.tables import cells
 from pithbench.tables.render import render_result
 from pithbench.tables.table import Table
-from pithbench.training.held_out import METRIC, Split, terms
+from pithbench.training.held_out import METRIC, FoldPlan, terms
 from pithbench_pith.arrays import Array
 
 FORMAT_VERSION = 1
@@ -46,7 +46,7 @@ class HeldOut:
 
 
 def summarize(
-    scores: Mapping[str, Array], pages: Sequence[int], plan: Split, saw_pages: set[str]
+    scores: Mapping[str, Array], pages: Sequence[int], plan: FoldPlan, saw_pages: set[str]
 ) -> HeldOut:
     """`scores` are those of `pages`, which are positions among all examples."""
     groups, rows = plan.resampled(pages), []

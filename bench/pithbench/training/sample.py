@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pithbench.training.examples import Rows
+from pithbench.training.examples import BlockTargets
 from pithbench_pith.arrays import Array
 from pithbench_pith.features.terms import Terms
 from pithbench_pith.trees import Trees, lightgbm
@@ -26,8 +26,8 @@ _COMMON = {
 
 
 @dataclass(frozen=True)
-class Sample:
-    """Of one page."""
+class BlockSample:
+    """The blocks that were drawn from one page."""
 
     blocks: Array
     target: Array
@@ -38,13 +38,13 @@ class Sample:
         start, end = np.searchsorted(self.blocks, [terms.start, terms.end]).astype(np.int32)
         return Terms(terms.slot[end > start], start[end > start], end[end > start])
 
-    def only(self, marked: Array) -> "Sample":
+    def only(self, marked: Array) -> "BlockSample":
         """`marked` has a value for every block of the page."""
         chosen = marked[self.blocks]
-        return Sample(self.blocks[chosen], self.target[chosen], self.weight[chosen])
+        return BlockSample(self.blocks[chosen], self.target[chosen], self.weight[chosen])
 
 
-def draw(rows: Rows, page_weight: float, rng: np.random.Generator) -> Sample:
+def draw(rows: BlockTargets, page_weight: float, rng: np.random.Generator) -> BlockSample:
     features, weight = rows.description, rows.weight * page_weight
     is_menu = (
         (features["share in links"] > 0.9)
@@ -54,12 +54,12 @@ def draw(rows: Rows, page_weight: float, rng: np.random.Generator) -> Sample:
     )
     chance = np.minimum(1, weight / _SURE_WEIGHT * np.where(is_menu, _MENU_CHANCE, 1))
     blocks = np.flatnonzero(rng.random(len(chance)) < chance)
-    return Sample(blocks, rows.target[blocks], (_SCALE * weight / chance)[blocks])
+    return BlockSample(blocks, rows.target[blocks], (_SCALE * weight / chance)[blocks])
 
 
 def fit_trees(
     values: Sequence[Array],
-    samples: Sequence[Sample],
+    samples: Sequence[BlockSample],
     settings: Mapping[str, Any],
     seed: int,
     offset: Array | None = None,

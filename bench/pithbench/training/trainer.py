@@ -157,7 +157,7 @@ def _write(path: Path, model: Model) -> None:
 
 def _compare(
     examples: Sequence[Example],
-    plan: held_out.Split,
+    plan: held_out.FoldPlan,
     fitted: Folds,
     rivals: dict[str, Model],
     jobs: int,
