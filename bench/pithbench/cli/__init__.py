@@ -63,7 +63,7 @@ def overview(
 
 
 def main() -> None:
-    # A polite kill cleans up just as Ctrl-C does.
+    # On SIGTERM, clean up as on Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -126,7 +126,7 @@ PROBES: Mapping[str, Probe] = {
                 focus=PROMO,
             ),
             _line_sweep("line-no-stop", "A line without a full stop", full_stop=False, step=23),
-            # Every length, since bisection cannot see a gap between two equal outcomes.
+            # Try every length: bisection misses a change that lies between two equal outcomes.
             _line_sweep("line-with-stop", "A line with a full stop", full_stop=True, step=1),
         ],
     ),

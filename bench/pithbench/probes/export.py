@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from pithbench.probes.catalog import PROBES
 from pithbench.probes.experiments import CorpusExperiment, Grid, Sweep
-from pithbench.probes.findings import Findings, participants
+from pithbench.probes.findings import ProbeFindings, participants
 from pithbench.probes.folder import run_folder
 from pithbench.probes.tables import sweep_table
 from pithbench.runs.store.run import load
@@ -18,7 +18,7 @@ LEGEND = (
 )
 
 
-def all_tables(run: Findings) -> Iterator[Table]:
+def all_tables(run: ProbeFindings) -> Iterator[Table]:
     request = run.request
     for name in request.probes:
         yield Table(f"Probe {name}: {PROBES[name].question}", [], [])
@@ -30,7 +30,7 @@ def all_tables(run: Findings) -> Iterator[Table]:
     yield Table("Extractors", ["extractor", "version", "runtime", "parser"], rows, notes)
 
 
-def document(run: Findings) -> Json:
+def document(run: ProbeFindings) -> Json:
     probes = [
         {
             "name": name,
@@ -43,7 +43,7 @@ def document(run: Findings) -> Json:
     return run.manifest | {"probes": probes}
 
 
-def _tables_of(run: Findings, probe: str) -> Iterator[Table]:
+def _tables_of(run: ProbeFindings, probe: str) -> Iterator[Table]:
     for experiment in PROBES[probe].experiments:
         match experiment:
             case Grid():
@@ -54,7 +54,7 @@ def _tables_of(run: Findings, probe: str) -> Iterator[Table]:
                 yield from experiment.tables(load(run_folder(run.path, experiment.name)))
 
 
-def _sweep(run: Findings, sweep: Sweep) -> Json:
+def _sweep(run: ProbeFindings, sweep: Sweep) -> Json:
     lanes = {spec: list(map(asdict, found)) for spec, found in run.spans(sweep.name).items()}
     return {"name": sweep.name, "axis": sweep.axis or sweep.parameter, "spans": lanes}
 

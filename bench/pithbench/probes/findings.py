@@ -14,7 +14,7 @@ from pithbench.storage.files import Json, read_lines
 
 
 @dataclass(frozen=True)
-class Findings:
+class ProbeFindings:
     """`trials` holds the scored outputs of each experiment on generated pages, by its name."""
 
     path: Path

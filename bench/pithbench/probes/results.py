@@ -4,13 +4,13 @@ from functools import partial
 from pathlib import Path
 
 from pithbench.probes.export import all_tables, document
-from pithbench.probes.findings import Findings, score_trials
+from pithbench.probes.findings import ProbeFindings, score_trials
 from pithbench.probes.folder import read_request
 from pithbench.tables.render import render_result
 from pithbench.tables.table import Table
 
 
-class ProbeRun(Findings):
+class ProbeRun(ProbeFindings):
     def tables(self) -> list[Table]:
         """Each probe's question and tables, then what was run."""
         return list(all_tables(self))

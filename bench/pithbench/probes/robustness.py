@@ -21,7 +21,7 @@ from pithbench_corpora import Corpus, Gold, Page, Skipped, UnreadablePage
 
 Rewrite = Callable[[str, Gold], str]
 
-# All rewrites start by parsing the page, so the first shows what that alone does.
+# All rewrites start by parsing the page, so the first rewrite only parses it.
 REWRITES: dict[str, Rewrite] = {
     "reparsed": lambda html, _: rewrites.reparsed(html),
     "divs": lambda html, _: rewrites.semantic_tags_to_divs(html),

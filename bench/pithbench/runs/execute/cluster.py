@@ -44,7 +44,7 @@ def connected(address: str, total_mb: int | None) -> Iterator["ClusterExecutor"]
             "--scheduler needs Dask; install pithbench with its dask extra: pip install '.[dask]'"
         ) from None
     try:
-        # Otherwise the client keeps its last thousand messages, and with them their pages.
+        # By default the client keeps its last thousand messages in memory, pages and all.
         with dask.config.set({"distributed.admin.low-level-log-length": 0}):
             client = distributed.Client(address, timeout=CONNECT_TIMEOUT_S, set_as_default=False)
     except (OSError, ValueError) as error:

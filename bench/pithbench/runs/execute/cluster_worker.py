@@ -37,7 +37,7 @@ _idle_lock = threading.Lock()
 
 @dataclass(frozen=True)
 class Job:
-    """`threads` is the most that any one machine has. They share its `total_mb`."""
+    """`threads` is the largest number on any one machine, where they share `total_mb`."""
 
     token: str
     pithbench: str
@@ -73,7 +73,7 @@ class Batch:
 
 
 def sizes(path: Path) -> tuple[int, int] | None:
-    """How many files are at `path`, and their bytes. Equal sizes pass for the same corpus."""
+    """How many files are at `path`, and their bytes. If both match, so does the corpus."""
     try:
         files = [file for file in path.rglob("*") if file.is_file()] if path.is_dir() else [path]
         return len(files), sum(file.stat().st_size for file in files)

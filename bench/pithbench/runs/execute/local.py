@@ -20,7 +20,7 @@ from pithbench_adapters import Extractor, Limits
 
 Item = TypeVar("Item")
 
-# With less to score than this, starting a process costs more than it saves.
+# With fewer pages than this for each job, starting a process costs more than it saves.
 PAGES_PER_JOB = 60
 # A larger corpus would push its own pages out of the cache.
 MOST_CACHED_PAGES = 5000

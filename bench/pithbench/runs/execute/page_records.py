@@ -178,7 +178,7 @@ def _labels(page: Page, labels: Labels) -> Json:
 
 
 def _scores(labels: Labels, repeats: Sequence[Json], score: PageScore) -> Json:
-    """Of the first repeat. This record goes into baselines, so it holds no text of the page."""
+    """The scores of the first repeat. They go into baselines, so they hold no page text."""
     first = repeats[0]
     record: Json = {
         "status": first["status"],

@@ -34,7 +34,7 @@ StoredReplies = list[list[bytes]]
 
 @dataclass(frozen=True)
 class ScoredPages:
-    """Some pages' text for each of `Run.scored_files`, and a remark on each past the limits."""
+    """Lines for each of `Run.scored_files`, and a remark for each page over the limits."""
 
     pages: int
     texts: list[str]

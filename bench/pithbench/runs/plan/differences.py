@@ -24,7 +24,7 @@ def html_differences(before: Iterable[Json], after: Iterable[Json]) -> list[str]
 
 
 def gold_differences(before: Iterable[Json], after: Iterable[Json], *, later: bool) -> list[str]:
-    """With `later`, also of the gold that a corpus's fingerprint leaves out."""
+    """With `later`, titles, dates and other gold outside the fingerprint count too."""
     return _told(_gold_changes(_by_id(before), _by_id(after), later))
 
 
@@ -108,7 +108,7 @@ def _later_gold_differs(one: CorpusRecord, other: CorpusRecord, metrics: Set[str
         return False
     for name in {**one.later_gold, **other.later_gold}:
         mine, theirs = one.later_gold.get(name), other.later_gold.get(name)
-        # Without a title there is no figure, but without Markdown the structure is derived.
+        # A missing title or date is not scored. Missing Markdown is, by derived structure.
         both_judged = name not in _SCORED_BY or (mine and theirs)
         if mine != theirs and both_judged and _SCORED_BY.get(name, "structure-f1") in metrics:
             return True
@@ -131,7 +131,7 @@ def changed_values(
 def output_differences(
     old: Handshake, new: Handshake, unrecorded: Iterable[str] = ()
 ) -> list[tuple[str, str, str]]:
-    """Those that can change a reply, and not only what reports say of the extractor.
+    """The differences between two handshakes that can change an output.
 
     `unrecorded` names the fields that one of the two runs did not store.
     """

@@ -85,7 +85,7 @@ def worker_slot(
 
 
 def overflowed(outcome: object) -> bool:
-    """Whether a reply, or an error in starting, came of the limit of memory."""
+    """Whether a reply, or an error in starting, was caused by the memory limit."""
     return OVER_MEMORY in ((outcome.error or "") if isinstance(outcome, Reply) else str(outcome))
 
 
