@@ -18,6 +18,7 @@ from pithbench.runs.plan.differences import (
     language_differences,
     output_differences,
 )
+from pithbench.runs.plan.rules import stored_rules
 from pithbench.runs.plan.selection import select
 from pithbench.runs.runner import run
 from pithbench.runs.store.locating import CorpusLike, find_corpus, open_recorded
@@ -98,6 +99,7 @@ def reproduce(
         metrics=metrics,
         observer=observer,
         tokenizer=manifest.tokenizer if "tokens" in metrics else None,
+        rules=stored_rules(recorded),
         **arguments(settings),
         **search,
     )

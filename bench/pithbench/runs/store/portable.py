@@ -105,4 +105,5 @@ def _rewritten(manifest: Manifest, change: Callable[[str], str]) -> Manifest:
             return [rewrite(item) for item in value]
         return change(value) if isinstance(value, str) else value
 
-    return msgspec.convert(rewrite(asdict(manifest)), Manifest)
+    # The paths in site rules are those of addresses.
+    return msgspec.convert(rewrite(asdict(manifest)) | {"rules": manifest.rules}, Manifest)
