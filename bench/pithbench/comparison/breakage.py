@@ -15,8 +15,9 @@ SITE_PAGES = 3
 SITE_SHARE = 0.2
 # Less than this is within an ordinary edit, however short the page.
 _FEW_WORDS = 10
-_TEMPLATE_WORDS = 50
 _FEW_UNITS = 2
+# Repeated text that a page gains is a notice below the first number, and too much above the second.
+_TEMPLATE_WORDS = (50, 200)
 # The limits of the weak signs, as shares of `max_loss`.
 _WEAK_LOSS = 0.4
 _WEAK_GAIN = 0.5
@@ -123,7 +124,8 @@ def _weak_signs(
     loss, gain = _WEAK_LOSS * gate.max_loss, _WEAK_GAIN * gate.max_loss
     shorter = [c for c in pages if c.edited and _lost_words(c) > max(_FEW_WORDS, loss * c.words[0])]
     yield f"the output lost over {loss:.0%} of its text", shorter, total
-    longer = [c for c in pages if _gained_template(c) > max(_TEMPLATE_WORDS, gain * c.words[1])]
+    least, most = _TEMPLATE_WORDS
+    longer = [c for c in pages if _gained_template(c) > max(least, min(most, gain * c.words[1]))]
     yield "the output gained much text that other pages repeat", longer, total
     units = [(c, c.base_units, c.new_units) for c in pages]
     known = [(c, was, now) for c, was, now in units if was is not None and now is not None]
