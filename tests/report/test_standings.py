@@ -44,7 +44,8 @@ def test_on_three_sites_a_small_loss_is_level_and_a_large_one_behind(run):
     report = pithbench.summarize(run)
     assert standings(report) == ["best", "level", "behind"]
     assert [row["tied_with_best"] for row in report.rows] == [True, True, False]
-    lines = csv.DictReader(io.StringIO(report.render("csv")))
+    lines = list(csv.DictReader(io.StringIO(report.render("csv"))))
+    assert {line["provisional"] for line in lines} == {"0"}
     assert {(line["extractor"], line["standing"]) for line in lines} == {
         *zip(DROPS, standings(report), strict=True)
     }

@@ -16,6 +16,7 @@ from pithbench.runs.store.run import SUCCESSES, Run
 from pithbench.score import METRICS
 from pithbench.score.metric import Metric
 from pithbench.storage.files import Json
+from pithbench_rules import Rules, parse_rules
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
@@ -72,6 +73,11 @@ class Column:
     @property
     def metadata_digest(self) -> Digests:
         return self.arrays.read("metadata_digest")
+
+    @property
+    def rule_state(self) -> Strings:
+        """What site rules did for each page's gold, as a `RuleState`. Empty for other gold."""
+        return self.arrays.read("rule")
 
     @property
     def words(self) -> Floats:
@@ -177,7 +183,7 @@ def load_column(
         failed=failed,
         stable=stable,
         repeated=repeated,
-        seen=_seen(corpus, extractor, pages),
+        seen=_seen(corpus, extractor, pages) | _ruled_alike(run, extractor, arrays),
         metadata_failed=metadata_failed,
         costs=arrays.group("costs"),
         terms=arrays.group("terms", order=METRICS),
@@ -194,6 +200,7 @@ def _values(score: Json, metrics: list[Metric]) -> dict[Key, Any]:
         ("digest",): score["digests"][0].encode(),
         ("text_digest",): score["text_digest"].encode(),
         ("metadata_digest",): score.get("metadata_digest", "").encode(),
+        ("rule",): score.get("rule", ""),
         ("words",): counts["length"][0],
     }
     for metric in metrics:
@@ -219,3 +226,13 @@ def _seen(corpus: CorpusRecord, extractor: ExtractorRecord, pages: PageIndex) ->
             for page in pages
         ]
     return seen
+
+
+def _ruled_alike(run: Run, extractor: ExtractorRecord, arrays: PageArrays) -> Mask:
+    """The pages whose gold comes from site rules, if the extractor applies any of those rules."""
+    shared = set(site_rules(run).digests).intersection(extractor.handshake.developed_on)
+    return np.isin(arrays.read("rule"), ("confirmed", "unconfirmed") if shared else ())
+
+
+def site_rules(run: Run) -> Rules:
+    return parse_rules(run.manifest.rules) if run.manifest.rules else Rules({})

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from pithbench.report.compute.columns import Column, Mask, site_rules
 from pithbench.runs.store.manifest import CorpusRecord
 from pithbench.storage.files import Json
 from pithbench_adapters import AdapterError, parse_spec
@@ -11,15 +12,22 @@ from pithbench_adapters import AdapterError, parse_spec
 
 @dataclass(frozen=True)
 class Drafts:
-    """Counts of pages. `unedited` is None for drafts that did not record whether they were."""
+    """Counts of pages. `unedited` is None for drafts that did not record whether they were.
+
+    The gold of `unconfirmed` pages comes from site rules that nobody has confirmed. `voters` are
+    the extractors from whose outputs such rules were inferred.
+    """
 
     drafted_by: Sequence[str]
     unedited: int | None
     edited: int
+    unconfirmed: int = 0
+    voters: Sequence[str] = ()
 
     def favours(self, spec: str) -> bool:
-        """Whether this extractor, in any version, drafted gold that may be unedited."""
-        return self.unedited != 0 and _unversioned(spec) in map(_unversioned, self.drafted_by)
+        """Whether this extractor, in any version, helped to make gold that may be unchecked."""
+        makers = [*(self.drafted_by if self.unedited != 0 else ()), *self.voters]
+        return _unversioned(spec) in map(_unversioned, makers)
 
 
 def count_drafts(
@@ -30,6 +38,15 @@ def count_drafts(
     recorded = not drafted_by or any(_state(page) in _STATES for page in pages)
     unedited, edited = map(Counter(map(_state, shown)).__getitem__, _STATES)
     return Drafts(drafted_by, unedited if recorded else None, edited)
+
+
+def with_rules(drafts: Drafts, columns: Iterable[Column], chosen: Mask) -> Drafts:
+    """Adds the gold from unconfirmed rules. Of several runs, the one with the most of it counts."""
+    counts = ((int((c.rule_state[chosen] == "unconfirmed").sum()), c.run) for c in columns)
+    pages, run = max(counts, key=lambda pair: pair[0])
+    rules = (rule for own in site_rules(run).hosts.values() for rule in own if not rule.confirmed)
+    voters = dict.fromkeys(spec for rule in rules for spec in rule.voters) if pages else ()
+    return replace(drafts, unconfirmed=pages, voters=list(voters))
 
 
 _STATES = ("unedited-draft", "edited-draft")

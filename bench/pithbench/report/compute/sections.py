@@ -12,7 +12,7 @@ from pithbench.errors import InputError
 from pithbench.report.compute import agreement, ranking
 from pithbench.report.compute.columns import Column, Mask, load_column, shared_pages
 from pithbench.report.compute.commands import reproducing
-from pithbench.report.compute.drafts import count_drafts
+from pithbench.report.compute.drafts import count_drafts, with_rules
 from pithbench.report.compute.model import ChosenPages, Findings, Ranking, Row, Section
 from pithbench.report.compute.rows import build_row, headline_metric, metric_of, ranked_metrics
 from pithbench.report.compute.scope import Scope, resampling, whole
@@ -143,6 +143,7 @@ def _section(results: _Results, scope: Scope, slice_: tuple[str, str] | None) ->
     first = next(iter(columns.values()))
     pages = ChosenPages(scope.pages, np.flatnonzero(chosen))
     drafts = count_drafts((column.corpus for column in columns.values()), scope.pages, pages)
+    drafts = with_rules(drafts, columns.values(), chosen)
     rows = [build_row(label, column, scope, drafts) for label, column in columns.items()]
     headline = headline_metric(first, chosen)
     rankings = {}

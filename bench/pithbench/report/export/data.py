@@ -26,6 +26,7 @@ _LATER_FIELDS = (
     *("output", "markdown_from", "cross_validated", "drafted_gold", "metadata_errors"),
     *("unedited_drafts", "sites", "resampled"),
 )
+_LAST_FIELDS = ("metric_pages", "standing", "provisional")
 
 
 def render_report(
@@ -93,6 +94,7 @@ def _basis(section: Section) -> Json:
         "resampling": resampled(section.resampling, section.sample),
         "unedited_drafts": section.drafts.unedited,
         "drafted_by": section.drafts.drafted_by,
+        "provisional": bool(section.drafts.unconfirmed),
     }
 
 
@@ -184,8 +186,7 @@ def _figure_lines(report: Findings) -> Iterator[list[Cell]]:
         *_FIGURE_FIELDS,
         *extra,
         *_LATER_FIELDS,
-        "metric_pages",
-        "standing",
+        *_LAST_FIELDS,
     ]
     command = report.command.replace("\n", " && ")
     for section in report.sections:
@@ -207,5 +208,9 @@ def _figure_lines(report: Findings) -> Iterator[list[Cell]]:
                     part = {"value": figure[statistic], "signature": figure["signature"]}
                     lines[f"{name}:{statistic}"] = part
                 for key, line in lines.items():
-                    last = [line.get("pages"), record["standing"]]
+                    last = [
+                        line.get("pages"),
+                        record["standing"],
+                        int(bool(section.drafts.unconfirmed)),
+                    ]
                     yield [*head, key, *map(line.get, _FIGURE_FIELDS), *tail, *last]

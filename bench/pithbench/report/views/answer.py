@@ -45,6 +45,8 @@ def table(section: Section) -> Table:
 
 def _finding(section: Section, ranking: Ranking) -> Iterator[str]:
     rows = {row.label: row for row in section.rows}
+    if section.drafts.unconfirmed and METRICS[ranking.metric].needs != "queries":
+        yield "A provisional verdict:"
     pages = extent(ranking.sample)
     if METRICS[ranking.metric].needs == "queries":
         total = max(f.total or 0 for row in section.rows if (f := row.figures.get(ranking.metric)))

@@ -12,6 +12,7 @@ from pithbench.report.views.caveats import NAMED
 from pithbench.report.views.figures import ORIGIN, figure_table, present
 from pithbench.report.views.markdown import origin_notes
 from pithbench.report.views.names import developed_note, standing_note
+from pithbench.runs.store.run import Run
 from pithbench.score.metrics import METRICS, of_topic, precision_and_recall
 from pithbench.tables.cells import plural
 from pithbench.tables.table import Table
@@ -125,16 +126,22 @@ def _bare(tables: Iterator[Table], legend: list[str]) -> list[Table]:
 
 
 def _commands(report: Findings) -> Table:
-    paths = [str(run.path) for run in report.runs]
-    runs = shlex.join(f"./{path}" if path.startswith("-") else path for path in paths)
+    runs = " ".join(map(_quoted, report.runs))
     commands = {
         f"report {runs}": "all tables",
         f"report {runs} --format html": "plots, and each page's outputs",
     }
-    if not all(section.headline for section in report.sections):
-        commands[f"corpus draft {runs} --out drafts"] = "draft gold, to correct"
+    if bare := [section for section in report.sections if not section.gold_pages]:
+        run = _quoted(bare[0].rows[0].column.run)
+        commands[f"corpus rules {run} --out rules.toml"] = "infer each site's content, as gold"
+        commands[f"score {run} --rules rules.toml"] = "the verdict by that gold"
     width = max(map(len, commands))
     lines = [f"  pithbench {words:{width}}  # {purpose}" for words, purpose in commands.items()]
     if max(map(len, lines)) > WIDTH:
         lines = [fold_command(f"pithbench {words}", WIDTH) for words in commands]
     return Table("For more:", [], [], code="\n".join(lines))
+
+
+def _quoted(run: Run) -> str:
+    path = str(run.path)
+    return shlex.quote(f"./{path}" if path.startswith("-") else path)

@@ -1,6 +1,9 @@
 """What a reader must know before trusting the answer, the weightiest first."""
 
+from collections import Counter
 from collections.abc import Iterator
+
+import numpy as np
 
 from pithbench import stats
 from pithbench.report.compute.drafts import Drafts
@@ -27,6 +30,7 @@ def caveats(section: Section) -> Iterator[str]:
     if section.corpus.name in _OWN_PAGES and not section.slice:
         yield _OWN_PAGES[section.corpus.name]
     yield from drafted_gold(section.drafts, section.gold_pages)
+    yield from _unconfirmed_rules(section)
     yield from _developed_here(section)
     if len({row.column.output for row in section.rows}) > 1:
         yield "Text runs and Markdown runs are mixed here; each name says which it is from."
@@ -39,8 +43,7 @@ def caveats(section: Section) -> Iterator[str]:
         yield f"Failed: {counts}." + " A failure counts as empty output." * bool(section.headline)
     if names := [label(row) for row in section.rows if row.metadata_errors]:
         yield f"On some pages, {listed(names, NAMED)} gave the text but failed on its metadata."
-    if section.gold_pages and (bare := len(section.pages) - section.gold_pages):
-        yield f"Not counted: {plural(bare, 'page')} without gold for {section.headline}."
+    yield from _without_gold(section)
     if not section.slice:
         yield from _damaged_pages(section)
 
@@ -61,6 +64,30 @@ def drafted_gold(drafts: Drafts, gold_pages: int) -> Iterator[str]:
         )
     elif drafts.edited:
         yield f"The gold holds no unedited drafts; {drafts.edited:,} by {drafters} were edited."
+
+
+def _unconfirmed_rules(section: Section) -> Iterator[str]:
+    if count := section.drafts.unconfirmed:
+        voters = listed(section.drafts.voters, NAMED)
+        yield (
+            f"The gold of {count:,} of {plural(section.gold_pages, 'page')} comes from unconfirmed "
+            + "site rules"
+            + f", inferred from the votes of {voters}" * bool(voters)
+            + ". Check each rule, and set confirmed = true."
+        )
+
+
+def _without_gold(section: Section) -> Iterator[str]:
+    states = section.rows[0].column.rule_state[section.positions]
+    causes = {"unmatched": "No rule matches", "none": "There is no rule for"}
+    for state, cause in causes.items():
+        if at := np.flatnonzero(states == state).tolist():
+            hosts = Counter(section.pages[each].get("host", "no address") for each in at)
+            named = listed([host for host, _ in hosts.most_common()], NAMED)
+            yield f"{cause} {plural(len(at), 'page')} ({named}), left without gold text."
+    bare = len(section.pages) - section.gold_pages
+    if section.gold_pages and bare > np.isin(states, list(causes)).sum():
+        yield f"Not counted: {plural(bare, 'page')} without gold for {section.headline}."
 
 
 def _developed_here(section: Section) -> Iterator[str]:

@@ -15,7 +15,7 @@ _STANDING_MARKS = {"best": TIED_MARK, "level": TIED_MARK, "undecided": UNDECIDED
 _NOTES = {
     DEVELOPED_MARK: "Developed or trained on these pages: expect less on others.",
     CROSS_VALIDATED_MARK: "Cross-validated: each page met a model that never saw its site.",
-    DRAFTER_MARK: "Helped to draft the gold, which favours it.",
+    DRAFTER_MARK: "Helped to make the gold, which favours it.",
 }
 
 
@@ -62,5 +62,10 @@ def developed_note(rows: Sequence[Row] | Sequence[Column]) -> list[str]:
 
 def drafts_note(section: Section) -> list[str]:
     """For a table or plot, which may be published without the report's answer."""
-    count = section.drafts.unedited
-    return [f"The gold of {count:,} of these pages is unedited drafts."] if count else []
+    drafts, notes = section.drafts, []
+    if drafts.unedited:
+        notes.append(f"The gold of {drafts.unedited:,} of these pages is unedited drafts.")
+    if drafts.unconfirmed:
+        pages = f"{drafts.unconfirmed:,} of these pages"
+        notes.append(f"Provisional: the gold of {pages} comes from unconfirmed rules.")
+    return notes

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pithbench.report.compute.model import Ranking, Section
 from pithbench.report.views.figures import figure_table, present
-from pithbench.report.views.names import developed_note, label
+from pithbench.report.views.names import developed_note, drafts_note, label
 from pithbench.report.views.resampling import interval_note
 from pithbench.score.metric import FURTHER, Topic
 from pithbench.score.metrics import BLOCKS, FIELDS, METRICS, TOKENS, of_topic, precision_and_recall
@@ -77,6 +77,7 @@ def verdict_tables(section: Section) -> Iterator[Table]:
         ]
         chosen = {choice.label for choice in section.verdict.values()}
         notes = developed_note([row for row in section.rows if row.label in chosen])
+        notes += drafts_note(section)
         columns = ["choice", "extractor", "by", "standing"]
         yield Table(f"{section.title}: verdict", columns, rows, notes, key="verdict")
 
