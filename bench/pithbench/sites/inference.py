@@ -1,0 +1,126 @@
+"""Infer a host's rules from its gold, the extractors' votes, and what repeats across its pages."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from pithbench.sites.evidence import Evidence, Floats
+from pithbench.sites.search import Target, best_selectors, kept_by
+from pithbench.sites.templates import find_templates, named_boxes
+from pithbench_rules import Rule
+
+# More pages of one host add little.
+SAMPLE_PAGES = 40
+# What a selector must add to the pages' mean F1. Gold is worth following more closely than a guess.
+GOLD_PRICE = 0.001
+GUESS_PRICE = 0.003
+# Beside the pages with gold, all others together have this weight. That mostly settles ties.
+GUESS_WEIGHT = 0.2
+# A line that this share of the other pages have too belongs to the template.
+REPEATED_SHARE = 0.2
+# Extractors lose content more often than they all miss a menu, so it says little against a line
+# of the page's own prose that they leave it out.
+SILENCE_WEIGHT = 0.3
+# Such a line, amid the text that they keep, has this share of the votes at least.
+DOUBT = 0.5
+# Without votes, this share of them is assumed for text that is not a link.
+ASSUMED_VOTES = 0.6
+
+
+def infer_rules(pages: Sequence[Evidence], voters: Sequence[str] = ()) -> tuple[Rule, ...]:
+    """Unconfirmed rules for one host's pages: one for each template, in the order to try them.
+
+    `voters` is recorded in each rule that rests on votes.
+    """
+    rules = []
+    later = dict(enumerate(pages))
+    for members in find_templates(pages):
+        own = [later.pop(at) for at in members]
+        has_gold = any(page.gold is not None for page in own)
+        keep, drop = best_selectors(list(_targets(own)), GOLD_PRICE if has_gold else GUESS_PRICE)
+        if keep:
+            rule = Rule(keep, drop, confirmed=False, voters=() if has_gold else tuple(voters))
+            when = _condition(rule, own, list(later.values()))
+            rules.append(replace(rule, when=when, drop=(*drop, *_signs(own))))
+    return tuple(rules)
+
+
+def fit(rules: Sequence[Rule], page: Evidence) -> float | None:
+    """How far inferred rules agree with what is known of a page, from 0 to 1.
+
+    That is its gold, or else its votes, or else only that content has few links. None if no rule
+    matches.
+    """
+    for rule in rules:
+        kept = kept_by(rule, page)
+        if kept.any() and (not rule.when or rule.when in named_boxes(page)):
+            return next(_targets([page])).f1(kept)
+    return None
+
+
+def _targets(pages: Sequence[Evidence]) -> Iterator[Target]:
+    labelled = sum(page.gold is not None for page in pages)
+    every_line = np.concatenate([np.unique(page.lines) for page in pages])
+    lines, holders = np.unique(every_line, return_counts=True)
+    for page in pages:
+        if page.gold is not None:
+            yield Target(page, page.words * page.gold, page.words * (1 - page.gold), 1 / labelled)
+        else:
+            others = holders[np.searchsorted(lines, page.lines)] - 1
+            repeated = np.minimum(others / max(REPEATED_SHARE * (len(pages) - 1), 1), 1)
+            # Where there is gold, no extractor has a say in the rule.
+            has_votes = len(page.votes) and not labelled
+            votes = page.votes.mean(axis=0) if has_votes else ASSUMED_VOTES * (1 - page.linked)
+            wanted, unwanted = _guess(votes, repeated, is_own=(others == 0) * (1 - page.linked))
+            weight = GUESS_WEIGHT / (len(pages) - labelled)
+            yield Target(page, page.words * wanted, page.words * unwanted, weight)
+
+
+def _guess(votes: Floats, repeated: Floats, is_own: Floats) -> tuple[Floats, Floats]:
+    """What speaks for each text node, and what against. `is_own` marks this page's own prose."""
+    unique_votes = votes * (1 - repeated)
+    likely = unique_votes >= DOUBT
+    amid = np.maximum.accumulate(likely) & np.maximum.accumulate(likely[::-1])[::-1]
+    # Amid the content, what repeats is a heading such as "Parameters".
+    wanted = np.where(amid, votes, unique_votes)
+    unwanted = (1 - wanted) * (1 - is_own * (1 - SILENCE_WEIGHT))
+    return np.maximum(wanted, DOUBT * is_own * amid), unwanted
+
+
+def _condition(rule: Rule, own: Sequence[Evidence], later: Sequence[Evidence]) -> str:
+    """The box that a page must have, where `keep` could also select something on another template.
+
+    The best is the one that fits the content most closely.
+    """
+    is_specific = len(rule.keep) == 1 and any(mark in rule.keep[0] for mark in ".#[")
+    rivals = [page for page in later if kept_by(rule, page).any()]
+    if not rivals and (is_specific or rule.keep in (("main",), ("article",))):
+        return ""
+    matched = [page for page in own if kept_by(rule, page).any()]
+    boxes = named_boxes(matched[0])
+    shared = set(boxes).intersection(*map(named_boxes, matched))
+    shared.difference_update(*map(named_boxes, rivals))
+    page = matched[0]
+    kept = np.concatenate([[0], np.cumsum(page.words * kept_by(rule, page))])
+    every = np.concatenate([[0], np.cumsum(page.words)])
+    closeness: dict[str, float] = {}
+    for tag, names, _, start, stop in page.elements:
+        f1 = 2 * (kept[stop] - kept[start]) / (every[stop] - every[start] + kept[-1])
+        for box in shared.intersection(tag + name for name in names):
+            closeness[box] = max(closeness.get(box, -1), f1 - 0.1 * boxes[box])
+    return max(sorted(closeness), key=closeness.__getitem__, default="")
+
+
+def _signs(pages: Sequence[Evidence]) -> list[str]:
+    """A selector of the ¶ after headings. It holds no word, so the search does not see it."""
+    signs = Counter(sign for page in pages for sign in sorted(page.signs))
+    worded = {
+        element.tag + name
+        for page in pages
+        for element in page.elements
+        if element.stop > element.start
+        for name in element.names
+    }
+    return [sign for sign, _ in signs.most_common() if sign not in worded][:1]
