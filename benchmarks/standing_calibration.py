@@ -20,7 +20,7 @@ from pithbench.report.compute.columns import page_sites
 from pithbench.score import METRICS
 from pithbench.score.metric import Floats
 from pithbench.stats.groups import Numbers
-from pithbench.tables.table import Cell, Table
+from pithbench.tables.table import Cell, Table, cell_text
 from pithbench.tables.terminal import text_table
 
 Rng = np.random.Generator
@@ -79,7 +79,7 @@ def _rare_failures(hard_pages: float, first_loses: float) -> Case:
 
 
 def _equal_failures(rng: Rng, sites: Numbers, rows: int) -> Trial:
-    return (rng.random((rows, len(sites))) >= 0.05) * 0.95, np.full(rows, 0.95 * 0.95)
+    return np.where(rng.random((rows, len(sites))) < 0.05, 0, 0.95), np.full(rows, 0.95 * 0.95)
 
 
 def _others_lose(loss: float) -> Callable[[int], Floats]:
@@ -136,13 +136,15 @@ def simulate(case: Case, sites: int, mean_pages: float, rows: int, trials: int) 
 
 
 def simulated_rows(trials: int) -> Iterator[list[Cell]]:
-    """For each case and number of sites, the worst rates over sizes and numbers of extractors."""
+    """For each case and number of sites, the rates over all sizes and numbers of extractors."""
     for (name, case), sites in product(CASES.items(), SITES):
         sizes = (1, 3, 10, 40) if sites < stats.FEW_SITES else (1, 3, 10)
         settings = product(sizes, EXTRACTORS)
         rates = np.array([simulate(case, sites, *each, trials).rates for each in settings])
-        print(f"{name}, {sites} sites", file=sys.stderr)
-        yield [name, sites, *rates[:, :2].max(axis=0).tolist(), float(rates[-3:, 2].mean())]
+        wrong, decided = rates[:, :2], rates[-len(EXTRACTORS) :, 2].mean()
+        row: list[Cell] = [name, sites, *wrong.mean(axis=0).tolist(), wrong.max(), decided]
+        print(*map(cell_text, row), file=sys.stderr, flush=True)
+        yield row
 
 
 def real_rows(run: str, trials: int) -> Iterator[list[Cell]]:
@@ -172,14 +174,14 @@ def real_rows(run: str, trials: int) -> Iterator[list[Cell]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("run", nargs="?", help="sample this run of daniel, in place of simulating")
-    parser.add_argument("--trials", type=int, default=300)
+    parser.add_argument("--trials", type=int, default=100)
     options = parser.parse_args()
     wrong = ["wrongly level", "wrongly behind"]
     if options.run:
         columns = ["sites", "pages a site", *wrong, f"decided, of losses over {CLEAR_LOSS}"]
         rows = real_rows(options.run, options.trials)
     else:
-        columns = ["case", "sites", *wrong, "decided, with most pages"]
+        columns = ["case", "sites", *wrong, "worst setting", "decided, with most pages"]
         rows = simulated_rows(options.trials)
     print(text_table(Table(f"{options.trials} trials of each setting", columns, list(rows)), 100))
 

@@ -4,7 +4,6 @@ docs/statistics.md gives the method, and benchmarks/standing_calibration.py its 
 """
 
 import math
-from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -31,8 +30,8 @@ LEAST_UNSEEN_LOSS = 0.2
 # A little over 95%, so that the error of drawing the critical value does not eat into that.
 _AIM = 0.96
 _STEP = 1e-4
-# The multiples of the sample that are tried, to say how much more would decide.
-_GROWTH = np.geomspace(1.05, 10_000, 200).tolist()
+# Multiples of the sample's size. Those above 1 say how much more would decide.
+_GROWTH = np.geomspace(1, 10_000, 200)
 
 
 @dataclass(frozen=True)
@@ -119,43 +118,38 @@ class _Gaps:
         loss = float(self.leads[0, row])
         if loss <= TIE:
             return Placing("best", Figure(0.0))
-        figure = (
-            Figure(loss, *self._interval(row, 1)) if self.units >= FEWEST_UNITS else Figure(loss)
-        )
-        if (standing := self._standing(row, margin)) != "undecided":
-            return Placing(standing, figure)
-        at = bisect_left(_GROWTH, True, key=lambda g: self._standing(row, margin, g) != "undecided")
-        more = _rounded_up(self.units * (_GROWTH[at] - 1)) if at < len(_GROWTH) else None
+        lows, highs = self._intervals(row)
+        enough = np.ceil(self.units * _GROWTH) >= FEWEST_UNITS
+        figure = Figure(loss, float(lows[0]), float(highs[0])) if enough[0] else Figure(loss)
+        decided = enough & ((highs < margin) | (lows > 0))
+        if decided[0]:
+            return Placing("level" if highs[0] < margin else "behind", figure)
+        more = _rounded_up(self.units * (_GROWTH[decided][0] - 1)) if decided.any() else None
         return Placing("undecided", figure, more)
 
-    def _standing(self, row: int, margin: float, growth: float = 1) -> Standing:
-        if math.ceil(self.units * growth) < FEWEST_UNITS:
-            return "undecided"
-        low, high = self._interval(row, growth)
-        return "level" if high < margin else "behind" if low > 0 else "undecided"
-
-    def _interval(self, row: int, growth: float) -> tuple[float, float]:
-        """Of a row's loss, if the sample were `growth` times as large and otherwise the same."""
+    def _intervals(self, row: int) -> tuple[Floats, Floats]:
+        """Of a row's loss, for each multiple of the sample in `_GROWTH`."""
         contenders, critical, normal = self._contenders
-        critical = normal + (critical - normal) / growth
         rivals = contenders & (np.arange(len(contenders)) != row)
+        growth = _GROWTH[:, None]
+        spread = (normal + (critical - normal) / growth) * self.errors[rivals, row]
         # A lead may be smaller if the leader can fail, and larger if what befell either can.
-        down = self._reach(critical, self.worst, growth)
-        up = self._reach(critical, np.maximum(self.worst, self.worst.T), growth)
-        low, high = (self.leads - down)[rivals, row].max(), (self.leads + up)[rivals, row].max()
-        return max(0.0, float(low)), float(high)
+        theirs, own = self.worst[rivals, row], self.worst[row, rivals]
+        lows = self.leads[rivals, row] - self._reach(spread, theirs, growth)
+        highs = self.leads[rivals, row] + self._reach(spread, np.maximum(theirs, own), growth)
+        return np.maximum(lows.max(axis=1), 0), highs.max(axis=1)
 
-    def _reach(self, critical: float, worst: Floats, growth: float = 1) -> Floats:
-        """How far each interval reaches on one side.
+    def _reach(self, spread: Floats, worst: Floats, growth: Floats) -> Floats:
+        """How far intervals reach on one side, where the bootstrap alone would reach `spread`.
 
         A bootstrap knows nothing of a rare failure that the sample lacks. So this also allows for
-        one as bad as the worst that was seen, on as many units as a sample of this size can miss.
+        one as bad as the `worst` that was seen, on as many units as a sample can miss.
         """
         unseen = np.maximum(
             worst * missable(self.units * growth, len(self.leads) - 1),
             LEAST_UNSEEN_LOSS * missable(self.pages * growth),
         )
-        reach: Floats = np.hypot(critical * self.errors / math.sqrt(growth), unseen)
+        reach: Floats = np.hypot(spread / np.sqrt(growth), unseen)
         return reach
 
     @cached_property
@@ -183,18 +177,19 @@ class _Gaps:
         while True:
             worst = largest[contenders].max(axis=0)
             critical, normal = np.quantile([worst * student, worst], _AIM, axis=1).tolist()
-            left = ~(self.leads > self._reach(critical, self.worst)).any(axis=0) & contenders
+            reach = self._reach(critical * self.errors, self.worst, _GROWTH[:1])
+            left = ~(self.leads > reach).any(axis=0) & contenders
             if left.sum() == contenders.sum():
                 return contenders, critical, normal
             contenders = left
 
 
-def missable(units: float, faults: int = 1) -> float:
+def missable(units: Floats | int, faults: int = 1) -> Floats:
     """The largest share of units that a fault can strike and plausibly be missing from a sample.
 
     Where any of several `faults` may be the missing one, it is larger.
     """
-    return float(1 - (TAIL / max(faults, 1)) ** (1 / units))
+    return 1 - np.asarray(np.power(TAIL / max(faults, 1), 1 / units), np.float64)
 
 
 def _rounded_up(count: float) -> int:

@@ -73,7 +73,7 @@ def tables(section: Section, full: bool) -> Iterator[Table]:
 
 def _fates(row: Row, homes: dict[int, str]) -> dict[int, str]:
     """By the query's number. The page of each is added to `homes`."""
-    column, fates = row.column, {}
+    column, fates = row.column, dict[int, str]()
     for score in column.run.scores(column.corpus, column.extractor):
         for fate, numbers in score.get("answers", {}).items():
             fates |= dict.fromkeys(numbers, fate)
