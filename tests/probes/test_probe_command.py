@@ -134,3 +134,12 @@ def test_an_earlier_run_spares_the_extractors_that_did_not_change(tmp_path):
         out = tmp_path / name
         run_probes(["no-article"], ["all-text"], out=out, timeout=timeout, reuse=[tmp_path / "old"])
         assert ((out / trials).read_text() == marked) == is_reused
+
+
+def test_renewing_replaces_another_request_and_keeps_what_stands(tmp_path):
+    trials = "trials/no-article/all-text.jsonl"
+    run_probes(["no-article"], ["all-text"], out=tmp_path)
+    before = (tmp_path / trials).read_text()
+    run_probes(["no-article"], ["all-text", "readability"], out=tmp_path, renew=True)
+    assert (tmp_path / trials).read_text() == before  # Even its timings.
+    assert not list(tmp_path.glob("outdated*"))

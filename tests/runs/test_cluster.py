@@ -14,6 +14,7 @@ from distributed import Client
 
 import pithbench
 from pithbench import InputError
+from pithbench.documents.extracting import extract
 from pithbench.runs.execute.cluster import connected
 from tests import pages
 from tests.pages import spec
@@ -85,6 +86,22 @@ def test_workers_read_and_score_their_own_shards(tmp_path, cluster, monkeypatch,
     assert far.manifest.corpora == near.manifest.corpora
     assert untimed(far) == untimed(near)
     assert untimed(pithbench.rescore(far.path, scheduler=address)) == untimed(near)
+
+
+def test_samples_and_documents_are_the_same_on_a_cluster(tmp_path, cluster):
+    address, _ = cluster({})
+    rows = [pages.record(number, url=f"https://s{number % 9}.example/") for number in range(150)]
+    corpus, perfect = tmp_path / "rows.parquet", spec(pages.perfect)
+    pq.write_table(pa.Table.from_pylist(rows), corpus, row_group_size=50)
+
+    def results(name, **where):
+        run = pithbench.run(corpus, perfect, out=tmp_path / name, sample=110, **where)
+        scores = run.scores(run.manifest.corpora[0], run.manifest.extractors[0])
+        return list(scores), list(extract(corpus, perfect, sample=20, **where))
+
+    scores, documents = results("far", scheduler=address)
+    assert (sum(len(score["digests"]) for score in scores), len(documents)) == (170, 20)
+    assert (scores, documents) == results("near", jobs=1)
 
 
 def test_the_client_keeps_no_messages_with_their_pages(cluster):
