@@ -1,13 +1,15 @@
 """How small `pithbench shrink` makes large real pages, and how fast.
 
-    python benchmarks/shrink_pages.py [CORPUS] [SPEC]
+    python benchmarks/shrink_pages.py [CORPUS] [SPEC] [STRIDE]
 
 For each page of 100 KB or more, it shrinks the longest block that the extractor leaks and the
-longest that it loses.
+longest that it loses. For the port, `explain` says whether the same rule decides on both pages.
+A STRIDE of 4 takes every fourth such page.
 """
 
 import sys
 from collections.abc import Iterator
+from itertools import islice
 from statistics import median
 
 from pithbench.score import label_page, score_output
@@ -15,6 +17,7 @@ from pithbench.shrink import Shrunk, shrink
 from pithbench.shrink.condition import letters
 from pithbench_adapters import Worker, prepare
 from pithbench_corpora import Page, open_corpus
+from pithbench_readability import explain
 
 MIN_PAGE_BYTES = 100_000
 GOAL_BYTES = 5_000
@@ -33,17 +36,25 @@ def faults(page: Page, html: str, output: str) -> Iterator[tuple[str, str]]:
             yield kind, max(found, key=len)
 
 
-def main(corpus: str = "aeb", spec: str = "readability") -> None:
+def rule(html: str, text: str) -> str | None:
+    """The port's rule for the block with that text."""
+    blocks = explain(html).blocks
+    return next((block.rule for block in blocks if letters(text) in letters(block.text)), None)
+
+
+def main(corpus: str = "aeb", spec: str = "readability", stride: str = "1") -> None:
+    same_rule: dict[str, list[bool]] = {"leaks": [], "loses": []}
     results: dict[str, list[Shrunk]] = {"leaks": [], "loses": []}
     with Worker(prepare(spec)) as worker:
-        for page in open_corpus(corpus).pages():
+        large = (p for p in open_corpus(corpus).pages() if len(p.read().encode()) >= MIN_PAGE_BYTES)
+        for page in islice(large, 0, None, int(stride)):
             html = page.read()
-            if len(html.encode()) >= MIN_PAGE_BYTES:
-                for kind, text in faults(page, html, worker.extract(html, page.url).text):
-                    leaks, loses = (text, None) if kind == "leaks" else (None, text)
-                    results[kind].append(
-                        shrink(html, [spec], url=page.url, leaks=leaks, loses=loses)
-                    )
+            for kind, text in faults(page, html, worker.extract(html, page.url).text):
+                leaks, loses = (text, None) if kind == "leaks" else (None, text)
+                small = shrink(html, [spec], url=page.url, leaks=leaks, loses=loses, budget_s=600)
+                results[kind].append(small)
+                if spec == "readability" and (was := rule(html, text)):
+                    same_rule[kind].append(rule(small.html, text) == was)
     for kind, shrunk in results.items():
         sizes = [len(each.html.encode()) for each in shrunk if each.confirmed]
         seconds = [each.seconds for each in shrunk]
@@ -51,7 +62,8 @@ def main(corpus: str = "aeb", spec: str = "readability") -> None:
             print(
                 f"--{kind}: {sum(size < GOAL_BYTES for size in sizes)} of {len(shrunk)} pages "
                 f"under {GOAL_BYTES:,} bytes; median {median(sizes):,.0f}, most {max(sizes):,}; "
-                f"median {median(seconds):.1f} s, most {max(seconds):.1f} s"
+                f"median {median(seconds):.1f} s, most {max(seconds):.1f} s; "
+                f"the same rule on {sum(same_rule[kind])} of {len(same_rule[kind])}"
             )
 
 

@@ -65,6 +65,10 @@ def test_lost_titles_fail_the_gate_on_few_sites(tmp_path):
     (violation,) = comparison.violations
     assert (violation.rule, violation.metric) == ("metadata drop", "title-accuracy")
 
+    metrics = {name: value for name, value in run.manifest.metrics.items() if "title" not in name}
+    unasked = replace(run, manifest=replace(run.manifest, metrics=metrics))
+    assert "with --metric title-accuracy" in pithbench.compare(run, unasked).message
+
 
 @pytest.fixture(scope="module")
 def fallen(tmp_path_factory):

@@ -25,9 +25,11 @@ SITES = {
 }
 
 
-def crawl(folder, name, records):
+def crawl(folder, name, records, **options):
     corpus = pages.write_lines(folder / f"{name}.jsonl", records)
-    return pithbench.run(corpus, SPEC, out=folder / name, repeat=1, jobs=1, output="markdown")
+    return pithbench.run(
+        corpus, SPEC, out=folder / name, repeat=1, jobs=1, output="markdown", **options
+    )
 
 
 def changed(sites, **fields):
@@ -114,3 +116,32 @@ def test_row_numbers_do_not_pair_other_pages_and_stale_gold_is_no_alarm(folder):
     baseline = replace(baseline, manifest=replace(baseline.manifest, extractors=older))
     (reason,) = pithbench.compare(baseline, new, shared_pages=True).unchecked
     assert "the extractor changed too" in reason
+
+
+def test_rules_that_stop_matching_break_their_site_and_a_run_without_them_cannot_tell(folder):
+    rules = folder / "rules.toml"
+    sites = ("same", "edited", "renamed")
+    rules.write_text(
+        "version = 1\n" + "".join(f'["{site}.example.org"]\nkeep = [".doc"]\n' for site in sites)
+    )
+
+    def in_template(site, n, is_new):
+        html = SITES["edited"][0](body(site, n), n) if is_new and site != "same" else body(site, n)
+        name = "css-1x9" if is_new and site == "renamed" else "doc"
+        return record(site, n, f'<div class="{name}">{html}</div>')
+
+    old, new = (
+        [in_template(s, n, is_new) for s in sites for n in range(PAGES)] for is_new in (0, 1)
+    )
+    baseline = pithbench.save_baseline(
+        crawl(folder, "ruled", old, rules=rules), folder / "ruled-base"
+    )
+    comparison = pithbench.compare(
+        baseline, crawl(folder, "renamed", new, rules=rules), shared_pages=True
+    )
+    (violation,) = comparison.violations
+    assert violation.site == "renamed.example.org"
+    assert "on 6 of 6 pages, the site's rules no longer match" in violation.detail
+
+    forgotten = pithbench.compare(baseline, crawl(folder, "forgotten", new), shared_pages=True)
+    assert (forgotten.verdict, "--rules" in forgotten.message) == ("cannot-tell", True)

@@ -5,8 +5,7 @@ from typing import Literal
 
 from pithbench import stats
 from pithbench.figure import Change
-from pithbench.score import Metric
-from pithbench.score.aggregates import Floats
+from pithbench.score.metric import Floats, Metric
 from pithbench.tables.cells import plural
 
 Result = Literal["ahead", "level", "undecided", "behind"]
