@@ -224,10 +224,9 @@ def test_the_address_holds_the_view_through_reload_link_and_back(tab, window, in
 
 
 @pytest.mark.chromium
-def test_a_link_outlives_a_new_order_and_old_links_open(tab, runs, index, tmp_path):
-    visit(tab, index, "#page-0-1")
+def test_a_link_outlives_a_new_order(tab, runs, index, tmp_path):
+    visit(tab, index, "#page=leaky")
     expect(tab.locator("#page-id")).to_have_text("leaky")
-    expect(tab.locator("#by-position")).to_be_visible()
     address = tab.evaluate("location.hash")
     visit(tab, without_plots(pithbench.summarize(runs[1]), tmp_path), address)
     expect(tab.locator("#page-id")).to_have_text("leaky")
@@ -236,7 +235,7 @@ def test_a_link_outlives_a_new_order_and_old_links_open(tab, runs, index, tmp_pa
         "This report has no extractor nobody. This report has no page gone."
     )
     expect(tab.locator("dialog")).to_be_hidden()
-    tab.evaluate("location.hash = '#plots-0'")
+    tab.evaluate("location.hash = '#at=plots-0'")
     expect(tab.locator("#plots-0")).to_be_in_viewport()
 
 
@@ -328,7 +327,7 @@ def test_ids_in_tables_are_links_and_an_empty_pane_says_why(tab, index, mine):
 @pytest.mark.chromium
 def test_markdown_is_inert_and_its_lost_and_broken_units_are_marked(tab, two_corpora):
     requests = requested(tab)
-    visit(tab, two_corpora, "#pages-1")
+    visit(tab, two_corpora, "#corpus=fares.jsonl")
     sort_by(tab, "flat.json")
     gold, a, b = open_page(tab, "fares")
     expect(a.locator(".text td")).to_have_text(["Single crossing", "Four pounds"])
@@ -400,7 +399,6 @@ def test_missing_details_are_explained(tab, index, tmp_path):
 @pytest.mark.chromium
 def test_a_baseline_replaces_a_report_and_leaves_no_text_behind(tab, runs, index, tmp_path):
     out = shutil.copytree(index.parent, tmp_path / "out") / index.name
-    (out.with_name(f"{out.stem}-pages") / "0-0-0.js").write_text("of the first release")
     shutil.copytree(runs[0].path, tmp_path / "base", ignore=shutil.ignore_patterns("outputs"))
     without_plots(pithbench.summarize(tmp_path / "base"), out)
     assert list(out.parent.rglob("*.js")) == []

@@ -21,9 +21,8 @@ from pithbench.report.export.html.reading import Reader
 from pithbench.runs.store.run import SUCCESSES
 from pithbench.storage.files import Json
 
-# CORPUS-PAGE, both numbers: a page's id may be anything, so it never names a file. The first
-# release added the number of the run.
-_DETAIL_FILE = re.compile(r"\d+-\d+(-\d+)?\.js")
+# A page's id may be anything, so its file is named by numbers: CORPUS-PAGE.
+_DETAIL_FILE = re.compile(r"[\d-]+\.js")
 _GOLD_KEYS = (
     "url", "title", "text", "with", "without",
     "markdown", "markdown_with", "markdown_without", "units",

@@ -23,7 +23,6 @@ function showHeader({ corpus, page, pages }) {
   byId("page-id").textContent = id;
   const about = [corpus.urls[page], corpus.title, ...corpus.tags[page]].filter(Boolean);
   byId("page-about").textContent = byId("page-about").title = about.join(" · ");
-  byId("by-position").hidden = state.by !== "position";
   const at = pages.indexOf(page);
   byId("place").textContent = at < 0 ? "not in the list" : `${at + 1} of ${pages.length}`;
   for (const [name, step] of [["previous", -1], ["next", 1]]) {

@@ -1,7 +1,5 @@
 // The one state of the report. It lives in the address, and all that is shown follows from it.
 
-import { DATA } from "data";
-
 export const DEFAULTS = Object.freeze({
   corpus: "",
   search: "",
@@ -19,7 +17,6 @@ export const DEFAULTS = Object.freeze({
   against: "gold",
   view: "rendered",
   at: "", // The part of the report to scroll to.
-  by: "", // "position" if a link of the first release led to the page.
 });
 
 export const state = { ...DEFAULTS };
@@ -28,7 +25,7 @@ let show = () => {};
 
 /** The address of the view with these changes. */
 export function address(changes) {
-  const pairs = Object.entries({ ...state, by: "", ...changes }).flatMap(([name, value]) =>
+  const pairs = Object.entries({ ...state, ...changes }).flatMap(([name, value]) =>
     value === DEFAULTS[name] ? [] : [value].flat().map((each) => [name, each]),
   );
   return `#${new URLSearchParams(pairs)}`;
@@ -42,25 +39,11 @@ export function update(changes, { replace = false } = {}) {
   show();
 }
 
-/** A plain anchor such as #tables-CORPUS, or the first release's #page-CORPUS-POSITION. */
-function fromAnchor(hash) {
-  const [, part, number, position] = hash.match(/^#([a-z]+)-(\d+)(?:-(\d+))?$/) ?? [];
-  if (hash === "#answers" || hash === "#pages") return { at: hash.slice(1) };
-  const corpus = DATA.corpora[number];
-  if (!corpus) return null;
-  if (part !== "page") return { corpus: corpus.name, at: part === "pages" ? part : hash.slice(1) };
-  const page = corpus.ids[position] ?? `at position ${position}`;
-  return { corpus: corpus.name, page, at: "pages", by: "position" };
-}
-
 function readAddress() {
   const given = new URLSearchParams(location.hash.slice(1));
   for (const [name, value] of Object.entries(DEFAULTS)) {
     state[name] = Array.isArray(value) ? given.getAll(name) : (given.get(name) ?? value);
   }
-  const anchored = fromAnchor(location.hash);
-  Object.assign(state, anchored);
-  if (anchored) history.replaceState(null, "", address(anchored));
 }
 
 /** Call `onChange` now and after each change, with true if the change came from the address. */
