@@ -2,8 +2,8 @@
 
     python -m benchmarks.causes CORPUS [--where TAG=VALUE] [--sample N] [--out FOLDER]
 
-Each made-up extractor gives the blocks that the gold has, with two or three faults. The true gain
-of a fault is measured by scoring the same output without it.
+The gold is the text of the blocks that are labelled article. Each made-up extractor gives that,
+with two or three faults. A fault's true cost is measured by scoring the same output without it.
 """
 
 import argparse
@@ -26,6 +26,7 @@ from pithbench_corpora import Page, open_corpus
 
 TAGS = ("pre", "table", "li", "blockquote", "h2", "code", "a", "nav", "footer", "aside", "form")
 KINDS = {"lists": ("ul", "ol", "dl"), "headings": ("h1", "h2", "h3", "h4", "h5", "h6")}
+PLACES = ("comments", "footer", "aside")
 MIN_PAGES = 4
 MIN_SHARE, MAX_SHARE = 0.003, 0.25
 
@@ -64,7 +65,7 @@ def pieces_of(page: Page) -> list[Piece]:
             if child.is_text_node and (text := child.text_content):
                 is_article = labels[block] == "article" or not text.strip()
                 place = source.blocks[min(block, len(source.blocks) - 1)].place
-                own = marks | ({("place", place)} if place in ("comments", "footer") else set())
+                own = marks | ({("place", place)} if place in PLACES else set())
                 verb = "lost" if is_article else "leaked"
                 faults = frozenset(Fault(verb, *mark) for mark in own if text.strip())
                 pieces.append(Piece(text, is_article, faults))
@@ -83,7 +84,8 @@ def output(pieces: Sequence[Piece], faults: set[Fault]) -> str:
 
 
 def plans(pages: Sequence[Sequence[Piece]], count: int) -> list[list[Fault]]:
-    """Faults of every kind, drawn from those that are neither tiny nor most of the article.
+    """Faults of every kind, drawn from those that are neither tiny, most of the article, nor
+    mostly on one page.
 
     No two of a plan touch the same text, and no leak is of markup that also holds the article.
     """
@@ -102,6 +104,7 @@ def plans(pages: Sequence[Sequence[Piece]], count: int) -> list[list[Fault]]:
     for fault, own in sorted(shares.items()):
         inside = sum(shares.get(fault._replace(verb="lost"), [])) * (fault.verb == "leaked")
         is_sized = MIN_SHARE < sum(own) / len(pages) < MAX_SHARE and median(own) < 0.5
+        is_sized &= max(own) < sum(own) / 2
         if len(own) >= MIN_PAGES and is_sized and inside < sum(own) / 2:
             groups[fault.verb, fault.kind].append(fault)
     draw, found = random.Random(0), []
@@ -127,7 +130,11 @@ def main() -> None:
     pieces = list(map(pieces_of, pages))
 
     given.out.mkdir(parents=True, exist_ok=True)
-    records = ({"id": p.id, "url": p.url, "html": p.read(), "text": p.gold.text} for p in pages)
+    golds = [output(own, set()) for own in pieces]
+    records = (
+        {"id": page.id, "url": page.url, "html": page.read(), "text": gold}
+        for page, gold in zip(pages, golds, strict=True)
+    )
     (given.out / "pages.jsonl").write_text("".join(json.dumps(each) + "\n" for each in records))
     planted = {}
     for number, plan in enumerate(plans(pieces, given.extractors)):
@@ -140,8 +147,8 @@ def main() -> None:
     ]
 
     def score(faults: set[Fault]) -> float:
-        pairs = zip(pages, pieces, strict=True)
-        return sum(word_f1(p.gold.text or "", output(own, faults)) for p, own in pairs) / len(pages)
+        pairs = zip(golds, pieces, strict=True)
+        return sum(word_f1(gold, output(own, faults)) for gold, own in pairs) / len(pages)
 
     errors, count = [], 0
     for spec, plan in planted.items():

@@ -181,3 +181,17 @@ def test_a_run_of_an_older_format_has_causes(version, monkeypatch):
     monkeypatch.chdir(Path(__file__).parents[1] / "runs" / "data" / version)
     extractor, cause, *_ = causes("run")[0]["rows"][0]
     assert (extractor, cause.partition(":")[0]) == ("all-text", "leaked")
+
+
+def test_a_heading_is_told_from_its_entry_in_a_table_of_contents():
+    titles = [PARTS[0]["title"], "Fares", PARTS[1]["title"]]
+    texts = [own["lead"] for own in PARTS[:3]]
+    html = "".join(f"<li>{title}</li>" for title in titles) + f"<p>{PARTS[0]['close']}</p>"
+    html += "".join(
+        f"<h2>{title}</h2><p>{text}</p>" for title, text in zip(titles, texts, strict=True)
+    )
+    start = [*titles, PARTS[0]["close"]]
+    body = [each for pair in zip(titles, texts, strict=True) for each in pair]
+    gold = "\n".join(start + body)
+    assert [g[1::2] for g in groups_of(html, gold, "\n".join(start + texts))] == [("headings", 11)]
+    assert [g[3] for g in groups_of(html, gold, "\n".join(start[3:] + body))] == [11]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from pithbench.errors import InputError
 from pithbench.report.compute.causes.gathering import METRIC, Cause, Diagnosis, diagnose
+from pithbench.report.compute.causes.grouping import BROAD_KINDS
 from pithbench.report.compute.causes.traits import Trait
 from pithbench.report.compute.model import Findings, Section
 from pithbench.report.views.names import developed_note, drafts_note, label
@@ -13,6 +14,8 @@ from pithbench.tables.table import Cell, Table
 KEY = "causes"
 CAUSES_SHOWN = 10
 
+_ALWAYS_SHOWN = 3
+_DIGITS = 4
 _COLUMNS = ["extractor", "cause", "recovers", "pages", "sites", "example", "page"]
 _TAGS = {
     "a": "links",
@@ -57,7 +60,12 @@ def lacking(section: Section, reason: str) -> Table:
 
 def shown(diagnosis: Diagnosis) -> list[tuple[str, Cause]]:
     """The table's rows, each with its extractor's label."""
-    rows = [(key, c) for key, own in diagnosis.causes.items() for c in own[:CAUSES_SHOWN]]
+    rows = [
+        (key, cause)
+        for key, own in diagnosis.causes.items()
+        for at, cause in enumerate(own[:CAUSES_SHOWN])
+        if at < _ALWAYS_SHOWN or round(cause.recovers, _DIGITS)
+    ]
     return sorted(rows, key=lambda row: -row[1].recovers)
 
 
@@ -68,11 +76,11 @@ def table(diagnosis: Diagnosis) -> Table:
         [
             labels[key],
             name(cause),
-            f"{cause.recovers:.4f}",
+            f"{cause.recovers:.{_DIGITS}f}",
             len(cause.gains),
             len(cause.sites) or None,
-            cause.example or None,
-            cause.example_page,
+            cause.examples[cause.worst_page] or None,
+            cause.worst_page,
         ]
         for key, cause in chosen
     ]
@@ -84,7 +92,7 @@ def table(diagnosis: Diagnosis) -> Table:
         key=KEY,
         scope=section.title,
         metrics=[METRIC],
-        page_ids=[cause.example_page for _, cause in chosen],
+        page_ids=[cause.worst_page for _, cause in chosen],
     )
 
 
@@ -93,7 +101,8 @@ def name(cause: Cause) -> str:
     kind, own = cause.trait
     remarks = [_TAGS[own]] if kind == "tag" and own in _TAGS else []
     if cause.aliases:
-        remarks.append(f"also {' and '.join(map(_markup, cause.aliases))}")
+        link = "such as" if kind in BROAD_KINDS else "also"
+        remarks.append(f"{link} {' and '.join(map(_markup, cause.aliases))}")
     if kind in ("position", "outcome", "structure"):
         subject = _STRUCTURES.get(own, own)
     else:

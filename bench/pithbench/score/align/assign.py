@@ -4,19 +4,20 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, islice, pairwise
+from itertools import accumulate, groupby, islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
 import regex
 from rapidfuzz.distance import Prefix
 
-from pithbench.score.align.grams import GRAM_LETTERS, GramIndex, Matches
+from pithbench.score.align.grams import GRAM_LETTERS, GramIndex, Indexes, Matches
 from pithbench.score.align.locate import GapFiller, Locator
 from pithbench.score.words import Words, letters_and_count
 
 # A text that has less of a block than this shares a phrase with it by chance.
 MIN_SHARE = 0.3
+NOWHERE = -1
 # Bounds the work on a text that repeats itself.
 _MAX_PLACES = 50
 _CHUNK = regex.compile(r"\S{1,64}\p{M}*")
@@ -47,9 +48,69 @@ def align(
 
     With `whole`, a block counts only if the text has all of it in one stretch.
     """
-    letters = [letters_and_count(block)[0] for block in blocks]
-    ranks = list(favoured) or [0] * len(blocks)
-    words, chunks = Words(text), _Chunks(text)
+    letters, chunks = [letters_and_count(block)[0] for block in blocks], Chunks(text)
+    found = _align_letters(letters, Words(text), chunks, favoured, whole)
+    return Alignment(list(map(chunks.in_characters, found.spans)), found.shares)
+
+
+def letter_sources(
+    letters: Sequence[str], words: Words, favoured: Sequence[float] = ()
+) -> tuple[Indexes, list[float]]:
+    """For each letter of a text, where it stands in the blocks' `letters` run together, or NOWHERE.
+
+    The blocks' shares come with it. Where blocks read the same, the order of the text decides
+    first, and only then which is `favoured`.
+    """
+    found = _align_letters(letters, words, Chunks(words.text), favoured, False)
+    starts, reached = [0, *accumulate(map(len, letters))], [0] * len(letters)
+    sources, shares = np.full(len(words.letters), NOWHERE, np.intp), [0.0] * len(letters)
+    for start, stop, block in _in_order(found.spans, letters, list(favoured) or [0] * len(letters)):
+        own, part = letters[block], words.letters[start:stop]
+        offset = at if (at := own.find(part, reached[block])) >= 0 else own.index(part)
+        reached[block] = offset + len(part)
+        sources[start:stop] = np.arange(offset, reached[block]) + starts[block]
+        shares[block] += len(part) / len(own)
+    return sources, shares
+
+
+def _in_order(spans: list[Span], letters: Sequence[str], ranks: Sequence[float]) -> list[Span]:
+    """Move each copy of a repeated block to a twin between the copy's neighbours, if there is one.
+
+    A heading is thus told from its entry in a table of contents.
+    """
+    twins = defaultdict(list)
+    for block, own in enumerate(letters):
+        twins[own].append(block)
+    copies = {
+        at: letters[block]
+        for at, (start, stop, block) in enumerate(spans)
+        if stop - start == len(letters[block]) and len(twins[letters[block]]) > 1
+    }
+    fixed = [(at, span.block) for at, span in enumerate(spans) if at not in copies]
+    taken, moved = {block for _, block in fixed}, dict[int, int]()
+    for (first, low), (last, high) in pairwise([(-1, -1), *fixed, (len(spans), len(letters))]):
+        between = sorted(range(first + 1, last), key=copies.__getitem__)
+        for own, group in groupby(between, copies.__getitem__):
+            near = twins[own][bisect_right(twins[own], low) : bisect_left(twins[own], high)]
+            wanting = list(group)
+            had = {spans[at].block for at in wanting}
+            free = [block for block in near[: len(wanting) + _MAX_PLACES] if block not in taken]
+            chosen = sorted(free, key=lambda b: (-ranks[b], b not in had))[: len(wanting)]
+            if len(chosen) == len(wanting):
+                moved |= zip(wanting, sorted(chosen), strict=True)
+                taken.update(chosen)
+    staying = {at for at in copies if at not in moved and spans[at].block not in taken}
+    taken.update(spans[at].block for at in staying)
+    spare = {own: (b for b in blocks if b not in taken) for own, blocks in twins.items()}
+    moved |= {at: next(spare[copies[at]]) for at in copies if at not in moved and at not in staying}
+    return [span._replace(block=moved.get(at, span.block)) for at, span in enumerate(spans)]
+
+
+def _align_letters(
+    letters: Sequence[str], words: Words, chunks: "Chunks", favoured: Sequence[float], whole: bool
+) -> Alignment:
+    """Here, spans count letters and not characters."""
+    ranks = list(favoured) or [0] * len(letters)
     spans = sorted(_long_spans(letters, ranks, words, whole))
     # A short block is looked for between its neighbours, the favoured first, and then anywhere.
     levels = sorted(set(ranks), reverse=True)
@@ -60,11 +121,11 @@ def align(
             for at, block in enumerate(letters)
         ]
         spans = sorted([*spans, *_short_spans(offered, words, spans, chunks.line_ends, anywhere)])
-    found = [0] * len(blocks)
+    found = [0] * len(letters)
     for start, stop, block in spans:
         found[block] += stop - start
     shares = [count / max(len(block), 1) for count, block in zip(found, letters, strict=True)]
-    return Alignment(list(map(chunks.in_characters, spans)), shares)
+    return Alignment(spans, shares)
 
 
 def _long_spans(
@@ -156,7 +217,7 @@ def _pairs(matches: Iterable[Matches]) -> Iterator[tuple[int, int]]:
         yield from zip(found.grams.tolist(), found.positions.tolist(), strict=True)
 
 
-class _Chunks:
+class Chunks:
     """A text cut at its spaces, to turn positions in its letters into positions in the text."""
 
     def __init__(self, text: str) -> None:

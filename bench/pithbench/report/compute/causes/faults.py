@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from pithbench.markup.markdown import rendered_text
 from pithbench.report.compute.causes.traits import Trait, Traits, read_stretches
 from pithbench.score.aggregates import page_f1
-from pithbench.score.align.assign import align
+from pithbench.score.align.assign import NOWHERE, letter_sources
 from pithbench.score.places import REGIONS
 from pithbench.score.source import read_source
 from pithbench.score.text import collapsed, tokens, word_starts
@@ -37,7 +37,6 @@ AFTER = Trait("position", "text after the article")
 EXAMPLE_CHARACTERS = 60
 # An output with less of the gold than this has missed the article.
 _MISSED_SHARE = 0.1
-_NOWHERE = -1
 
 
 class Output(NamedTuple):
@@ -110,7 +109,7 @@ class _Placed:
         return Counter(self.words[at] for at in chosen)
 
     def loose(self) -> Bag:
-        return self.bag(np.flatnonzero(self.letters == _NOWHERE).tolist())
+        return self.bag(np.flatnonzero(self.letters == NOWHERE).tolist())
 
     def example(self, chosen: list[int]) -> str:
         """The longest run of the chosen words, as the text has it."""
@@ -133,8 +132,7 @@ class _Placed:
 class _Page:
     def __init__(self, html: str, gold: str) -> None:
         source = read_source(html)
-        self._blocks = [block.text for block in source.blocks]
-        worded = [letters_and_count(text) for text in self._blocks]
+        worded = [letters_and_count(block.text) for block in source.blocks]
         self._letters = [letters for letters, _ in worded]
         self._starts = [0, *accumulate(map(len, self._letters))]
         self._letters_a_word = max(self._starts[-1], 1) / max(sum(n for _, n in worded), 1)
@@ -172,23 +170,12 @@ class _Page:
         return Faults(gold_bag, Counter(output.words), groups, self._by_trait(kept), dropped)
 
     def _place(self, text: str, favoured: Sequence[float]) -> _Placed:
-        words, alignment = Words(text), align(self._blocks, text, favoured)
-        in_page = np.full(len(words.letters), _NOWHERE, np.intp)
+        words = Words(text)
+        in_page, shares = letter_sources(self._letters, words, favoured)
         covered = np.zeros(self._starts[-1], bool)
-        reached: dict[int, int] = {}
-        done = 0
-        for start, stop, block in alignment.spans:
-            letters = letters_and_count(text[start:stop])[0]
-            own, at = self._letters[block], words.letters.find(letters, done)
-            offset = own.find(letters, reached.get(block, 0))
-            offset = offset if offset >= 0 else own.find(letters)
-            if min(at, offset) >= 0:
-                first, done = self._starts[block] + offset, at + len(letters)
-                in_page[at:done] = np.arange(first, first + len(letters))
-                covered[first : first + len(letters)] = True
-                reached[block] = offset + len(letters)
+        covered[in_page[in_page != NOWHERE]] = True
         middles = (words.ends + np.concatenate([[0], words.ends])[:-1]) // 2
-        return _Placed(text, tokens(text), in_page[middles], covered, alignment.shares)
+        return _Placed(text, tokens(text), in_page[middles], covered, shares)
 
     def _groups(
         self, fault: Fault, own: _Placed, other: _Placed, zones: list[tuple[int, Trait | None]]
@@ -211,7 +198,7 @@ class _Page:
     def _unmatched(self, own: _Placed, other: _Placed) -> list[int]:
         """The aligner leaves a few words between two gaps loose. Such words of `other` are
         matched here, first in the blocks that it has most of."""
-        placed = np.flatnonzero(own.letters != _NOWHERE)
+        placed = np.flatnonzero(own.letters != NOWHERE)
         wrong = placed[~other.covered[own.letters[placed]]]
         blocks = np.searchsorted(self._starts, own.letters[wrong], "right") - 1
         loose, left = other.loose(), []
@@ -257,7 +244,7 @@ def _unplaced_groups(gold: _Placed, output: _Placed, placed: Sequence[Group]) ->
         ("changed", RESPACED, missing, surplus, False),
     ]
     for fault, trait, added, removed, is_loose in kinds:
-        candidates = np.flatnonzero((output.letters == _NOWHERE) == is_loose).tolist()
+        candidates = np.flatnonzero((output.letters == NOWHERE) == is_loose).tolist()
         if chosen := [at for at in candidates if output.words[at] in removed]:
             groups.append(Group(fault, (trait,), added, removed, output.example(chosen)))
     return groups

@@ -8,14 +8,7 @@ from tempfile import TemporaryFile
 from typing import IO, Any, get_args
 
 from pithbench.errors import InputError
-from pithbench.report.compute.causes.faults import (
-    Fault,
-    Faults,
-    Group,
-    Output,
-    PageTexts,
-    page_faults,
-)
+from pithbench.report.compute.causes.faults import Fault, Faults, Output, PageTexts, page_faults
 from pithbench.report.compute.causes.grouping import Evidence
 from pithbench.report.compute.causes.traits import Trait
 from pithbench.report.compute.model import Section
@@ -26,6 +19,7 @@ from pithbench.workers import memory, processes
 from pithbench.workers.cores import cpu_count
 from pithbench.workers.processes import Confined, OverLimit
 from pithbench_corpora import Corpus, CorpusError, UnreadablePage
+from pithbench_corpora.cache import is_fetched
 
 METRIC = "word-f1"
 # Another process pays for its start only if it gets about this many outputs.
@@ -34,17 +28,19 @@ _OUTPUTS_A_JOB = 100
 
 @dataclass
 class Cause:
-    """`gains` is what mending it would add to each page's word-f1, by the page's id."""
+    """By a page's id, `gains` has what mending the cause would add to its word-f1."""
 
     fault: Fault
     trait: Trait
     aliases: list[Trait]
     gains: dict[str, float] = field(default_factory=dict)
     sites: set[str] = field(default_factory=set)
-    words: int = 0
+    examples: dict[str, str] = field(default_factory=dict)
     recovers: float = 0
-    example: str = ""
-    example_page: str = ""
+
+    @property
+    def worst_page(self) -> str:
+        return max(self.gains, key=self.gains.__getitem__)
 
 
 @dataclass(frozen=True)
@@ -125,7 +121,10 @@ def _open_corpus(section: Section) -> Corpus:
     problem = ""
     for run, record in ((row.column.run, row.column.corpus) for row in section.rows):
         try:
-            find_corpus(run, record)
+            source = find_corpus(run, record)
+            if isinstance(source, str) and not is_fetched(source):
+                problem = f"{source} is not in the cache; run `pithbench corpus fetch {source}`"
+                continue
             return open_recorded(run, record)
         except CorpusError as error:
             problem = f"{record.name} cannot be opened: {error}"
@@ -215,16 +214,9 @@ def _causes(label: str, sites: dict[str, str], spool: _Spool, pages: int) -> lis
                 claimed[owners[key]].append(group)
             numbers[group.fault] += 1
         for at, groups in claimed.items():
-            _count(causes[at], page_id, site, faults.gain(groups), groups)
+            causes[at].gains[page_id] = faults.gain(groups)
+            causes[at].examples[page_id] = max(groups, key=lambda group: group.words).example
+            causes[at].sites.update(filter(None, [site]))
     for cause in causes:
         cause.recovers = sum(cause.gains.values()) / max(pages, 1)
     return sorted((c for c in causes if c.recovers > 0), key=lambda cause: -cause.recovers)
-
-
-def _count(cause: Cause, page_id: str, site: str, gain: float, groups: list[Group]) -> None:
-    """The example is from the page that would gain most."""
-    if not cause.gains or gain > cause.gains[cause.example_page]:
-        cause.example, cause.example_page = max(groups, key=lambda g: g.words).example, page_id
-    cause.gains[page_id] = gain
-    cause.sites.update(filter(None, [site]))
-    cause.words += sum(group.words for group in groups)

@@ -6,7 +6,7 @@ by the wrong words under it and by its purity: how few right words it covers as 
 
 import re
 from array import array
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -21,11 +21,12 @@ Floats = NDArray[np.float64]
 MAX_CAUSES = 40
 MAX_ALIASES = 2
 MIN_PURITY = 0.2
-# A trait that is less pure than this gives way to a pure one that has a good part of its words.
-PURE = 0.85
+# An impure trait gives way to a pure one that has a good part of its words.
+IMPURE, PURE = 0.7, 0.85
 GOOD_PART = 0.2
-# An alias covers nearly the same words, nearly as well.
-ALIKE = 0.95
+# An alias covers much the same words, nearly as well.
+ALIKE = 0.8
+BROAD_KINDS = ("word", "place")
 
 # How much a right word counts against a trait, by fault: a word of the article on a page where
 # the trait has wrong words, one on another page, and dropped boilerplate on a page of the first
@@ -37,7 +38,9 @@ _AGAINST: dict[Fault, tuple[float, float, float]] = {
 }
 # Where traits cover much the same text, the one that a maintainer can act on names it.
 _PREFERENCE = {"word": 0.9, "id": 0.9, "structure": 0.92, "place": 0.88, "position": 0.05}
-_MEANINGLESS = 0.6
+_MEANINGLESS = 0.7
+# A trait that has wrong words on one page only may be a coincidence. On n pages, this over n.
+_COINCIDENCE = 0.4
 _LAYOUT_TAGS = frozenset(["div", "span", "section", "p", "font", "center"])
 _LAYOUT_WORDS = frozenset(
     """align area auto block body bottom box center clear clearfix col cols column columns container
@@ -65,6 +68,7 @@ class Evidence:
         self._columns: dict[Trait, int] = {}
         self._traits, self._sizes = array("i"), array("i")  # Each group's, and their number.
         self._wrong: list[float] = []
+        self._pages: Counter[Trait] = Counter()
         self._right: defaultdict[Trait, float] = defaultdict(float)
 
     def add(self, faults: Faults) -> None:
@@ -78,6 +82,7 @@ class Evidence:
                 self._traits.extend(columns.setdefault(t, len(columns)) for t in group.traits)
                 self._sizes.append(len(group.traits))
                 self._wrong.append(weight * group.words)
+        self._pages.update(here)
         same_page, other_page, dropped = _AGAINST[self._fault]
         for trait, words in faults.kept.items():
             self._right[trait] += weight * words * (same_page if trait in here else other_page)
@@ -99,21 +104,25 @@ class Evidence:
 
         right = np.array([self._right[trait] for trait in traits])
         preference = np.array(list(map(_preference, traits)))
+        support = 1 - _COINCIDENCE / np.array([self._pages[trait] for trait in traits])
         for _ in range(MAX_CAUSES):
             wrong = by_trait(left)
             purity = wrong / np.maximum(wrong + right, 1e-300)
             fit = wrong * purity**2 * (purity >= MIN_PURITY)
-            merit = fit * preference
+            merit = fit * preference * support
             if not merit.any():
                 return
             best = int(merit.argmax())
             shared = by_trait(under(best))
             parts = (purity >= PURE) & (shared * preference >= GOOD_PART * wrong[best])
-            if purity[best] < PURE and parts.any():
+            if purity[best] < IMPURE and parts.any():
                 best = int((merit * parts).argmax())
             claimed = under(best)
-            alike = (by_trait(claimed) >= ALIKE * wrong[best]) & (fit >= ALIKE * fit[best])
-            alike &= (wrong * ALIKE <= wrong[best]) & (preference > _MEANINGLESS)
+            shared = by_trait(claimed)
+            # A broad trait is shown with its largest parts, and any other with its equals.
+            least = GOOD_PART if traits[best].kind in BROAD_KINDS else ALIKE
+            alike = (shared >= least * wrong[best]) & (shared >= ALIKE * wrong)
+            alike &= (purity >= ALIKE * purity[best]) & (preference > _MEANINGLESS)
             others = sorted(np.flatnonzero(alike).tolist(), key=lambda at: -merit[at])
             aliases = _aliases(traits[best], [traits[at] for at in others])
             yield Claim(traits[best], aliases, np.flatnonzero(claimed).tolist())
@@ -131,9 +140,9 @@ def _preference(trait: Trait) -> float:
 
 def _aliases(named: Trait, alike: list[Trait]) -> list[Trait]:
     """Those that say something new: not the word `toc` beside the class `toc`."""
-    chosen, said = [], {named.name, *words_of(named.name)}
+    chosen, said = [], {named.name}
     for trait in alike:
-        if trait.name not in said and trait.kind not in ("word", "structure", "place"):
+        if trait.name not in said and trait.kind not in ("word", "structure", "position"):
             chosen.append(trait)
             said.add(trait.name)
     return chosen[:MAX_ALIASES]
