@@ -119,6 +119,18 @@ def test_a_unit_whose_words_are_there_is_broken_and_any_other_lost():
     assert missed == {1: "broken", 2: "lost"}
 
 
+def test_the_same_words_elsewhere_do_not_make_a_dropped_unit_broken():
+    prose = "The fares are low, and the timetable of the trains is on the harbour wall."
+    start = "Passengers who travel with a bicycle or a pram"
+    gold = f"{prose}\n\n## Fares\n\n- {start} pay nothing\n"
+    gold += f"- {start} must board last, by the rear ramp, when called by the crew\n\n"
+    gold += "Trains meet every boat.\n\n[timetable of the ferries](https://ferry.example/winter)"
+    dropped = score(gold, f"{prose}\n\n- {start} pay nothing\n\nTrains meet every boat.").missed
+    assert list(dropped.values()) == ["lost"] * 3
+    flat = gold.replace("## ", "").replace("- ", "\n").replace("[", "").partition("]")[0]
+    assert list(score(gold, flat).missed.values()) == ["broken"] * 4
+
+
 def numbered(rows, wrong=()):
     return pipes(*(f"|r{row}|{'zzzz' if row in wrong else 'abcd'}|" for row in range(rows)))
 

@@ -1,11 +1,13 @@
 """The part of scoring that is the same for every output of a page."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
+from pithbench.markup.document import parse_page
 from pithbench.markup.markdown import parse_markdown, text_of
 from pithbench.score.blocks import Judge, LabelledBlock
 from pithbench.score.derived import DerivedJudge
@@ -14,11 +16,14 @@ from pithbench.score.sentinel import SentinelJudge
 from pithbench.score.source import read_source
 from pithbench.score.structure.gold import derived_structure, exact_structure, page_titles
 from pithbench.score.structure.links import Address
+from pithbench.score.structure.placing import UnitPlaces
 from pithbench.score.structure.units import Structure, Unit
 from pithbench.score.structure.verdict import asked_units
-from pithbench.score.text import tokens
+from pithbench.score.text import collapsed, tokens
 from pithbench.score.words import Words
 from pithbench_corpora.page import Gold, UnreadablePage
+
+_TITLE_END = re.compile(r"</title\s*>", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -35,7 +40,7 @@ class Labels:
     structure: Structure | None = None
     address: Address = field(default_factory=lambda: Address(None))
     problem: str | None = None
-    title: str | None = None  # The gold's, or else that of a page with gold text.
+    title: str | None = None  # The gold's, or else the page's.
 
     @property
     def blocks(self) -> Sequence[LabelledBlock]:
@@ -45,6 +50,10 @@ class Labels:
     def units(self) -> Sequence[Unit]:
         """The units of structure that an output is asked for."""
         return asked_units(self.structure) if self.structure else ()
+
+    @cached_property
+    def unit_places(self) -> UnitPlaces:
+        return UnitPlaces([(unit.kind, unit.text) for unit in self.units], self.gold.text or "")
 
 
 def label_page(gold: Gold, html: str, url: str | None = None, structure: bool = False) -> Labels:
@@ -58,7 +67,7 @@ def label_page(gold: Gold, html: str, url: str | None = None, structure: bool = 
         if markdown and gold.text is None:
             gold = replace(gold, text=text_of(markdown))
     if gold.text is None:
-        return Labels(gold, structure=nothing, problem=problem, title=gold.title)
+        return Labels(gold, structure=nothing, problem=problem, title=gold.title or _title(html))
     try:
         source = read_source(html)
     except UnreadablePage as refusal:
@@ -81,6 +90,16 @@ def label_page(gold: Gold, html: str, url: str | None = None, structure: bool = 
     else:
         found = derived_structure(source, by_block, gold.text, address, titles)
     return replace(labels, structure=found, address=address)
+
+
+def _title(html: str) -> str:
+    """Only the start of the page is parsed, as far as its first title."""
+    end = _TITLE_END.search(html)
+    try:
+        title = parse_page(html[: end.end()]).css_first("title:not(svg *)") if end else None
+    except UnreadablePage:
+        return ""
+    return collapsed(title.text()) if title else ""
 
 
 def bags_of(judge: Judge, words: Words) -> Iterator[tuple[str, Bag]]:

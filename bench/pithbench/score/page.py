@@ -82,7 +82,7 @@ def score_output(
     if labels.structure is None:
         return PageScore(counts, leaked, lost, bag=bag)
 
-    structure = judge_structure(labels.structure, found, raw, words.letters)
+    structure = judge_structure(labels.structure, found, raw, words, labels.unit_places)
     counts |= structure.counts
     if gold.markdown_with or gold.markdown_without:
         counts["markdown-snippet"] = markdown_snippet_counts(gold, raw)

@@ -1,19 +1,16 @@
 """What an output kept of the gold's structure."""
 
 from collections import Counter
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from typing import Literal
 
 from pithbench.score.structure.formulas import match_formulas
+from pithbench.score.structure.placing import UnitPlaces
 from pithbench.score.structure.units import KINDS, Kind, Structure, Unit, match
-from pithbench.score.text import letters_of
-from pithbench.score.words import widen
+from pithbench.score.words import Words
 
 Fate = Literal["lost", "broken"]
-
-# A unit is broken, not lost, if the output has this many of its first or of its last letters.
-# Of a listing, the longest line is taken.
-TRACE_LETTERS = 30
 
 
 @dataclass(frozen=True)
@@ -28,8 +25,10 @@ def asked_units(gold: Structure) -> list[Unit]:
     return [unit for unit in gold.units if not unit.optional]
 
 
-def judge_structure(gold: Structure, output: Structure, raw: str, letters: str) -> StructureVerdict:
-    """`raw` is the output as it was given, and `letters` are those of its `Words`."""
+def judge_structure(
+    gold: Structure, output: Structure, raw: str, words: Words, places: UnitPlaces
+) -> StructureVerdict:
+    """`raw` is the output as it was given, and `words` are those of its rendered text."""
     asked = asked_units(gold)
     if not asked:
         return StructureVerdict({}, {})
@@ -37,11 +36,11 @@ def judge_structure(gold: Structure, output: Structure, raw: str, letters: str) 
     offered = [unit for unit in output.units if unit.kind != "formula"]
     found, used = match(units, offered)
     surplus = Counter([u.kind for at, u in enumerate(offered) if not (at in used or u.optional)])
-    places = [index for index, unit in enumerate(units) if unit.kind == "formula"]
-    if places or len(offered) < len(output.units):
+    in_tex = [index for index, unit in enumerate(units) if unit.kind == "formula"]
+    if in_tex or len(offered) < len(output.units):
         formulas = [unit for unit in output.units if unit.kind == "formula"]
-        kept_formulas, others = match_formulas([units[at] for at in places], formulas, raw)
-        found.update(places[index] for index in kept_formulas)
+        kept_formulas, others = match_formulas([units[at] for at in in_tex], formulas, raw)
+        found.update(in_tex[index] for index in kept_formulas)
         surplus["formula"] = max(others - gold.unknown_formulas, 0)
 
     total = Counter([unit.kind for unit in asked])
@@ -49,8 +48,13 @@ def judge_structure(gold: Structure, output: Structure, raw: str, letters: str) 
     counts: dict[str, list[float]] = {k: [kept[k], total[k]] for k in KINDS if total[k]}
     if total.keys() - {"link"}:
         counts["structure"] = _f1_sum(kept, total, surplus)
-    missed = {i: _fate(unit, letters) for i, unit in enumerate(asked) if i not in found}
-    return StructureVerdict(counts, missed)
+    missed = [index for index in range(len(asked)) if index not in found]
+    return StructureVerdict(counts, fates(missed, places.in_output(missed, words)))
+
+
+def fates(missed: Iterable[int], in_output: Container[int]) -> dict[int, Fate]:
+    """A unit is broken if the output has its words, and lost if not."""
+    return {index: "broken" if index in in_output else "lost" for index in missed}
 
 
 def _f1_sum(kept: Counter[Kind], total: Counter[Kind], surplus: Counter[Kind]) -> list[float]:
@@ -58,10 +62,3 @@ def _f1_sum(kept: Counter[Kind], total: Counter[Kind], surplus: Counter[Kind]) -
     kinds = [kind for kind in KINDS if kind != "link" and (total[kind] or surplus[kind])]
     f1 = [2 * kept[kind] / (total[kind] + kept[kind] + surplus[kind]) for kind in kinds]
     return [round(sum(f1), 9), len(kinds)]
-
-
-def _fate(unit: Unit, output_letters: str) -> Fate:
-    letters = widen(letters_of(max(unit.text.split("\n"), key=len)))
-    first, last = letters[:TRACE_LETTERS], letters[-TRACE_LETTERS:]
-    is_there = first in output_letters or (last != first and last in output_letters)
-    return "broken" if letters and is_there else "lost"
