@@ -131,6 +131,32 @@ def two_corpora(runs, markdown_run, tmp_path_factory):
     return without_plots(report, tmp_path_factory.mktemp("two"))
 
 
+LONG = [
+    f"Stop {n} 🚢 of the long route lies {n * 7} miles past beacon {n * 13}." for n in range(200)
+]
+
+
+@pytest.fixture(scope="module")
+def long_report(tmp_path_factory):
+    """Two extractors on three long pages with a class of text that one of them loses."""
+    folder = tmp_path_factory.mktemp("long")
+    lines = [f"## {line}" if n % 40 == 20 else f"[{line}](/{n})" for n, line in enumerate(LONG)]
+    pages, good, bad = [], {}, {}
+    for number, id_ in enumerate(("one", "two", "three")):
+        tabs = LONG[150 : 150 + 5 * number]
+        html = "".join(f"<p class={'tabs' if line in tabs else 'x'}>{line}</p>" for line in LONG)
+        good[id_] = "\n\n".join(lines)
+        kept = (own for own, line in zip(lines, LONG, strict=True) if line not in tabs)
+        bad[id_] = "\n\n".join(kept).replace("## ", "")
+        pages.append({"id": id_, "html": html, "markdown": good[id_], "tags": {"n": id_}})
+    pages.append({"id": "bare", "html": f"<title>Fares &amp; times</title>{HTML}"})
+    good["bare"] = bad["bare"] = LEAD
+    good["one"] = "\n\n".join(lines[:20] + lines[110:])
+    specs = saved(folder, good, "good"), saved(folder, bad, "bad")
+    report = pithbench.summarize(run(folder, pages, *specs, output="markdown"))
+    return without_plots(report, folder / "report"), *specs
+
+
 def visit(tab, index, address=""):
     tab.goto(index.as_uri() + address)
     expect(tab.locator("#count")).not_to_be_empty()
@@ -335,7 +361,7 @@ def test_markdown_is_inert_and_its_lost_and_broken_units_are_marked(tab, two_cor
     for view in ("Rendered", "Raw"):
         tab.get_by_role("button", name=view).click()
         expect(gold.locator(f".text > .{view.lower()}")).to_be_visible()
-        marked = gold.locator("mark.unit").evaluate_all(
+        marked = gold.locator("mark.unit.first").evaluate_all(
             "marks => marks.map(mark => [mark.dataset.name, mark.textContent])"
         )
         assert marked == [
@@ -353,6 +379,93 @@ def test_markdown_is_inert_and_its_lost_and_broken_units_are_marked(tab, two_cor
     assert not any("pixel" in url for url in requests)
     tab.get_by_role("button", name="Previous").click()
     expect(a.locator(".why")).to_contain_text("past a limit: the Markdown nests")
+
+
+def top_line(pane):
+    """The number of the first stop in view."""
+    return pane.locator(".text").evaluate("""text => {
+      const [top, walker, range] = [text.getBoundingClientRect().top, document.createTreeWalker(text, 4), new Range()];
+      while (walker.nextNode()) for (const found of walker.currentNode.data.matchAll(/Stop (\\d+)/g)) {
+        range.setStart(walker.currentNode, found.index);
+        range.setEnd(walker.currentNode, found.index + 1);
+        if (range.getBoundingClientRect().top >= top) return Number(found[1]);
+      }
+    }""")  # noqa: E501
+
+
+@pytest.mark.chromium
+def test_a_cause_opens_its_pages_at_the_lost_text(tab, long_report):
+    index, _, bad = long_report
+    visit(tab, index, "#search=nothing")
+    tab.get_by_role("link", name="lost: text under class `tabs`").click()
+    expect(tab.locator("#filters")).to_be_in_viewport()
+    expect(tab.get_by_label("Extractor A")).to_have_value(bad)
+    assert listed(tab) == ["three", "two"]
+    gold, a, _ = open_page(tab, "three")
+    expect(tab.locator("#cause")).to_contain_text("such as “Stop 150")
+    expect(gold.locator("mark.lost-unit.first").first).to_be_in_viewport()
+    assert a.locator("mark.unit").all_text_contents() == LONG[20::40]
+
+
+@pytest.mark.chromium
+def test_keys_in_a_closed_list_change_nothing_else(tab, long_report):
+    index, good, bad = long_report
+    visit(tab, index)
+    tags = tab.locator("[name=tag]")
+    for key in ("ArrowDown", "ArrowDown", "n", "End"):
+        tags.press(key)
+    expect(tab.locator("#chosen-tags")).to_be_empty()
+    tags.press("Enter")
+    expect(tab.locator("#chosen-tags")).to_have_text("n=two ×")
+    tab.get_by_label("Extractor A").select_option(bad)
+    for key in ("ArrowDown", "ArrowDown", "End", "s"):
+        tab.get_by_label("Compare with B").press(key)
+        expect(tab.get_by_label("Extractor A")).to_have_value(bad)
+    expect(tab.get_by_label("Compare with B")).to_have_value(good)
+    assert "each-other" in tab.url
+    tab.get_by_label("Extractor A").select_option("")
+    assert "each-other" not in tab.url
+
+
+@pytest.mark.chromium
+def test_the_list_follows_the_choice_and_keeps_its_order_through_a_swap(tab, long_report):
+    index, good, bad = long_report
+    visit(tab, index)
+    expect(tab.locator("#list td.page > a").last).to_have_text("Fares & times")
+    tab.get_by_label("Extractor A").select_option(bad)
+    assert listed(tab) == ["three", "two", "one", "bare"]
+    expect(tab.locator("#list [aria-sort]")).to_contain_text("bad.json*")
+    tab.get_by_label("Compare with B").select_option(good)
+    _, a, _ = open_page(tab, "three")
+    tab.get_by_role("button", name="Swap").click()
+    expect(a.locator("select")).to_have_value(good)
+    assert listed(tab) == ["three", "two", "one", "bare"]
+    tab.keyboard.press("Escape")
+    sort_by(tab, "size of gap")
+    assert listed(tab) == ["one", "three", "two", "bare"]
+    tab.set_viewport_size({"width": 390, "height": 720})
+    tab.locator("#list").evaluate("list => list.scrollIntoView({block: 'center'})")
+    expect(tab.locator("#list [aria-sort]")).to_be_in_viewport(ratio=0.99)
+
+
+@pytest.mark.chromium
+def test_the_reader_keeps_their_place(tab, long_report):
+    index, _, bad = long_report
+    visit(tab, index)
+    tab.get_by_label("Extractor A").select_option(bad)
+    _, a, b = open_page(tab, "one")
+    a.locator(".text").evaluate("text => text.scrollTop = text.scrollHeight * 0.4")
+    place = top_line(a)
+    assert 60 < place < 100
+    tab.get_by_role("button", name="Raw").click()
+    expect(a.locator(".raw")).to_be_visible()
+    assert abs(top_line(a) - place) <= 1
+    a.get_by_role("button", name="next mark").click()
+    expect(a.locator("mark.current")).to_contain_text("Stop 100")
+    place = top_line(a)
+    tab.get_by_role("button", name="Swap").click()
+    expect(b.locator("mark.unit").first).to_be_attached()
+    assert abs(top_line(b) - place) <= 1
 
 
 def test_markdown_too_large_to_show_is_left_raw():
@@ -394,6 +507,9 @@ def test_dark_theme(tab, index):
 def test_missing_details_are_explained(tab, index, tmp_path):
     visit(tab, shutil.copy(index, tmp_path / "alone.html"), "#page=clean")
     expect(tab.locator("#pane-a")).to_contain_text("Keep that folder beside this file")
+    shutil.copytree(index.with_name(f"{index.stem}-pages"), tmp_path / f"{index.stem}-pages")
+    tab.locator("#pane-a").get_by_role("button", name="Try again").click()
+    expect(tab.locator("#pane-a .text")).to_contain_text(LEAD)
 
 
 @pytest.mark.chromium
@@ -405,6 +521,22 @@ def test_a_baseline_replaces_a_report_and_leaves_no_text_behind(tab, runs, index
     assert "harbour" not in out.read_text()
     visit(tab, out, "#page=clean")
     expect(tab.locator("#pane-a")).to_contain_text("saved without its texts")
+
+
+def test_a_report_is_replaced_whole_or_not_at_all(runs, index, tmp_path):
+    def files():
+        return {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
+
+    out = shutil.copytree(index.parent, tmp_path / "out") / index.name
+    (notes := out.with_name(f"{out.stem}-pages") / "notes.txt").write_text("mine")
+    before, report = files(), pithbench.summarize(runs[1])
+    full = mock.patch("pithbench.report.export.html.render_page", side_effect=OSError("disk full"))
+    with full, pytest.raises(OSError, match="disk full"):
+        without_plots(report, out)
+    assert files() == before
+    without_plots(report, out)
+    assert out.read_bytes() != before[out]
+    assert notes.read_text() == "mine"
 
 
 def test_a_report_is_the_same_each_time(runs, tmp_path):

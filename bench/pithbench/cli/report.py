@@ -45,7 +45,7 @@ def report(
             "--table",
             "--tables",
             metavar="NAME,…",
-            help="Only these tables: answer, quality, structure, block-leak, determinism…",
+            help="Only these tables: answer, quality, structure, block-leak, causes…",
         ),
     ] = None,
     columns: Annotated[
@@ -84,7 +84,7 @@ def report(
     if format is None and suffix[1:] in PICTURES:
         raise InputError(f"there are several plots; use --format {suffix[1:]} --out FOLDER")
     kind = format or _BY_SUFFIX.get(suffix, "text")
-    check_choice(kind, bool(tables or columns), split)
+    check_choice(kind, tables or (), columns or (), split)
     wanted = tags.parse_where(where or ())
     margin = MARGIN if margin is None else margin
     summary = pithbench.summarize(*runs, by=by, where=wanted, resample=resample, margin=margin)

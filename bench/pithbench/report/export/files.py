@@ -8,6 +8,7 @@ from pithbench.errors import InputError
 from pithbench.report.compute.model import Findings
 from pithbench.report.export.data import render_report
 from pithbench.report.export.per_page import page_scores_csv, predictions
+from pithbench.report.views import causes
 from pithbench.report.views.choice import chosen_tables
 from pithbench.runs.store.inputs import input_paths
 from pithbench.runs.store.manifest import RUN
@@ -30,13 +31,13 @@ def write_report(
     own = [run.path / name for run in report.runs for name in (RUN.file, OUTPUTS, *FOLDERS)]
     if any(out.resolve().is_relative_to(path.resolve()) for path in own):
         raise InputError(f"{out} is part of the run; write the report elsewhere")
-    check_choice(format, bool(tables or columns), split)
+    check_choice(format, tables, columns, split)
     inputs = _inputs(report, out)
     if format == "html":
         from pithbench.report.export.html import write_html
 
         require_apart(out / "index.html" if out.is_dir() else out, inputs)
-        return [write_html(report, out)]
+        return [write_html(report, out, with_causes=bool(tables))]
     # No file takes its place before all of them are made.
     written = []
     with ExitStack() as drafts:
@@ -84,8 +85,10 @@ def _files(
         yield from ((out / name, lines) for name, lines in predictions(report, format))
 
 
-def check_choice(format: str, chosen: bool, split: bool) -> None:
-    if chosen and format not in FORMATS:
+def check_choice(format: str, tables: Sequence[str], columns: Sequence[str], split: bool) -> None:
+    """The HTML report has all the other tables anyway, and may be asked for `causes`."""
+    adds_causes = format == "html" and [name.lower() for name in tables] == [causes.KEY]
+    if (columns or (tables and not adds_causes)) and format not in FORMATS:
         raise InputError(f"--table and --column need one of the formats {', '.join(FORMATS)}")
     if split and format not in SUFFIXES:
         raise InputError(f"--split needs one of the formats {', '.join(SUFFIXES)}")

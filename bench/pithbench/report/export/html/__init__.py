@@ -9,7 +9,8 @@ from pathlib import Path
 from pithbench.errors import InputError
 from pithbench.report.compute.model import Findings, Section
 from pithbench.report.export.html.bundle import data_url, render_page
-from pithbench.report.export.html.details import Gathered, detail_files, write_details
+from pithbench.report.export.html.causes import ListedCauses, listed_causes
+from pithbench.report.export.html.details import Gathered, keep_other_files, write_details
 from pithbench.report.export.html.listing import listing
 from pithbench.report.export.plots import section_plots
 from pithbench.report.export.plots.style import Theme, image
@@ -18,6 +19,7 @@ from pithbench.report.views.meanings import meaning
 from pithbench.report.views.outline import section_tables
 from pithbench.report.views.provenance import command_table
 from pithbench.score.text import WORD_PATTERN
+from pithbench.storage.writing import output, write_output
 from pithbench.tables.table import Table, cell_text
 
 __all__ = ["write_html"]
@@ -35,24 +37,21 @@ class _Picture:
     narrow: str
 
 
-def write_html(report: Findings, out: Path) -> Path:
+def write_html(report: Findings, out: Path, *, with_causes: bool = False) -> Path:
     """Write the report to `out`, a folder or a name that ends in .html. Returns the file to open.
 
     The pages' texts go into a folder beside that file, and each is loaded only when opened.
+    A large report has the table `causes` only `with_causes`.
     """
     index = out if out.suffix.lower() in (".html", ".htm") else out / "index.html"
     details = index.with_name(f"{index.stem}-pages")
     _require_ours(index, details)
     corpora = [section for section in report.sections if not section.slice]
-
-    index.parent.mkdir(parents=True, exist_ok=True)
-    # Until the pages are written, this claims their folder, and shows no list of other pages.
-    index.write_bytes(_SIGNATURE + b"This report is unfinished. Write it again.")
-    for stale in detail_files(details):
-        stale.unlink()
-    gathered = [write_details(section, number, details) for number, section in enumerate(corpora)]
-    page = _render(report, corpora, gathered, details.name)
-    index.write_text(page, encoding="utf-8", errors="backslashreplace", newline="\n")
+    causes = [listed_causes(section, with_causes) for section in corpora]
+    with output(index) as index_draft, output(details) as folder:
+        keep_other_files(details, folder)
+        gathered = [write_details(each, number, folder) for number, each in enumerate(corpora)]
+        write_output(index_draft, _render(report, corpora, gathered, causes, details.name))
     return index
 
 
@@ -63,24 +62,33 @@ def _require_ours(index: Path, details: Path) -> None:
             foreign = None if _SIGNATURE in stream.read(_HEAD_BYTES) else index
     else:
         foreign = next((path for path in (index, details) if path.exists()), None)
+    if details.is_file():
+        foreign = details
     if index.parent.is_file():
         foreign = index.parent
     if foreign:
         raise InputError(f"{foreign} exists and is not part of a report; choose another --out")
 
 
-def _render(report: Findings, corpora: list[Section], gathered: list[Gathered], folder: str) -> str:
+def _render(
+    report: Findings,
+    corpora: list[Section],
+    gathered: list[Gathered],
+    causes: list[ListedCauses],
+    folder: str,
+) -> str:
     context = {
         "report": report,
         "corpora": corpora,
         "answer": answer,
         "tables": section_tables,
         "pictures": [_pictures(report, section) for section in corpora],
+        "causes": causes,
         "command": command_table(report),
         "data": {
             "folder": folder,
             "wordPattern": WORD_PATTERN,
-            "corpora": list(map(listing, corpora, gathered)),
+            "corpora": list(map(listing, corpora, gathered, causes)),
         },
     }
     return render_page(

@@ -6,6 +6,7 @@ A browser lets a local file load scripts but not JSON, so each file is one funct
 import json
 import pickle
 import re
+import shutil
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -57,8 +58,14 @@ def write_details(section: Section, number: int, folder: Path) -> Gathered:
     return gathered
 
 
-def detail_files(folder: Path) -> list[Path]:
-    return [path for path in folder.glob("*.js") if _DETAIL_FILE.fullmatch(path.name)]
+def keep_other_files(old: Path, new: Path) -> None:
+    """A report's folder is replaced as a whole, so what a user has put there is carried over."""
+
+    def ours(folder: str, names: list[str]) -> list[str]:
+        return list(filter(_DETAIL_FILE.fullmatch, names)) if Path(folder) == old else []
+
+    if old.is_dir():
+        shutil.copytree(old, new, symlinks=True, ignore=ours)
 
 
 def _stored(section: Section) -> list[dict[int, Column]]:

@@ -8,10 +8,11 @@ import numpy as np
 from pithbench.report.compute.agreement import Overlaps
 from pithbench.report.compute.columns import Floats
 from pithbench.report.compute.model import FLOOR, Row, Section
+from pithbench.report.export.html.causes import ListedCauses
 from pithbench.report.export.html.details import Gathered
 from pithbench.report.views.figures import present
 from pithbench.report.views.meanings import meaning
-from pithbench.report.views.names import label
+from pithbench.report.views.names import label, standing_mark, standing_note
 from pithbench.score import METRICS
 from pithbench.score.metrics import BLOCKS
 from pithbench.storage.files import Json
@@ -20,7 +21,7 @@ from pithbench.storage.files import Json
 _STEPS, _UNKNOWN = 1000, 0xFFFF
 
 
-def listing(section: Section, gathered: Gathered) -> Json:
+def listing(section: Section, gathered: Gathered, causes: ListedCauses) -> Json:
     """Each list of figures has an entry for each page. `overlaps` is keyed by a pair of rows."""
     shown = [m for m in METRICS.values() if m.higher_is_better and m.topic not in (None, BLOCKS)]
     metrics = present(section, dict.fromkeys([*section.rankings, *(m.name for m in shown)]))
@@ -28,7 +29,8 @@ def listing(section: Section, gathered: Gathered) -> Json:
         "name": section.corpus.name,
         "title": section.title,
         "hasTexts": any(row.column.run.has_outputs for row in section.rows),
-        "metrics": [{"name": name, "meaning": meaning(name)} for name in metrics],
+        "metrics": [_metric(section, name) for name in metrics],
+        "causes": causes.rows,
         "ids": [page["id"] for page in section.pages],
         "titles": gathered.titles,
         "urls": gathered.urls,
@@ -36,6 +38,16 @@ def listing(section: Section, gathered: Gathered) -> Json:
         "disagreement": _packed(section.disagreement),
         "overlaps": {f"{a}-{b}": _packed(each) for (a, b), each in _overlaps(section, gathered)},
         "extractors": [_extractor(section, row, metrics) for row in section.rows],
+    }
+
+
+def _metric(section: Section, name: str) -> Json:
+    ranking = section.rankings.get(name)
+    return {
+        "name": name,
+        "meaning": meaning(name),
+        "standings": {row.label: standing_mark(ranking, row.label) for row in section.rows},
+        "standingNote": " ".join(standing_note(ranking)),
     }
 
 

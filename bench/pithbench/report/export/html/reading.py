@@ -13,15 +13,16 @@ from selectolax.lexbor import LexborNode
 
 from pithbench.markup.document import BLOCK_TAGS
 from pithbench.markup.markdown import parse_markdown, rendered_text
+from pithbench.report.export.html.unit_marks import Event, MissedUnits, unit_marks
 from pithbench.score import tokens
 from pithbench.score.aggregates import page_f1
 from pithbench.score.overlap import overlap, word_bag
+from pithbench.score.structure.verdict import fates
 from pithbench.storage.files import Json
 from pithbench.workers.processes import Confined, OverLimit
 from pithbench_corpora import UnreadablePage
 
 Pair = tuple[int, int]
-Event = str | tuple[str, dict[str, str]] | int
 
 # More than a browser lays out without a long wait. Deeper elements give only their text.
 MAX_SHOWN_ELEMENTS = 100_000
@@ -37,7 +38,8 @@ _NUMBERS = {"colspan": "colSpan", "rowspan": "rowSpan", "start": "start"}
 
 class Reader(Confined):
     def read(self, detail: Json, pairs: Sequence[Pair]) -> dict[Pair, float]:
-        """Give each Markdown of a page its `tree`, or say why it is `unrendered`.
+        """Give each Markdown of a page its `tree`, or say why it is `unrendered`, and each text
+        the `marks` of its missed units.
 
         Returns the word overlap of those `pairs` of outputs that have one.
         """
@@ -48,10 +50,29 @@ class Reader(Confined):
         for holder, markdown in sources:
             tree = self._parsed(markdown)
             holder |= {"unrendered": tree.reason} if isinstance(tree, OverLimit) else {"tree": tree}
+        self._mark_units(gold, list(outputs.values()))
         wanted = [pair for pair in pairs if finished.keys() >= set(pair)]
         texts = {index: (each["text"], each["isMarkdown"]) for index, each in finished.items()}
         overlaps = self.call(call, partial(_overlaps, texts, wanted)) if wanted else []
         return {} if isinstance(overlaps, OverLimit) else dict(zip(wanted, overlaps, strict=True))
+
+    def _mark_units(self, gold: Json, outputs: list[Json]) -> None:
+        """Fates are found again, so that they agree with the marks in a run of any age."""
+        if not any(output.get("missed") for output in outputs):
+            return
+        page = MissedUnits(
+            [(kind, text) for kind, text, _ in gold["units"]],
+            gold.get("tree", [gold.get("text", "")]),
+            [
+                (own.get("tree", [own["text"]] * own["succeeded"]), list(own["missed"]))
+                for own in outputs
+            ],
+        )
+        marks = self.call(call, partial(unit_marks, page))
+        if not isinstance(marks, OverLimit):
+            gold["marks"] = marks[0]
+            for output, own in zip(outputs, marks[1:], strict=True):
+                output |= {"marks": own, "missed": fates(sorted(output["missed"]), own)}
 
     def _parsed(self, markdown: str) -> list[Event] | OverLimit:
         try:

@@ -3,10 +3,12 @@
 import { decimals, isFailure } from "data";
 import { byId, element, fill, plural } from "dom";
 import { changeList } from "filters";
-import { choosing } from "query";
+import { choosing, keepingOrder } from "query";
 import { address, state, update } from "state";
 
 const ROWS_AT_ONCE = 50;
+
+export const isNarrow = matchMedia("(max-width: 700px)");
 
 /** A SPEC as nodes that wrap at its punctuation. */
 const wrappable = (spec) =>
@@ -39,7 +41,7 @@ function pageCell(view, page) {
 /** It opens the page with that extractor as A. */
 function extractorCell(view, { extractor, score }, page) {
   const status = extractor.statuses[page];
-  const href = linkTo(view, page, choosing("a", extractor.key, view.a, view.b));
+  const href = linkTo(view, page, keepingOrder(view, choosing("a", extractor.key, view.a, view.b)));
   const text = status ?? (view.metric ? decimals(score(page)) : "ok");
   const cell = element("td", { className: "number" }, element("a", { href, tabIndex: -1 }, text));
   cell.classList.toggle("error", isFailure(status));
@@ -69,9 +71,11 @@ function heading({ sort, direction, a, b }, column) {
   return node;
 }
 
-function explanation({ metric, b }) {
+function explanation({ metric, b, cause }) {
   return [
     metric && `Scores are ${metric.name}. ${metric.meaning} A failed page counts as empty output.`,
+    metric?.standingNote,
+    cause && "Recovers is how much the page's word-f1 would rise if this cause were mended.",
     metric && b && "A − B is below zero where B is better.",
     `Disagreement is one minus the word overlap of ${b ? "A and B" : "two outputs, on average"}.`,
     "Click a heading to sort.",
@@ -79,12 +83,16 @@ function explanation({ metric, b }) {
 }
 
 export function showList(view) {
-  const { columns, pages, missing } = view;
+  const { sort, pages, missing } = view;
+  // A narrow screen shows few columns, so the sorted one comes next to the page.
+  const first = isNarrow.matches ? [view.columns[0], sort] : [];
+  const columns = [...new Set([...first, ...view.columns])];
   const rows = pages
     .slice(0, Math.max(parseInt(state.rows) || 0, ROWS_AT_ONCE))
     .map((page) => element("tr", {}, ...columns.map((column) => cell(view, column, page))));
   fill(byId("list").tHead, [element("tr", {}, ...columns.map((column) => heading(view, column)))]);
   fill(byId("list").tBodies[0], rows);
+  if (isNarrow.matches) byId("list").parentElement.scrollLeft = 0;
   byId("count").value = pages.length
     ? `${rows.length} of ${plural(pages.length, "page")}`
     : "No page matches these filters.";

@@ -1,11 +1,12 @@
 import { byId } from "dom";
 import { showFilters } from "filters";
-import { showList } from "list";
+import { isNarrow, showList } from "list";
 import { showPage } from "page";
 import { query } from "query";
-import { address, follow, state, update } from "state";
+import { DEFAULTS, address, follow, state, update } from "state";
 
 let listed = null;
+let wasNarrow = null;
 let scrolledTo = "";
 
 function scrollToPart() {
@@ -16,10 +17,10 @@ function scrollToPart() {
 function show(fromAddress) {
   const view = query(state);
   const list = address({ corpus: view.corpus.name, page: null, at: "" }) + view.missing;
-  if (list !== listed) {
+  if (list !== listed || isNarrow.matches !== wasNarrow) {
     showFilters(view);
     showList(view);
-    listed = list;
+    [listed, wasNarrow] = [list, isNarrow.matches];
   }
   if (fromAddress && view.missing.length) byId("pages").scrollIntoView();
   else if (fromAddress && state.at !== scrolledTo) scrollToPart();
@@ -27,14 +28,16 @@ function show(fromAddress) {
   showPage(view);
 }
 
-/** These links would otherwise replace the whole state. */
-for (const link of document.querySelectorAll("a[data-at], a[data-page]")) {
+/** A link changes a part of the state, unless it is marked as giving the whole. */
+for (const link of document.querySelectorAll("a[data-at], a[data-page], a[data-whole]")) {
   link.onclick = (event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    update({ ...link.dataset });
-    if (link.dataset.at) scrollToPart();
+    const given = Object.fromEntries(new URLSearchParams(link.hash.slice(1)));
+    update("whole" in link.dataset ? { ...DEFAULTS, ...given } : given);
+    if (given.at) scrollToPart();
   };
 }
 
+isNarrow.onchange = () => show(false);
 follow(show);

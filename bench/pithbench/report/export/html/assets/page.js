@@ -1,9 +1,10 @@
 // The open page: its header, its controls, and the loading of its texts.
 
 import { decimals, loadDetail } from "data";
-import { byId, isTyping, offer } from "dom";
-import { clearPanes, showPanes } from "panes";
-import { choosing } from "query";
+import { byId, element, isTyping, offer } from "dom";
+import { passOver } from "keys";
+import { clearPanes, notePlaces, showPanes } from "panes";
+import { choosing, keepingOrder } from "query";
 import { state, update } from "state";
 
 const dialog = document.querySelector("dialog");
@@ -33,8 +34,15 @@ function showHeader({ corpus, page, pages }) {
 }
 
 /** A choice that is made here leaves the list sorted by the same column. */
-function showChoice({ corpus, page, metric, scores, sort }, [a, b]) {
-  const choose = (side, key) => change({ ...choosing(side, key, a, b), sort: sort.key });
+function showChoice(view, [a, b]) {
+  const { corpus, page, metric, scores } = view;
+  const choose = (side, key) => {
+    const chosen = choosing(side, key, a, b);
+    // Where B only stands in, and would do so again, the list is left without one.
+    const [, standIn] = pairOf({ corpus, a: corpus.extractors.find((each) => each.key === chosen.a) });
+    if (!view.b && standIn?.key === chosen.b) chosen.b = "";
+    change(keepingOrder(view, chosen));
+  };
   const options = corpus.extractors.map(({ key, label }) => [key, label]);
   for (const [side, extractor] of Object.entries({ a, b })) {
     const pane = byId(`pane-${side}`);
@@ -44,6 +52,7 @@ function showChoice({ corpus, page, metric, scores, sort }, [a, b]) {
     const facts = [extractor.statuses[page], score !== null && `${metric.name} ${decimals(score)}`];
     pane.querySelector(".score").textContent = facts.filter(Boolean).join(" · ");
     offer(pane.querySelector("select"), options, extractor.key);
+    passOver(pane.querySelector("select"), extractor === a ? b : a);
     pane.querySelector("select").onchange = ({ target }) => choose(side, target.value);
   }
   byId("swap").hidden = !b;
@@ -51,7 +60,22 @@ function showChoice({ corpus, page, metric, scores, sort }, [a, b]) {
   byId("gold-against").textContent = `against ${a.label}`;
 }
 
-function showTexts({ corpus, page }, pair, { gold, outputs }) {
+/** Gives the cause's example on this page, if it has one. */
+function showCause({ cause, page }) {
+  const [gain, example] = cause?.pages[page] ?? [];
+  byId("cause").hidden = gain === undefined;
+  if (gain === undefined) return "";
+  const such = example ? `, such as “${example}”` : "";
+  byId("cause").textContent = `${cause.key}${such}. Mending it recovers ${decimals(gain)} here.`;
+  return example;
+}
+
+function showFailure(view, error) {
+  loaded = {};
+  clearPanes(error.message, () => element("button", { onclick: () => showPage(view) }, "Try again"));
+}
+
+function showTexts({ corpus, page }, example, pair, { gold, outputs }) {
   const sides = pair.map((extractor, at) => ({
     side: "ab"[at],
     output: outputs[corpus.extractors.indexOf(extractor)],
@@ -71,15 +95,20 @@ function showTexts({ corpus, page }, pair, { gold, outputs }) {
   };
   for (const id in needed) byId(id).hidden = !needed[id];
   dialog.classList.toggle("each-other", eachOther);
-  showPanes(gold, sides, state.view, eachOther);
+  showPanes(gold, sides, state.view, eachOther, example);
 }
 
 export async function showPage(view) {
   const { corpus, page } = view;
-  if (page < 0) return dialog.close();
+  if (page < 0) {
+    loaded = {};
+    return dialog.close();
+  }
   const pair = pairOf(view);
+  notePlaces();
   showHeader(view);
   showChoice(view, pair);
+  const example = showCause(view);
   for (const button of dialog.querySelectorAll(".switch button")) {
     button.ariaPressed = state[button.parentElement.id] === button.value;
   }
@@ -92,8 +121,8 @@ export async function showPage(view) {
   const address = location.hash;
   const detail = await Promise.resolve(loaded.detail).catch((error) => error);
   if (location.hash !== address) return;
-  if (detail instanceof Error) clearPanes(detail.message, "error");
-  else showTexts(view, pair, detail);
+  if (detail instanceof Error) showFailure(view, detail);
+  else showTexts(view, example, pair, detail);
 }
 
 for (const button of dialog.querySelectorAll(".switch button")) {

@@ -2,7 +2,9 @@
 
 import { byId, element, fill } from "dom";
 import { faultLists } from "faults";
+import { nextMark, placeIn, returnTo } from "place";
 import { markUnits, markWords, scoredWords, shownText } from "text";
+import { findWords } from "words";
 
 const FAILURES = {
   error: "The extractor raised an error on this page",
@@ -10,6 +12,14 @@ const FAILURES = {
   crash: "The extractor crashed on this page",
   limit: "This page or its output is past a limit",
 };
+
+const SIDES = ["gold", "a", "b"];
+// How far below a pane's edge an example is shown, in pixels.
+const EXAMPLE_MARGIN = 48;
+
+// For the open page: what each pane shows, and the reader's place in the gold and in each output.
+const showing = new Map();
+const places = new Map();
 
 const part = (side, name) => byId(`pane-${side}`).querySelector(`.${name}`);
 const note = (text, className = "note") => element("p", { className }, text);
@@ -21,16 +31,40 @@ function focusOn(mark) {
 }
 
 function showUnit(side, index) {
-  for (const pane of side === "a" ? ["gold", side] : [side]) {
+  for (const pane of [side, "gold"]) {
     const mark = part(pane, "text").querySelector(`[data-unit="${index}"]`);
     if (mark) focusOn(mark);
+    // The gold is marked against A, so B's units may have no mark there.
+    else if (showing.get(pane)?.source.marks?.[index]) showWord(pane, unitWord(pane, index));
   }
 }
 
-function fillPane(side, notes, shown, faults = []) {
+function unitWord(side, index) {
+  const { source, shown } = showing.get(side);
+  return shown.wordAt(source.marks[index][0][0]);
+}
+
+function showWord(side, word) {
+  returnTo(part(side, "text"), showing.get(side).shown, { word, above: EXAMPLE_MARGIN });
+}
+
+/** `source` is the gold or an output. A list of faults that was open stays open. */
+function fillPane(side, notes, source, shown, faults = []) {
+  const open = part(side, "faults").querySelector("[open]")?.className;
+  for (const list of faults.filter(Boolean)) list.open = list.className === open;
   fill(part(side, "why"), notes.filter(Boolean));
   fill(part(side, "faults"), faults);
-  fill(part(side, "text"), shown ? [shown.node] : []).scrollTop = 0;
+  fill(part(side, "text"), shown ? [shown.node] : []);
+  if (shown) showing.set(side, { source, shown });
+  else showing.delete(side);
+}
+
+/** Call this before anything moves the panes. A hidden pane has no place to note. */
+export function notePlaces() {
+  for (const [side, { source, shown }] of showing) {
+    const pane = part(side, "text");
+    if (pane.clientHeight) places.set(source, placeIn(pane, shown));
+  }
 }
 
 /** Why a pane is empty, or is not what one would expect. */
@@ -49,13 +83,12 @@ function outputNotes(output, status) {
 }
 
 function showOutput({ side, output, status }, gold, view, against) {
-  if (!output) return fillPane(side, outputNotes(output), null);
+  if (!output) return fillPane(side, outputNotes(output));
   const shown = shownText(output, view);
   if (against) markWords(shown, against.words, against.className);
-  const broken = Object.entries(output.missed).filter(([, fate]) => fate === "broken");
-  if (broken.length) markUnits(shown, gold.units, Object.fromEntries(broken));
+  markUnits(shown, gold.units, output.missed, output.marks);
   const faults = faultLists(side, gold, output, (index) => showUnit(side, index));
-  fillPane(side, outputNotes(output, status), shown, faults);
+  fillPane(side, outputNotes(output, status), output, shown, faults);
 }
 
 const goldSource = (gold) => ({ text: gold.tree ? gold.markdown : gold.text, tree: gold.tree });
@@ -64,13 +97,16 @@ const wordsOfOutput = (output) => (output.succeeded ? scoredWords(output) : []);
 function showGold(gold, output, view) {
   const shown = shownText(goldSource(gold), view);
   if (output) markWords(shown, wordsOfOutput(output), "lost");
-  if (output && gold.units) markUnits(shown, gold.units, output.missed);
+  if (output) markUnits(shown, gold.units, output.missed, gold.marks);
   const isEmpty = !gold.text.trim() && !gold.markdown;
-  fillPane("gold", [isEmpty && note("The gold says that this page has no article.")], shown);
+  fillPane("gold", [isEmpty && note("The gold says that this page has no article.")], gold, shown);
 }
 
-/** Each of `sides` has its name, an `output` unless the run has no texts, and a `status`. */
-export function showPanes(gold, sides, view, eachOther) {
+/**
+ * Each of `sides` has its name, an `output` unless the run has no texts, and a `status`.
+ * A text that is shown for the first time opens at the `example`, if it has that.
+ */
+export function showPanes(gold, sides, view, eachOther, example) {
   const goldWords = gold.text === undefined ? null : scoredWords({ text: gold.text });
   if (goldWords) showGold(gold, sides[0].output, view);
   sides.forEach((own, at) => {
@@ -80,16 +116,21 @@ export function showPanes(gold, sides, view, eachOther) {
       : goldWords && { words: goldWords, className: "leaked" };
     showOutput(own, gold, view, against);
   });
+  for (const [side, { source, shown }] of showing) {
+    const word = places.has(source) ? -1 : findWords(shown.scored, example);
+    if (word >= 0) showWord(side, word);
+    else returnTo(part(side, "text"), shown, places.get(source));
+  }
 }
 
-export function clearPanes(message, className) {
-  for (const side of ["gold", "a", "b"]) fillPane(side, [message && note(message, className)], null);
+/** `remedy` makes a control to show below the `error`. */
+export function clearPanes(error, remedy) {
+  places.clear();
+  for (const side of SIDES) {
+    fillPane(side, error ? [note(error, "error"), element("p", {}, remedy())] : []);
+  }
 }
 
-for (const side of ["gold", "a", "b"]) {
-  part(side, "next-mark").onclick = () => {
-    const marks = [...part(side, "text").querySelectorAll("mark.first")];
-    const current = marks.findIndex((mark) => mark.classList.contains("current"));
-    focusOn(marks[(current + 1) % marks.length]);
-  };
+for (const side of SIDES) {
+  part(side, "next-mark").onclick = () => focusOn(nextMark(part(side, "text")));
 }

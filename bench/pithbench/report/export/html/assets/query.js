@@ -12,13 +12,13 @@ function mean(values) {
 const signed = (value) => (value > 0 ? "+" : "") + decimals(value);
 
 /** Each column has a value to sort by, and the direction that puts the worst first. */
-function columnsOf({ corpus, metric, a, b, scores, disagreement }) {
+function columnsOf({ corpus, metric, a, b, cause, scores, disagreement }) {
   const { extractors, ids } = corpus;
   const ofExtractor = (extractor) => {
     const score = scores(extractor);
     return {
       key: `of:${extractor.key}`,
-      name: extractor.label,
+      name: extractor.label + (metric?.standings[extractor.key] ?? ""),
       value: (page) => (isFailure(extractor.statuses[page]) ? -1 : score(page)),
       direction: 1,
       extractor,
@@ -27,17 +27,22 @@ function columnsOf({ corpus, metric, a, b, scores, disagreement }) {
   };
   const all = extractors.map(scores);
   const [ofA, ofB] = [a, b].map((each) => each && scores(each));
-  const gap = (page) =>
-    ofA(page) === null || ofB(page) === null ? null : Number((ofA(page) - ofB(page)).toFixed(3));
+  const minus = (x, y) => (x === null || y === null ? null : Number((x - y).toFixed(3)));
+  const difference = (page) => minus(ofA(page), ofB(page));
+  const size = (page) => difference(page) && Math.abs(difference(page));
+  const toBest = (page) => minus(Math.max(...all.map((score) => score(page))), ofA(page));
   const average = (page) => mean(all.map((score) => score(page)));
   const failures = (page) => extractors.filter((each) => isFailure(each.statuses[page])).length;
   const anyFailed = extractors.some(({ statuses }) => Object.values(statuses).some(isFailure));
   const figure = (key, value, direction, more) => ({ key, name: key, value, direction, ...more });
   return [
     figure("page", (page) => ids[page], 1),
+    cause && figure("recovers", (page) => cause.pages[page]?.[0] ?? null, -1),
     ...[a, b].filter(Boolean).map(ofExtractor),
-    metric && b && figure("difference", gap, 1, { name: "A − B", text: signed }),
+    metric && b && figure("difference", difference, 1, { name: "A − B", text: signed }),
     extractors.length > 1 && figure("disagreement", disagreement, -1),
+    metric && b && figure("gap", size, -1, { name: "size of gap" }),
+    metric && a && !b && all.length > 1 && figure("gap", toBest, -1, { name: "gap to best" }),
     metric && figure("mean", average, 1),
     anyFailed && figure("failed", failures, -1, { text: String }),
     ...extractors.filter((each) => each !== a && each !== b).map(ofExtractor),
@@ -50,7 +55,7 @@ function tagTest(wanted) {
   return (tags) => groups.every((group) => group.some((tag) => tags.includes(tag)));
 }
 
-function matchingPages(state, { corpus, a, b, scores, disagreement }) {
+function matchingPages(state, { corpus, a, b, cause, scores, disagreement }) {
   const terms = state.search.toLowerCase().split(/\s+/).filter(Boolean);
   const hasTerms = (page) => {
     const parts = [corpus.ids[page], corpus.titles[page], corpus.urls[page], ...corpus.tags[page]];
@@ -65,6 +70,7 @@ function matchingPages(state, { corpus, a, b, scores, disagreement }) {
   return [...corpus.ids.keys()].filter(
     (page) =>
       hasTags(corpus.tags[page]) &&
+      (!cause || page in cause.pages) &&
       (!terms.length || hasTerms(page)) &&
       (!outcome || watched.some(({ statuses }) => outcome(statuses[page]))) &&
       (Number.isNaN(most) || (mean(all.map((score) => score(page))) ?? Infinity) <= most) &&
@@ -91,10 +97,11 @@ export function query(state) {
   const metric = corpus.metrics.find(({ name }) => name === state.metric) ?? corpus.metrics[0];
   const scores = (extractor) => figures(extractor.scores[metric?.name]);
   const disagreement = b ? disagreementOf(corpus, a, b) : figures(corpus.disagreement);
-  const chosen = { corpus, metric, a, b, scores, disagreement };
+  const cause = corpus.causes.find(({ key }) => key === state.cause);
+  const chosen = { corpus, metric, a, b, cause, scores, disagreement };
 
   const columns = columnsOf(chosen);
-  const sort = [state.sort, "difference", "mean", "disagreement", "page"]
+  const sort = [state.sort, "recovers", "difference", metric && `of:${a?.key}`, "mean", "disagreement", "page"]
     .map((key) => columns.find((column) => column.key === key))
     .find(Boolean);
   const direction = state.order === "up" ? 1 : state.order === "down" ? -1 : sort.direction;
@@ -103,6 +110,7 @@ export function query(state) {
   const missing = [
     state.corpus && !named && `corpus ${state.corpus}`,
     ...[state.a, state.b].map((key) => key && !find(key) && `extractor ${key}`),
+    state.cause && !cause && `cause ${state.cause}`,
     state.page !== null && page < 0 && `page ${state.page}`,
   ].filter(Boolean);
   return { ...chosen, columns, sort, direction, pages, page, missing };
@@ -113,4 +121,12 @@ export function choosing(side, key, a, b) {
   const now = { a: a?.key ?? "", b: b?.key ?? "" };
   const other = side === "a" ? "b" : "a";
   return { [side]: key, [other]: key && now[other] === key ? now[side] : now[other] };
+}
+
+/** That change, with the list sorted as it is. A swap turns A − B round, and so its order too. */
+export function keepingOrder({ a, b, sort, direction }, choice) {
+  const turns = sort.key === "difference" && choice.a === b?.key && choice.b === a?.key;
+  const wanted = turns ? -direction : direction;
+  const order = wanted === sort.direction ? "" : wanted > 0 ? "up" : "down";
+  return { ...choice, sort: sort.key, order };
 }

@@ -5,6 +5,7 @@ export const DEFAULTS = Object.freeze({
   search: "",
   tag: [],
   outcome: "",
+  cause: "",
   most: "",
   least: "",
   metric: "",
@@ -33,7 +34,8 @@ export function address(changes) {
 
 /** Back undoes a change, unless it is made with `replace`. */
 export function update(changes, { replace = false } = {}) {
-  const next = address(changes);
+  // "Against each other" came with B, and goes with it.
+  const next = address({ ...(state.b && changes.b === "" && { against: "gold" }), ...changes });
   if (next !== location.hash) history[replace ? "replaceState" : "pushState"](null, "", next);
   readAddress();
   show();

@@ -6,6 +6,8 @@ const WORD = new RegExp(DATA.wordPattern, "gv");
 // The scorer reads a word across these, and some extractors drop them.
 const INVISIBLE = /^[\u00ad\u200c\u200d\u2060]+$/;
 const RUN_WORDS = 3;
+// Raw Markdown may have this many words in a row that are not rendered, as in its front matter.
+const MOST_UNRENDERED = 500;
 // Link targets, images, tags, the language of a fence, and the numbers of a list.
 const MARKUP =
   /!\[[^\][\n]*(?=\]\()|\]\([^()\n]*(?:\([^()\n]*\)[^()\n]*)*\)|<\/?[a-z][^<>\n]*>|(?:```|~~~)\w+|^[ >]*\d+[.)] |&#?\w+;|(?<![\p{L}\p{N}\\_])_+|(?<![\\_])_+(?![\p{L}\p{N}_])/gmu;
@@ -24,6 +26,40 @@ export function wordsOf(text) {
     else words.push({ start, end, folded, opensLine: !last || gap.includes("\n") });
   }
   return words;
+}
+
+/** The first index at which `test` holds, where it holds for all that follow. */
+export function firstWhere(items, test) {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (test(items[middle])) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
+/** For each rendered word, the same word in the raw Markdown, or else the next one there. */
+export function counterparts(rendered, raw) {
+  const same = (at, own) => raw[at]?.folded === rendered[own]?.folded;
+  let next = 0;
+  return (raw.length ? rendered : []).map((_, own) => {
+    for (let at = next; at < Math.min(next + MOST_UNRENDERED, raw.length); at++) {
+      const isNear = at - next < RUN_WORDS;
+      if (same(at, own) && (isNear || (same(at + 1, own + 1) && same(at + 2, own + 2)))) {
+        next = at + 1;
+        return raw[at];
+      }
+    }
+    return raw[Math.min(next, raw.length - 1)];
+  });
+}
+
+/** The index at which `words` have those of a quotation, or -1. Its last may be cut off. */
+export function findWords(words, quotation) {
+  const wanted = wordsOf(quotation).slice(0, quotation.endsWith("…") ? -1 : undefined);
+  const startsAt = (_, at) => wanted.every(({ folded }, step) => words[at + step]?.folded === folded);
+  return wanted.length ? words.findIndex(startsAt) : -1;
 }
 
 /** The runs of words, and the short lines, by which a text can be found in another. */
