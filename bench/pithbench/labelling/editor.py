@@ -1,6 +1,8 @@
 """One page and its gold: what the browser shows, and what a save writes. This parses the page."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
 from pithbench.errors import InputError
 from pithbench.labelling.compose import Composed, compose
@@ -10,8 +12,10 @@ from pithbench.labelling.outline import Block, Box, outline_of
 from pithbench.labelling.patching import patched_markdown, patched_text
 from pithbench.score import rendered_text, text_digest
 from pithbench.score.text import letters_of
+from pithbench.sites.evidence import kept_blocks
 from pithbench.storage.files import Json
 from pithbench_corpora.own.folder import PageFiles
+from pithbench_rules import Rule
 
 
 class PageEditor:
@@ -29,7 +33,7 @@ class PageEditor:
             self._match = match(self._outline.blocks, text or "", noted.blocks)
             self._match.kept.layout.extend(noted.layout)
 
-    def view(self) -> Json:
+    def view(self, rules: Sequence[Rule]) -> Json:
         blocks, wordings, kept = self._outline.blocks, self._match.wordings, self._match.kept
         return {
             "source": digest(self._html),
@@ -37,6 +41,7 @@ class PageEditor:
             "root": _box_view(self._outline.root),
             "blocks": [self._block_view(each, wordings.get(at)) for at, each in enumerate(blocks)],
             "kept": kept.blocks,
+            "byRule": self._by_rule(rules),
             "extras": kept.extras,
             "layout": kept.layout,
             "corrections": [after for after, _ in self._match.corrections],
@@ -58,6 +63,19 @@ class PageEditor:
         if patched is None or not text:
             return NewGold(text, new.markdown, replaces_own_markdown=True)
         return NewGold(text, patched, is_own_markdown=True)
+
+    def _by_rule(self, rules: Sequence[Rule]) -> list[int] | None:
+        """The blocks that the site's rules keep, or None if none of them matches."""
+        sources = kept_blocks(rules, self._html) if rules else None
+        if sources is None:
+            return None
+        verdicts, chosen, is_kept = iter(sources), [], False
+        for index, block in enumerate(self._outline.blocks):
+            # A formula that is only a script or an image has no source, and follows its neighbour.
+            if own := list(islice(verdicts, len(block.sources))):
+                is_kept = 2 * sum(own) >= len(own)
+            chosen += [index] if is_kept and block.pieces else []
+        return chosen
 
     def _is_own(self, composed: str) -> bool:
         """Whether a person wrote or corrected the saved Markdown."""

@@ -1,6 +1,7 @@
 """The pages of a folder, and what the browser may ask about them."""
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from operator import call
@@ -12,10 +13,12 @@ from pithbench.labelling.commit import commit, holding
 from pithbench.labelling.editor import PageEditor
 from pithbench.labelling.gold import METADATA, NewGold, SavedGold, changes, read_saved, revision
 from pithbench.labelling.matching import Kept
+from pithbench.labelling.site import Site, rules_view
 from pithbench.storage.files import Json
 from pithbench.workers.processes import Confined, OverLimit
 from pithbench_corpora import UnreadablePage
 from pithbench_corpora.own.folder import PageFiles, page_files
+from pithbench_rules import Rule, host_of
 
 Result = TypeVar("Result")
 
@@ -30,7 +33,10 @@ class Conflict(Exception):
 
 @dataclass(frozen=True)
 class SaveRequest:
-    """`revision` is that of the files that the browser started from."""
+    """`revision` is that of the files that the browser started from.
+
+    `by_rule` is for a page that is saved with its whole site, unseen.
+    """
 
     revision: str
     selection: Kept
@@ -58,6 +64,10 @@ class Folder:
                 f"{root} holds no page that is a file of its own; "
                 "`pithbench corpus draft` makes such a folder from a run of any corpus"
             )
+        by_host = defaultdict(list)
+        for files in self._pages.values():
+            by_host[_host(files)].append(files)
+        self._sites = {host: Site(host, pages, child) for host, pages in by_host.items()}
 
     def listing(self) -> list[Json]:
         with holding(self.root):
@@ -68,7 +78,11 @@ class Folder:
         with holding(self.root):
             self._opened.pop(page_id, None)
             read_at, saved = revision(files), read_saved(files)
-            return self._parsing(files, partial(_view, files, saved)) | {
+            site = self._sites[_host(files)]
+            rules = site.rules()
+            return self._parsing(files, partial(_view, files, saved, rules)) | {
+                "rules": rules_view(rules),
+                "isOpen": site.is_open(page_id),
                 "id": page_id,
                 "url": files.page.url,
                 "revision": read_at,
@@ -76,6 +90,11 @@ class Folder:
                 "noArticle": (saved.markdown if saved.text is None else saved.text) == "",
                 **saved.metadata,
             }
+
+    def site(self, page_id: str) -> Json:
+        site = self._sites[_host(self._files(page_id))]
+        with holding(self.root):
+            return site.view()
 
     def preview(self, page_id: str, request: SaveRequest) -> Json:
         """The Markdown that a save would write."""
@@ -117,8 +136,12 @@ class Folder:
         return result
 
 
-def _view(files: PageFiles, saved: SavedGold) -> Json:
-    return PageEditor(files, saved).view()
+def _host(files: PageFiles) -> str:
+    return host_of(files.page.url or files.page.host)
+
+
+def _view(files: PageFiles, saved: SavedGold, rules: Sequence[Rule]) -> Json:
+    return PageEditor(files, saved).view(rules)
 
 
 def _rewrite(files: PageFiles, saved: SavedGold, kept: Kept) -> NewGold:

@@ -3,6 +3,7 @@
 GET /TOKEN/                the page
 GET /TOKEN/pages           each page's id and status
 GET /TOKEN/page?id=ID      a page's blocks and gold
+GET /TOKEN/site?id=ID      the rules of its site, and how they fit the other pages
 PUT /TOKEN/page?id=ID      save a `SaveRequest`
 PUT /TOKEN/preview?id=ID   the Markdown that it would write
 """
@@ -71,6 +72,8 @@ class _Handler(BaseHTTPRequestHandler):
                 self._answer(folder.listing)
             case "page", page_id:
                 self._answer(lambda: folder.open(page_id))
+            case "site", page_id:
+                self._answer(lambda: folder.site(page_id))
             case _, _:
                 self._refuse(HTTPStatus.NOT_FOUND, "there is nothing at this address")
 

@@ -3,6 +3,7 @@
 import { cursorTable, shown } from "blocks";
 import { byId, isTyping } from "dom";
 import { neighbour, save, saveAndGoOn, visit } from "session";
+import { confirmSite } from "site";
 import { edit, keptBlocks, setKept, state, step, toggle, update } from "state";
 import { withoutBy } from "text";
 
@@ -110,6 +111,8 @@ const ACTIONS = {
   redo: () => step("redo"),
   save: () => save(),
   saveAndGoOn,
+  byRule: () => state.page.byRule && edit({ kept: state.page.byRule, noArticle: false }),
+  confirmSite,
   previous: () => turn(-1),
   next: () => turn(1),
 };
@@ -118,7 +121,7 @@ const KEYS = {
   "Shift+ArrowDown": "extendDown", "Shift+j": "extendDown",
   "Shift+ArrowUp": "extendUp", "Shift+k": "extendUp",
   " ": "toggle", x: "toggle", c: "container", d: "disputed", n: "noArticle", t: "title", a: "author",
-  "Shift+a": "anotherAuthor", l: "layout", m: "preview",
+  "Shift+a": "anotherAuthor", l: "layout", r: "byRule", "Shift+Enter": "confirmSite", m: "preview",
   g: "nextKept", "Shift+g": "previousKept", e: "nextEdge", "Shift+e": "previousEdge",
   u: "undo", "Ctrl+z": "undo", "Shift+u": "redo", "Ctrl+Shift+z": "redo", "Ctrl+y": "redo",
   s: "save", "Ctrl+s": "save", Enter: "saveAndGoOn", ArrowLeft: "previous", ArrowRight: "next",
@@ -146,7 +149,7 @@ addEventListener("keydown", (event) => {
   if (isTyping(event) && (key === "Escape" || (key === "Enter" && target.matches("input")))) {
     return byId("blocks").focus({ preventScroll: true });
   }
-  const operatesTarget = target.matches("button, summary") && (key === " " || key === "Enter");
+  const operatesTarget = target.matches("button, summary, a") && (key === " " || key === "Enter");
   if (!KEYS[pressed] || altKey || operatesTarget || (isTyping(event) && pressed !== "Ctrl+s")) return;
   event.preventDefault();
   if (!(event.repeat && key === "Enter")) press(KEYS[pressed]);

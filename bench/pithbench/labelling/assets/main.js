@@ -4,12 +4,14 @@ import { byId } from "dom";
 import { showPanel } from "panel";
 import { showPreview } from "preview";
 import { openPage } from "session";
+import { showSite } from "site";
 import { follow, hasUnsaved, keptBlocks, state } from "state";
 
 /** A page opens where its article starts. */
 function show() {
   const isNew = showBlocks();
   showPanel();
+  showSite();
   showPreview();
   if (!isNew || !state.page) return;
   const kept = keptBlocks();

@@ -3,7 +3,7 @@
 import { cursorTable, shown } from "blocks";
 import { byId, element, fill, offer, plural } from "dom";
 import { discardEdits, neighbour, openId, save, visit } from "session";
-import { edit, hasUnsaved, isEdited, keptBlocks, state } from "state";
+import { edit, hasUnsaved, isByRule, isEdited, keptBlocks, state } from "state";
 
 const FIELDS = ["title", "author", "date"];
 const SIGNS = { gold: "✓", draft: "○", new: "○" };
@@ -27,7 +27,10 @@ function status() {
   const { page, busy, pages } = state;
   if (busy) return page ? "Saving…" : "Opening…";
   if (!page) return "";
-  return isEdited() ? "Edited, not saved" : STATUSES[pages.find(({ id }) => id === page.id).status];
+  if (isEdited()) return "Edited, not saved";
+  const now = pages.find(({ id }) => id === page.id).status;
+  if (now !== "gold") return isByRule(page) ? "Chosen by the site’s rules, not saved yet" : STATUSES[now];
+  return page.isOpen && page.revision === state.revision ? "Saved by the site’s rules" : STATUSES[now];
 }
 
 /** The containers of the cursor, smallest first. A button keeps its place, and so the focus. */
@@ -55,6 +58,7 @@ function showLabel() {
   byId("counts").textContent = `${count} of ${plural(shown.order.length, "block")} kept`;
   button("noArticle").ariaPressed = label.noArticle;
   button("preview").ariaPressed = state.preview;
+  button("byRule").hidden = !page.byRule || `${page.byRule}` === `${label.kept}`;
   button("layout").hidden = !cursorTable();
   button("layout").ariaPressed = label.layout.includes(cursorTable()?.first);
   button("disputed").hidden = !disputed;

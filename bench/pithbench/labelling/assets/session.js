@@ -28,16 +28,29 @@ export function neighbour(step) {
   return state.pages[state.pages.findIndex(({ id }) => id === openId()) + step]?.id;
 }
 
-/** The next page without gold, going round. */
-function nextToDo() {
+/** The next page without gold: the one of this site that fits worst, or else the next in the list. */
+export function nextToDo() {
+  const toDo = new Set(state.pages.filter(({ status }) => status !== "gold").map(({ id }) => id));
+  const worst = state.site?.rules.length ? state.site.open.find((id) => toDo.has(id)) : undefined;
   const at = state.pages.findIndex(({ id }) => id === openId());
   const round = [...state.pages.slice(at + 1), ...state.pages.slice(0, at + 1)];
-  return round.find(({ status }) => status !== "gold")?.id;
+  return worst ?? round.find(({ id }) => toDo.has(id))?.id;
+}
+
+/** The server reads a few more of the site's pages at each request. */
+export async function loadSite(goesOn = () => false) {
+  const { page } = state;
+  do {
+    const site = await ask(pathOf(page.id, "site")).catch(() => null);
+    if (page !== state.page) return null;
+    update({ site });
+  } while (state.site?.reading && goesOn());
+  return state.site;
 }
 
 export async function openPage() {
   for (let awaited; awaited !== saving; ) await (awaited = saving);
-  update({ page: null, label: null, saved: null, problem: "", conflict: null, busy: true });
+  update({ page: null, site: null, label: null, saved: null, problem: "", conflict: null, busy: true });
   let id = openId();
   try {
     update({ pages: await ask("pages") });
@@ -46,7 +59,10 @@ export async function openPage() {
       history.replaceState(null, "", `#${new URLSearchParams({ page: id })}`);
     }
     const page = await ask(pathOf(id));
-    if (id === openId()) begin(page);
+    if (id === openId()) {
+      begin(page);
+      loadSite(() => true);
+    }
   } catch (error) {
     if (id === openId()) update({ problem: `This page cannot be opened: ${error.message}.` });
   }
@@ -70,7 +86,8 @@ export function request(revision = state.revision) {
   return JSON.stringify({ revision, selection, title, author, date });
 }
 
-async function saveNow(revision) {
+/** Gives whether the page is saved. */
+export async function saveNow(revision) {
   const { page, label } = state;
   if (!page) return false;
   if (!label.noArticle && !label.kept.length) {
@@ -91,14 +108,16 @@ async function saveNow(revision) {
   }
 }
 
-/** Gives whether the page is saved. With a `revision`, it overwrites that one. */
-export const save = (revision) => inTurn(() => saveNow(revision));
+/** With a `revision`, it overwrites that one. */
+export const save = (revision) => inTurn(async () => (await saveNow(revision)) && loadSite());
 
 export function saveAndGoOn() {
   const { page } = state;
   return inTurn(async () => {
+    if (page.id !== openId()) return; // A second Enter must not save a page unseen.
     do {
       if (!(await saveNow())) return;
+      await loadSite();
     } while (isEdited());
     const next = nextToDo() ?? neighbour(1);
     if (next !== undefined && page.id === openId()) visit(next);

@@ -18,6 +18,9 @@ export const state = {
   problem: "",
   conflict: null, // The revision that someone else saved.
   preview: false,
+  site: null, // The open page's, as the server gave it.
+  confirming: "", // How far the saving of a whole site has got.
+  news: "",
 };
 
 let show = () => {};
@@ -40,12 +43,17 @@ export function update(changes) {
   show();
 }
 
+export const isByRule = ({ isOpen, status, byRule }) => isOpen && status !== "gold" && byRule !== null;
+
 export function begin(page) {
   const { blocks, extras, layout, noArticle, title, author, date, revision } = page;
   const kept = [...page.kept, ...extras.map((_, at) => blocks.length + at)];
-  const saved = { kept, extras, layout, noArticle, title, author, date };
+  const inFiles = { kept, extras, layout, noArticle, title, author, date };
+  // Undo goes back from the choice of the site's rules to the draft.
+  const saved = isByRule(page) ? { ...inFiles, kept: page.byRule } : inFiles;
+  const undo = saved === inFiles ? [] : [inFiles];
   const { source, ...unsaved } = JSON.parse(sessionStorage.getItem(storageKey(page.id))) ?? {};
-  const fresh = { undo: [], redo: [], cursor: null, anchor: null, problem: "", conflict: null };
+  const fresh = { undo, redo: [], cursor: null, anchor: null, problem: "", conflict: null };
   // Edits number the blocks, so they mean nothing on another page under the same name.
   update({ ...fresh, page, saved, label: saved, revision, ...(source === page.source && unsaved) });
 }
@@ -53,7 +61,7 @@ export function begin(page) {
 /** With `merge`, the edit is undone together with the one before. */
 export function edit(changes, { merge = false } = {}) {
   const undo = merge ? state.undo : [...state.undo, state.label];
-  update({ label: { ...state.label, ...changes }, undo, redo: [], problem: "" });
+  update({ label: { ...state.label, ...changes }, undo, redo: [], problem: "", news: "" });
 }
 
 /** Take back an edit with "undo", or make it again with "redo". */
