@@ -70,11 +70,11 @@ def holds_share(element: Element, share: float, attempt: Attempt) -> bool:
     """Whether the element has more than this share of the page's text outside links."""
     enough = plain_length(element) / share
     # Measuring the page is slow, and its paragraphs alone settle most cases.
-    return paragraphs_length(attempt) < 2 * enough and _page_length(attempt) < enough
+    return _paragraphs_length(attempt) < 2 * enough and _page_length(attempt) < enough
 
 
 @once_per_attempt
-def paragraphs_length(attempt: Attempt) -> int:
+def _paragraphs_length(attempt: Attempt) -> int:
     return sum(length for _, length in paragraphs(attempt))
 
 

@@ -25,6 +25,7 @@ _RULES: Final = frozenset({
     "link-density", "short-link", "no-content", "many-images", "unlikely-name", "unlikely-role",
     "negative-name", "tag",
 })  # fmt: skip
+_ONLY_A_LINK: Final = 0.85
 _NOTE: Final = Verdict("admonitions", "a note, tip or warning in the text")
 
 
@@ -37,8 +38,8 @@ def _spare(element: Element, verdict: Verdict, attempt: Attempt) -> Verdict | No
     names = f"{box.classes} {box.attrs.get('role') or ''}"
     if (key := (_spare, box)) not in attempt.memo:
         attempt.memo[key] = _is_note(box, names)
-    size = text_length if _sure_word(names) else plain_length
-    return _NOTE if attempt.memo[key] and size(element) else None
+    has_words = _sure_word(names) or link_density(element) < _ONLY_A_LINK
+    return _NOTE if attempt.memo[key] and text_length(element) and has_words else None
 
 
 def _box_around(element: Element) -> Element | None:

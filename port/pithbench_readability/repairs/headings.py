@@ -39,7 +39,11 @@ def _spare(element: Element, verdict: Verdict, attempt: Attempt) -> Verdict | No
     before, after = neighbours(element)
     opens_text = any(map(_is_text, after[:1])) and any(map(_is_text, before))
     is_headline = is_among(heading, way_to_headline(attempt))
-    return _HEADING if opens_text and not is_headline else None
+    if not opens_text or is_headline or element.source is None:
+        return None
+    # Cleaning may have left only the heading of a box of links.
+    is_all = len(element.source.text(strip=True)) <= heading.length + FEW_WORDS
+    return _HEADING if is_all else None
 
 
 def _is_text(element: Element) -> bool:

@@ -6,25 +6,24 @@ from ..dom.measure import text_length
 from ..dom.tree import Element
 from ..extract.attempt import Attempt, Hooks
 from ..extract.verdict import Verdict
-from ._evidence import holds_landmark, once_per_attempt, paragraphs_length
+from ._evidence import holds_landmark, once_per_attempt
 from ._prose import BRIEF, FEW_WORDS, MOST, PARAGRAPH, plain_length, prose_length
 from ._words import dialog_word, names_furniture, replies_word, word_finder
 
 _layer_word: Final = word_finder("overlay|drawer|menu|nav|lightbox|print|legal|terms|privacy")
-_MAX_OTHER_PROSE: Final = 6
 _STORY: Final = Verdict("hidden-story", "hidden, but the page shows next to no other text")
 
 
 def _spare(element: Element, verdict: Verdict, attempt: Attempt) -> Verdict | None:
+    # Only a retry asks: the first attempt has then shown that the visible page has no story.
+    if attempt.strictness.strip_unlikely:
+        return None
     if verdict.rule != "hidden" or element.foreign or _is_apart(element):
         return None
     if _layer_word(element.names) or text_length(element) < PARAGRAPH:
         return None
     prose = prose_length(element)
     if prose < (PARAGRAPH if element.other_commas else BRIEF) or prose < MOST * element.length:
-        return None
-    # Measuring the page is slow, and its paragraphs alone settle most cases.
-    if paragraphs_length(attempt) > _MAX_OTHER_PROSE * element.length:
         return None
     shown = _text_of_page(attempt) - plain_length(element)
     return _STORY if shown < prose * (2 if holds_landmark(element, attempt) else MOST) else None
