@@ -98,6 +98,12 @@ MENDED = [
     ("table-cells", grid("<svg><title>Yes</title></svg>"), "| North | Yes |"),
     ("table-cells", grid('<i class="fa fa-check"></i>'), "| North | ✓ |"),
     ("table-cells", grid('<img src="t.png" alt="Not included">'), "| North | Not included |"),
+    ("table-cells", grid('<svg><use href="#icon-check"></use></svg>'), "| North | ✓ |"),
+    ("table-cells", amid_story(NUMBERS.replace("2", '<div><a href="/x">Two</a></div>')), "Two"),
+    ("questions", toggles("When?").replace("<div hidden", '<div id="a" hidden').replace(
+        "<button", '<button aria-controls="a"'), "### When?"),
+    ("admonitions", amid_story('<div class="alert">Note: <a href="/x">Wanted</a></div>'), "Wanted"),
+    ("self-closed", amid_story(f'<IFRAME title="a > b" />{prose("Wanted")}'), "Wanted"),
     ("struck-text", amid_story('<p>Now <span class="line-through">£4</span> £3.</p>'), "~~£4~~"),
     ("struck-text", amid_story('<p>Now <span class="price--old">£4</span> £3.</p>'), "~~£4~~"),
     (
@@ -151,6 +157,8 @@ LOOK_ALIKES = [
     ("questions", toggles("Gates", "Boats", panel=f"<div hidden>{MENU * 3}</div>")),
     ("admonitions", amid_story('<div class="callout"><p>Do <a href="/x">join our club</a></div>')),
     ("admonitions", amid_story('<div class="alert newsletter"><p>Get our weekly letter</div>')),
+    ("headings", amid_story(f"<div><h4>Read also</h4><ul><li>{MENU}</ul></div>{STORY}")),
+    ("admonitions", amid_story('<div class="alert"><a href="/x">Join</a> us</div>')),
     ("headings", amid_story('<div class="related-header"><h2>Junk</h2></div>')),
     ("manuals", manual(SIDEBAR, head="")),
     ("newsletters", mail('Junk. <a href="/u">Home</a>')),

@@ -20,6 +20,9 @@ _MIN_POSTS: Final = 2
 _post_word: Final = word_finder(
     "post[a-z]*|message[a-z]*|comm[a-z]*|answer|reply|body|content|text|prose"
 )
+_post_body_word: Final = word_finder(
+    "(?:comment|note|action|issue) (?:body|text|content)|markdown body"
+)
 _remarks_word: Final = word_finder("comments")
 _SIGNATURE: Final = (
     "time, [class*=author], [class*=user], [class*=poster], [class*=avatar], [class*=date]"
@@ -50,7 +53,19 @@ def find_posts(body: Element, headlines: list[Element]) -> Thread | None:
         return None
     # Remarks under the posts may be named like them.
     posts = [post for post in groups[best] if not _is_remark(post)]
-    posts = posts if len(posts) >= _MIN_POSTS else groups[best]
+    return _thread(posts if len(posts) >= _MIN_POSTS else groups[best], elements, worth)
+
+
+def find_named_posts(body: Element, headlines: list[Element]) -> Thread | None:
+    """Posts that are named as such, which may be too short to be known by their text."""
+    elements = _eligible(body, {*headlines, *holders(headlines)})
+    named = [one for one in elements if one.names and _post_body_word(one.names)]
+    outer = holders(named)
+    posts = [one for one in named if one not in outer]
+    return _thread(posts, elements, _worth(elements)) if posts else None
+
+
+def _thread(posts: list[Element], elements: list[Element], worth: dict[Element, int]) -> Thread:
     first = posts[0]
     around = set(first.ancestors())
     after_headline = dropwhile(lambda one: one.tag != "h1", elements[: elements.index(first)])

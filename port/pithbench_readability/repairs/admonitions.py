@@ -10,16 +10,16 @@ from ..extract.attempt import Attempt, Hooks
 from ..extract.names import CUES
 from ..extract.verdict import Verdict
 from ._flow import is_among_paragraphs
-from ._prose import FEW_WORDS, MOST, NEAR, STORY, neighbours, plain_length
+from ._prose import NEAR, STORY
 from ._words import intruder_word, word_finder
 
-_SURE_WORDS: Final = "admonition[a-z]*|notecard|custom block|markdown alert|starlight aside|seealso"
+_SURE_WORDS: Final = "admonition[a-z]*|notecard|custom block|markdown alert|starlight aside"
 _sure_word: Final = word_finder(_SURE_WORDS)
 _KINDS: Final = "note|tip|hint|warning|caution|danger|important|attention"
 _kind_word: Final = word_finder(f"{_KINDS}|(?:callout|alert) info")
 _note_word: Final = word_finder(f"{_SURE_WORDS}|{_KINDS}|callout|alert")
 _LABEL: Final = re.compile(rf"\W*+(?:{_KINDS}|info)", re.IGNORECASE)
-_MAY_BE_NOTE: Final = CUES.add(f"{_KINDS}|admonition|custom|starlight|seealso|callout|alert")
+_MAY_BE_NOTE: Final = CUES.add(f"{_KINDS}|admonition|custom|starlight|callout|alert")
 _BOX_TAGS: Final = frozenset({"div", "aside", "section", "details", "blockquote", "table"})
 _RULES: Final = frozenset({
     "link-density", "short-link", "no-content", "many-images", "unlikely-name", "unlikely-role",
@@ -62,8 +62,7 @@ def _is_note(box: Element, names: str) -> bool:
         return True
     if text_length(box) > 4 * STORY or not (_kind_word(names) or _LABEL.match(box.text())):
         return False
-    is_text = plain_length(box) >= FEW_WORDS / 2 and link_density(box) < MOST
-    return is_text and all(neighbours(box)) and is_among_paragraphs(box)
+    return link_density(box) < _ONLY_A_LINK and is_among_paragraphs(box)
 
 
 HOOKS = Hooks(spare=(_spare,))

@@ -6,7 +6,7 @@ from typing import Final
 from ..dom.tree import holders
 from ..extract.attempt import Attempt, Hooks
 from ._evidence import find_all, headlines
-from ._posts import find_posts, reads_as_thread
+from ._posts import find_named_posts, find_posts, reads_as_thread
 from ._words import dialog_word
 from .thread import KEEPING_POSTS, keep_posts, may_be_thread
 
@@ -42,7 +42,7 @@ def _keep_only_posts(attempt: Attempt) -> None:
     # A blog's post may have such an address or title too, and says when it was published.
     if attempt.page.metadata.published_time and not _TRACKER_ADDRESS.search(address):
         return
-    thread = find_posts(attempt.body, titles)
+    thread = find_named_posts(attempt.body, titles) or find_posts(attempt.body, titles)
     if thread is not None and (is_sure or reads_as_thread(thread)):
         keep_posts(thread, attempt)
 

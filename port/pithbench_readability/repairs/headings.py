@@ -11,7 +11,7 @@ from ..extract.verdict import Verdict
 from ._evidence import is_among
 from ._prose import BRIEF, FEW_WORDS, MAX_PROSE_LINK_DENSITY, neighbours, plain_length
 from ._story import way_to_headline
-from ._words import intruder_word, leading_heading, word_finder
+from ._words import intruder_word, leading_heading, names_furniture, word_finder
 
 _RULES: Final = frozenset(
     {"unlikely-name", "negative-name", "no-content", "short-link", "link-density"}
@@ -32,17 +32,21 @@ def _spare(element: Element, verdict: Verdict, attempt: Attempt) -> Verdict | No
         return None
     if not 0 < text_length(heading) <= BRIEF or text_length(element) > heading.length + FEW_WORDS:
         return None
-    if _wiki_word(element.classes):
+    if _wiki_word(element.classes) or (element.parent and _wiki_word(element.parent.classes)):
         return _HEADING
-    if heading.link_length or intruder_word(f"{element.classes} {heading.classes}"):
+    # A page with many first-level headings uses them for its sections.
+    is_section = heading.tag == "h1" and len(attempt.page.claims.headings) > 2
+    names = f"{element.classes} {heading.classes}"
+    if heading.link_length or (names_furniture(names) if is_section else intruder_word(names)):
         return None
     before, after = neighbours(element)
-    opens_text = any(map(_is_text, after[:1])) and any(map(_is_text, before))
+    following = [one for one in after if one.tag not in ("figure", "img")][:1]
+    opens_text = any(map(_is_text, following)) and (is_section or any(map(_is_text, before)))
     is_headline = is_among(heading, way_to_headline(attempt))
     if not opens_text or is_headline or element.source is None:
         return None
     # Cleaning may have left only the heading of a box of links.
-    is_all = len(element.source.text(strip=True)) <= heading.length + FEW_WORDS
+    is_all = len(element.source.text(strip=True)) < heading.length + FEW_WORDS // 2
     return _HEADING if is_all else None
 
 

@@ -1,5 +1,6 @@
 """A story that is hidden until a script runs is lost, if it is short or comments outweigh it."""
 
+import re
 from typing import Final
 
 from ..dom.measure import text_length
@@ -7,10 +8,12 @@ from ..dom.tree import Element
 from ..extract.attempt import Attempt, Hooks
 from ..extract.verdict import Verdict
 from ._evidence import holds_landmark, once_per_attempt
-from ._prose import BRIEF, FEW_WORDS, MOST, PARAGRAPH, plain_length, prose_length
+from ._prose import FEW_WORDS, MOST, PARAGRAPH, plain_length
 from ._words import dialog_word, names_furniture, replies_word, word_finder
 
 _layer_word: Final = word_finder("overlay|drawer|menu|nav|lightbox|print|legal|terms|privacy")
+_SENTENCE_END: Final = re.compile(r"[.!?।](?!\w)|[.!?][A-Z]|[。！？]")
+_MIN_SENTENCES: Final = 2
 _STORY: Final = Verdict("hidden-story", "hidden, but the page shows next to no other text")
 
 
@@ -22,8 +25,8 @@ def _spare(element: Element, verdict: Verdict, attempt: Attempt) -> Verdict | No
         return None
     if _layer_word(element.names) or text_length(element) < PARAGRAPH:
         return None
-    prose = prose_length(element)
-    if prose < (PARAGRAPH if element.other_commas else BRIEF) or prose < MOST * element.length:
+    prose = plain_length(element)
+    if prose < MOST * element.length or len(_SENTENCE_END.findall(element.text())) < _MIN_SENTENCES:
         return None
     shown = _text_of_page(attempt) - plain_length(element)
     return _STORY if shown < prose * (2 if holds_landmark(element, attempt) else MOST) else None

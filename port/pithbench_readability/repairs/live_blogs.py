@@ -6,13 +6,14 @@ from itertools import islice
 from typing import Final
 
 from ..dom.measure import link_density, text_length
+from ..dom.source import nearest
 from ..dom.tree import Element, holders
 from ..extract.attempt import Attempt, Hooks
 from ..extract.verdict import Verdict
 from ..metadata.claims import Claims
 from ._document import WHOLE, keep_only
 from ._evidence import find_all, holds_headline
-from ._prose import FEW_WORDS, LABEL, MOST, NEAR, plain_length, prose_length
+from ._prose import FAR, FEW_WORDS, LABEL, MOST, NEAR, plain_length, prose_length
 from ._words import intruder_word, replies_word, word_finder
 
 _MIN_ENTRIES: Final = 3
@@ -22,6 +23,7 @@ _LIVE: Final = re.compile(
     re.IGNORECASE,
 )
 _CLOCK: Final = re.compile(r"\W*\d\d?[:.h]\d\d\b")
+_live_word: Final = word_finder("live ?(?:blog|ticker|feed|updates?|posts?|text)")
 _time_word: Final = word_finder("time|timestamp|date|dateline|meta|header|published")
 _ENTRY: Final = Verdict("live-blogs", "an entry of a live blog, or its introduction")
 _BESIDE: Final = Verdict("live-blogs", "beside the entries of a live blog")
@@ -42,7 +44,8 @@ def _take_entries(attempt: Attempt) -> None:
         _keep_introduction(region, attempt)
         region = outer
     stamps = set(times)
-    for entry in entries:
+    timed = holders(times)
+    for entry in [one for one in (entries[0].parent or region).elements() if one in timed]:
         for element in (entry, *entry.descendants()):
             if element is entry or element in stamps or _time_word(element.names):
                 element.names = ""
@@ -50,6 +53,9 @@ def _take_entries(attempt: Attempt) -> None:
 
 
 def _says_live(claims: Claims) -> bool:
+    around = [one for time in claims.tagged("time")[:FAR] for one in nearest(time, NEAR + 1)]
+    if any(_live_word(f"{one.attrs.get('class')} {one.id}") for one in around):
+        return True
     types = [str(item.get("@type")) for item in claims.items] + [kind for _, kind in claims.typed]
     if any(map(_LIVE.search, [claims.address, *claims.titles])):
         return True

@@ -27,7 +27,9 @@ def _take_whole(attempt: Attempt) -> None:
     tables = tagged(attempt, "table") if attempt.is_story else []
     if len(tables) < _MIN_TABLES or tagged(attempt, "nav", "form", "main", "article"):
         return
-    if not any(_MAIL_WORDS.search(link.text()) for link in tagged(attempt, "a")):
+    for_layout = sum([table.attrs.get("role") == "presentation" for table in tables])
+    links = (link.text() for link in tagged(attempt, "a"))
+    if for_layout < _MIN_TABLES and not any(map(_MAIL_WORDS.search, links)):
         return
     elements = attempt.body.descendants()
     outer = holders([one for one in elements if one.tag == "table"])

@@ -1,45 +1,71 @@
 """A question is lost because it is the button that opens its answer, which is hidden till then."""
 
 import re
-from collections import defaultdict
+from collections import Counter
+from dataclasses import dataclass
 from typing import Final
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from ..dom.source import is_inside, nearest, outer
+from ..dom.source import is_attached, is_inside, nearest, outer
 from ..dom.tree import HEADING_TAGS
 from ..extract.attempt import Hooks
 from ..metadata.claims import one_line
 from ._prose import BRIEF, FEW_WORDS, MOST, NEAR
 from ._words import dialog_word
 
-_QUESTION_MARKS: Final = ("?", "？", "؟")
+_QUESTION_MARK: Final = re.compile("[?？؟]")
 _SENTENCE_END: Final = re.compile(r"[^\W\d][.!](?:\s|\Z)|[。！]")
 _ICONS: Final = " +−–-▼▾▸›⌄"
 _HIDING: Final = ("hidden", "aria-hidden", "style")
 _MAX_BUTTONS: Final = 2000
 
 
+@dataclass(frozen=True)
+class _Panel:
+    label: str
+    toggle: LexborNode
+    answer: LexborNode
+    classes: str
+    is_declared: bool
+    """Whether the button is a question, and names the answer in `aria-controls`."""
+
+
 def _open_panels(document: LexborHTMLParser) -> None:
-    rows: defaultdict[str, dict[str, tuple[LexborNode, LexborNode]]] = defaultdict(dict)
-    for button in outer(document.tags("button")[:_MAX_BUTTONS]):
-        if "aria-expanded" not in button.attrs and not _is_question(button.text()):
-            continue
-        label = _label(button)
-        pair = _with_answer(button) if 0 < len(label) <= 2 * BRIEF else None
-        # A shop's filters are panels too, but hold no sentence.
-        if pair and (_is_question(label) or _SENTENCE_END.search(pair[1].text(separator=" "))):
-            kind = "".join((button.attrs.get("class") or "").split()[:1])
-            rows[kind].setdefault(label, pair)
-    for row in rows.values():
-        # One button alone, or many with one label, only says "Show more" or "Was this helpful?".
-        if len(row) > 1:
-            for label, (toggle, answer) in row.items():
-                _open(label, toggle, answer)
+    has_roles = b'role="button"' in document.raw_html
+    buttons = document.css("button, [role=button]") if has_roles else document.tags("button")
+    panels = [one for button in outer(buttons[:_MAX_BUTTONS]) if (one := _panel_of(button))]
+    # One button alone, or many with one label, mostly says "Show more" or the like.
+    questions = {one.label for one in panels if _is_question(one.label)}
+    rows = Counter([classes for classes, _ in {(one.classes, one.label) for one in panels}])
+    for one in panels:
+        if (
+            one.is_declared
+            or rows[one.classes] > 1
+            or (len(questions) > 1 and one.label in questions)
+        ):
+            _open(one.label, one.toggle, one.answer)
+
+
+def _panel_of(button: LexborNode) -> _Panel | None:
+    attrs = button.attributes
+    if "aria-expanded" not in attrs and not _QUESTION_MARK.search(button.text()):
+        return None
+    label = _label(button)
+    if not 0 < len(label) <= 2 * BRIEF or (pair := _with_answer(button)) is None:
+        return None
+    toggle, answer = pair
+    # A shop's filters are panels too, but hold no sentence.
+    if not _is_question(label) and not _SENTENCE_END.search(answer.text(separator=" ")):
+        return None
+    is_declared = _is_question(label) and attrs.get("aria-controls", "") == answer.id
+    return _Panel(
+        label, toggle, answer, "".join((attrs.get("class") or "").split()[:1]), is_declared
+    )
 
 
 def _is_question(label: str) -> bool:
-    return label.rstrip().rstrip(_ICONS).endswith(_QUESTION_MARKS)
+    return _QUESTION_MARK.match(label[-1:]) is not None
 
 
 def _label(button: LexborNode) -> str:
@@ -72,6 +98,9 @@ def _is_answer(panel: LexborNode) -> bool:
 
 
 def _open(label: str, toggle: LexborNode, answer: LexborNode) -> None:
+    # A button inside another went with it.
+    if not is_attached(toggle):
+        return
     stated = toggle.css_first(", ".join(HEADING_TAGS - {"h1"}))
     heading = toggle.parser.create_node((stated and stated.tag) or "h3")
     heading.insert_child(label)

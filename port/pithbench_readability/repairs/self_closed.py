@@ -15,11 +15,12 @@ _SWALLOWING: Final = (
 )
 # These only take in what follows them, which then has their link, emphasis or class.
 _ENCLOSING: Final = "a|b|i|u|s|em|strong|span|code|sub|sup|div|p|ul|pre|nav|aside|form|h[1-6]"
-_END: Final = r"""(?:/|\s[^<>]*+(?<=["'\s]/))>"""
-_SELF_CLOSED: Final = re.compile(f"<({_SWALLOWING}){_END}")
+_END: Final = r"""(?:/|\s(?:[^<>"']++|"[^"<]*+"|'[^'<]*+')*+(?<=["'\s]/))>"""
+_FLAGS: Final = re.IGNORECASE | re.ASCII
+_SELF_CLOSED: Final = re.compile(f"<({_SWALLOWING}|{_SWALLOWING.upper()}){_END}")
 _ANY_SELF_CLOSED: Final = re.compile(f"<({_ENCLOSING}){_END}")
 _UNCLOSED_VOID: Final = re.compile(r"<(?:br|meta|link)\b[^<>]*+(?<!/)>")
-_NEXT_TAG: Final = {tag: re.compile(rf"<(/?){tag}[\s/>]") for tag in _SWALLOWING.split("|")}
+_NEXT_TAG: Final = {tag: re.compile(rf"<(/?){tag}[\s/>]", _FLAGS) for tag in _SWALLOWING.split("|")}
 
 
 def _close_tags(html: str) -> str:
@@ -33,7 +34,7 @@ def _close_tags(html: str) -> str:
 
 def _closed_unless_ended(tag: re.Match[str]) -> str:
     """People also write `<script/>…</script>`, and mean what a browser reads."""
-    following = _NEXT_TAG[tag[1]].search(tag.string, tag.end())
+    following = _NEXT_TAG[tag[1].lower()].search(tag.string, tag.end())
     return tag[0] if following and following[1] else f"{tag[0]}</{tag[1]}>"
 
 

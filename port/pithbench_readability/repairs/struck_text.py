@@ -22,7 +22,7 @@ _old_price_word: Final = word_finder(
 _PRICE: Final = re.compile(r"\D{0,12}\d[\d.,\s]{0,12}\D{0,6}")
 _TABLE_TAGS: Final = ("table", "thead", "tbody", "tr", "ul", "ol")
 _MARKED: Final = (
-    "[style*=line-through], [class*=str]:is([class*=strike], .struck), [class*=-through], "
+    "[style*=line-through i], [class*=str]:is([class*=strike], .struck), [class*=-through], "
     "[class*=rice]:is([class*=old i], [class*=was i], [class*=compare i], [class*=strike i])"
 )
 

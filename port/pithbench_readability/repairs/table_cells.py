@@ -1,14 +1,19 @@
 """A table of `<div>`s loses its rows, and ticks that are icons leave their cells empty."""
 
 import re
+from itertools import islice
 from typing import Final
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from ..dom.measure import text_length
 from ..dom.source import move_children, rename
-from ..extract.attempt import Hooks
+from ..dom.tree import Element
+from ..extract.attempt import Attempt, Hooks
+from ..extract.verdict import Verdict
 from ..metadata.claims import one_line
-from ._prose import FEW_WORDS, LABEL
+from ._flow import is_among_paragraphs
+from ._prose import FAR, FEW_WORDS, LABEL, NEAR, STORY, plain_length
 from ._words import spaced_words
 
 _TABLE_ROLES: Final = ("table", "grid", "treegrid")
@@ -16,6 +21,7 @@ _CELL_TAGS: Final = {"cell": "td", "gridcell": "td", "columnheader": "th", "rowh
 _ANY_TABLE: Final = re.compile(rb"role=[\"']?row\b")
 _CONTROL_TAGS: Final = frozenset({"a", "button", "input", "select", "table"})
 _MAX_ICON_NODES: Final = 30
+_ICON_NAMES: Final = ("class", "data-icon", "href", "xlink:href")
 _TICK: Final = re.compile(" (?:check|checkmark|tick|yes) ")
 _CROSS: Final = re.compile(" (?:times|xmark|cross|x|close|no) ")
 _ANSWER: Final = re.compile(
@@ -23,6 +29,8 @@ _ANSWER: Final = re.compile(
     r"|ja|nein|oui|non|s[ií]|да|нет|[✓✔✅✗✘❌])\W*",
     re.IGNORECASE,
 )
+_LINK_RULES: Final = ("link-density", "short-link")
+_IN_CELL: Final = Verdict("table-cells", "links in a cell of a small table among paragraphs")
 
 
 def _prepare(document: LexborHTMLParser) -> None:
@@ -112,12 +120,32 @@ def _drawn(nodes: list[LexborNode]) -> str:
     """The sign that an icon's class names."""
     for node in nodes:
         attrs = node.attributes
-        names = f"{attrs.get('class') or ''} {attrs.get('data-icon') or ''}"
-        if node.tag in ("svg", "i") or "icon" in names:
+        names = " ".join([attrs.get(name) or "" for name in _ICON_NAMES]).replace("#", " ")
+        if node.tag in ("svg", "use", "i") or "icon" in names:
             words = "".join(map(spaced_words, names.split()))
             if sign := "✓" if _TICK.search(words) else "✗" if _CROSS.search(words) else "":
                 return sign
     return ""
 
 
-HOOKS = Hooks(prepare=(_prepare,))
+def _spare(element: Element, verdict: Verdict, attempt: Attempt) -> Verdict | None:
+    """Readability takes a small table without headers for layout, and cleans out its cells."""
+    if verdict.rule not in _LINK_RULES or not element.is_within("td", NEAR):
+        return None
+    table = next((one for one in islice(element.ancestors(), FAR) if one.tag == "table"), None)
+    if table is None:
+        return None
+    if (key := (_spare, table)) not in attempt.memo:
+        attempt.memo[key] = _is_small_grid(table) and is_among_paragraphs(table)
+    return _IN_CELL if attempt.memo[key] else None
+
+
+def _is_small_grid(table: Element) -> bool:
+    """Whether it has several rows, each a label that is no link, and then more."""
+    if text_length(table) > STORY:
+        return False
+    rows = [one.elements() for one in table.descendants() if one.tag == "tr"]
+    return len(rows) > 1 and all(len(row) > 1 and plain_length(row[0]) for row in rows)
+
+
+HOOKS = Hooks(prepare=(_prepare,), spare=(_spare,))
