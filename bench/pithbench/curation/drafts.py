@@ -5,15 +5,15 @@ import random
 from collections.abc import Sequence
 from pathlib import Path
 
-from pithbench.curation.voting import Output, draft_page
+from pithbench.curation.voting import Output, draft_page, voters, votes
 from pithbench.errors import InputError
-from pithbench.report.compute.model import FLOOR, Section
+from pithbench.report.compute.model import Section
 from pithbench.report.summary import summarize
 from pithbench.report.views.agreement import most_disputed
 from pithbench.runs.observer import SILENT, Observer
 from pithbench.runs.plan.selection import changed_page, read_unchanged, slug
 from pithbench.runs.store.locating import open_recorded
-from pithbench.runs.store.run import SUCCESSES, Run
+from pithbench.runs.store.run import Run
 from pithbench.storage.files import Json
 from pithbench.workers.processes import Confined, OverLimit
 from pithbench_corpora import Corpus, UnreadablePage, open_corpus
@@ -25,6 +25,7 @@ from pithbench_corpora.own.drafts import (
     UNEDITED,
     draft_digest,
 )
+from pithbench_corpora.staging import is_staging, staged
 
 DRAFT_ENDING = f"{DRAFT_SUFFIX}.txt"
 
@@ -43,29 +44,37 @@ def write_drafts(
 
     `corpus` says where the run's pages are, if the run cannot find them.
     """
-    if out.is_file() or any(out.glob("*")):
+    if out.is_file() or not all(map(is_staging, out.glob("*"))):
         raise InputError(f"{out} is not empty; name a new folder for the drafts")
     if pages < 1:
         raise InputError(f"pages is {pages}; give 1 or more")
     if not run.has_outputs:
         raise InputError(f"{run.path} holds no outputs; draft from the run, not its baseline")
+    if not voters(run):
+        raise InputError(f"{run.path} has no extractor that can vote; run the default ones")
     section, *others = summarize(run).sections
     if others:
         raise InputError(f"{run.path} covers several corpora; draft from a run of one")
     source = open_recorded(run, section.corpus, corpus, observer.notify)
     chosen = _choose(section, pages, disputed, seed)
-    outputs = _outputs(section, set(chosen))
-    notes = _write_pages(source, section, outputs, out, observer)
-    note = {
-        "format": DRAFTS_FORMAT,
-        "selection": "disputed" if disputed else "random",
-        "seed": seed,
-        "drafted_from": [row.spec for row in section.rows if row.name != FLOOR],
-        "pages": notes,
-    }
-    (out / DRAFTS_NOTE).write_text(json.dumps(note, indent=1) + "\n", "utf-8")
-    if outputs:
-        raise changed_page(min(outputs))
+    outputs: dict[str, list[Output]] = {page: [] for page in chosen}
+    for page_id, output in votes(run, section.corpus, outputs):
+        outputs[page_id].append(output)
+    with staged(out / DRAFTS_NOTE) as note_file:
+        notes = _write_pages(source, section, outputs, note_file.parent, observer)
+        if outputs:
+            raise changed_page(min(outputs))
+        note = {
+            "format": DRAFTS_FORMAT,
+            "selection": "disputed" if disputed else "random",
+            "seed": seed,
+            "drafted_from": [voter.spec for voter in voters(run)],
+            "pages": notes,
+        }
+        note_file.write_text(json.dumps(note, indent=1) + "\n", "utf-8")
+        # The folder itself stays, since it may be the working directory.
+        for file in set(note_file.parent.iterdir()) - {note_file}:
+            file.rename(out / file.name)
     return len(notes)
 
 
@@ -106,7 +115,6 @@ def _write_pages(
     entries = {page["id"]: page for page in section.pages}
     taken: set[str] = set()
     notes = {}
-    out.mkdir(parents=True, exist_ok=True)
     with Confined() as child:
         for page in source.pages():
             if page.id not in outputs:
@@ -120,7 +128,7 @@ def _write_pages(
                 observer.notify(f"Page {page.id} is left out of the drafts: {draft.reason}.")
                 continue
             name = slug(page.id.replace(".", "-"), taken)
-            # The mark at its start outranks whatever encoding the page declares.
+            # A byte order mark outranks whatever encoding the page declares.
             (out / f"{name}.html").write_text(html, "utf-8-sig", "replace", newline="")
             (out / f"{name}{DRAFT_ENDING}").write_text(draft.text, "utf-8", "replace")
             notes[name] = {
@@ -141,17 +149,3 @@ def _choose(section: Section, count: int, disputed: bool, seed: int) -> list[str
     if ranked := most_disputed(section):
         return [page for page, _ in ranked[:count]]
     raise InputError("no two extractors of this run disagree on any page; leave out --disputed")
-
-
-def _outputs(section: Section, chosen: set[str]) -> dict[str, list[Output]]:
-    """The floor keeps everything and a failure says nothing, so neither has a vote."""
-    voters = [row.column for row in section.rows if row.name != FLOOR]
-    if not voters:
-        raise InputError(f"{FLOOR} alone cannot draft gold; run other extractors too")
-    outputs: dict[str, list[Output]] = {page: [] for page in chosen}
-    for column in voters:
-        is_markdown = column.extractor.handshake.output == "markdown"
-        for reply in column.run.outputs(column.corpus, column.extractor):
-            if reply["id"] in chosen and reply["status"] in SUCCESSES:
-                outputs[reply["id"]].append(Output(reply["text"], is_markdown))
-    return outputs

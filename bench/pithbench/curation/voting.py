@@ -1,16 +1,28 @@
-"""A page's draft gold: the blocks that more than half of the extractors keep."""
+"""The extractors' votes: who has one, and a page's draft gold by their majority."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from pithbench.score import label_page, rendered_text, text_digest
-from pithbench_corpora import Gold, UnreadablePage
+import numpy as np
+
+from pithbench.runs.store.manifest import CorpusRecord, ExtractorRecord
+from pithbench.runs.store.run import SUCCESSES, Run
+from pithbench.score import rendered_text, text_digest
+from pithbench.score.align.assign import align
+from pithbench.score.source import read_source
+
+# These keep the whole page, or follow rules that may have come from an earlier vote.
+WITHOUT_A_VOTE = ("all-text", "html2text", "markitdown", "rules")
 
 
 class Output(NamedTuple):
     text: str
     is_markdown: bool = False
+
+    def rendered(self) -> str:
+        """Raises UnreadablePage past the parser's limits."""
+        return rendered_text(self.text) if self.is_markdown else self.text
 
 
 @dataclass(frozen=True)
@@ -21,28 +33,25 @@ class Draft:
     disputed: Mapping[str, float]
 
 
+def voters(run: Run) -> list[ExtractorRecord]:
+    return [each for each in run.manifest.extractors if each.handshake.name not in WITHOUT_A_VOTE]
+
+
+def votes(run: Run, corpus: CorpusRecord, pages: Container[str]) -> Iterator[tuple[str, Output]]:
+    """Each voter's output for these pages, with the page's id. A failure is no vote."""
+    for voter in voters(run):
+        for reply in run.outputs(corpus, voter):
+            if reply["id"] in pages and reply["status"] in SUCCESSES:
+                yield reply["id"], Output(reply["text"], voter.handshake.output == "markdown")
+
+
 def draft_page(job: tuple[str, Sequence[Output]]) -> Draft:
-    """Of a page and its outputs. Raises UnreadablePage past the parser's limits."""
+    """The blocks that most of a page's outputs keep. Raises UnreadablePage past the limits."""
     html, outputs = job
-    labellings = [_kept_lines(html, output) for output in outputs]
-    shares = [
-        (votes[0][0], sum(kept for _, kept in votes) / len(votes))
-        for votes in zip(*labellings, strict=True)
-    ]
+    blocks = [block.text for block in read_source(html).blocks]
+    kept = [np.array(align(blocks, output.rendered()).shares) > 0.5 for output in outputs]
+    shares = list(zip(blocks, np.mean(kept, axis=0).tolist(), strict=True)) if kept else []
     return Draft(
-        text="".join(f"{line}\n\n" for line, share in shares if share > 0.5),
-        disputed={text_digest(line): round(share, 2) for line, share in shares if 0 < share < 1},
+        text="".join(f"{block}\n\n" for block, share in shares if share > 0.5),
+        disputed={text_digest(block): round(share, 2) for block, share in shares if 0 < share < 1},
     )
-
-
-def _kept_lines(html: str, output: Output) -> list[tuple[str, bool]]:
-    """Taken as gold, an output labels the source blocks that it kept. Each line is one."""
-    text = rendered_text(output.text) if output.is_markdown else output.text
-    labels = label_page(Gold(text=text), html)
-    if labels.problem:
-        raise UnreadablePage(labels.problem)
-    return [
-        (line, block.label == "article")
-        for block in labels.blocks
-        for line in block.text.split("\n")
-    ]
