@@ -1,5 +1,6 @@
-"""`pithbench corpus check`, `draft` and `accept`."""
+"""`pithbench corpus check`, `rules`, `draft` and `accept`."""
 
+import shlex
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated
@@ -69,6 +70,38 @@ def check(
     console.emit(render_result(format, lambda: tables, lambda: document))
     if faults:
         raise typer.Exit(1)
+
+
+def rules(
+    run: Annotated[Path, typer.Argument(metavar="RUN", help="A run over your pages.")],
+    out: Annotated[
+        Path, typer.Option(metavar="FILE", help="A TOML file. Its confirmed rules stay.")
+    ],
+    corpora: Annotated[
+        list[str] | None,
+        typer.Option("--corpus", metavar="PATH", help="Where the run's pages are, if they moved."),
+    ] = None,
+    jobs: options.Jobs = None,
+    format: options.Format = "text",
+) -> None:
+    """Infer each site's selectors from its gold, or else from the extractors' votes."""
+    from pithbench.cli.progress import progress_bar
+    from pithbench.curation.rules import rules_tables, write_rules
+    from pithbench.runs.command import check_numbers
+    from pithbench.tables.render import render_result
+
+    check_numbers(jobs=jobs)
+    with progress_bar() as observer:
+        sites = write_rules(
+            pithbench.load(run), out, corpora=corpora or (), jobs=jobs, observer=observer
+        )
+    document = {"sites": list(map(asdict, sites))}
+    console.emit(render_result(format, lambda: rules_tables(sites), lambda: document))
+    moved = [word for corpus in corpora or () for word in ("--corpus", corpus)]
+    command = shlex.join(["pithbench", "score", str(run), "--rules", str(out), *moved])
+    console.notify(f"The rules are in {out}. For a verdict: {command}")
+    if not all(rule.confirmed for site in sites for rule in site.rules):
+        console.notify("It is provisional until you check each rule and set `confirmed = true`.")
 
 
 def draft(

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pithbench.sites.evidence import Evidence, Floats
+from pithbench.sites.evidence import Evidence, Floats, Indexes
 from pithbench.sites.search import Target, best_selectors, kept_by
 from pithbench.sites.templates import find_templates, named_boxes
 from pithbench_rules import Rule
@@ -16,32 +16,34 @@ SAMPLE_PAGES = 40
 # What a selector must add to the pages' mean F1. Gold is worth following more closely than a guess.
 GOLD_PRICE = 0.001
 GUESS_PRICE = 0.003
-# Beside the pages with gold, all others together have this weight. That mostly settles ties.
+# Beside the pages with gold, all others together have this weight. So votes settle only what the
+# gold leaves open, such as a box that no labelled page has.
 GUESS_WEIGHT = 0.2
 # A line that this share of the other pages have too belongs to the template.
 REPEATED_SHARE = 0.2
-# Extractors lose content more often than they all miss a menu, so it says little against a line
-# of the page's own prose that they leave it out.
-SILENCE_WEIGHT = 0.3
-# Such a line, amid the text that they keep, has this share of the votes at least.
+# Extractors often lose a note or a table amid the text that they keep. There, the page's own prose
+# is given this share of the votes at least, and a vote against it has little weight.
 DOUBT = 0.5
+AGAINST_AMID = 0.3
+AGAINST_BESIDE = 0.8
 # Without votes, this share of them is assumed for text that is not a link.
-ASSUMED_VOTES = 0.6
+ASSUMED_VOTES = 0.5
 
 
 def infer_rules(pages: Sequence[Evidence], voters: Sequence[str] = ()) -> tuple[Rule, ...]:
     """Unconfirmed rules for one host's pages: one for each template, in the order to try them.
 
-    `voters` is recorded in each rule that rests on votes.
+    `voters` is recorded in each rule that votes had a say in.
     """
     rules = []
     later = dict(enumerate(pages))
     for members in find_templates(pages):
         own = [later.pop(at) for at in members]
         has_gold = any(page.gold is not None for page in own)
+        has_votes = any(page.gold is None and len(page.votes) for page in own)
         keep, drop = best_selectors(list(_targets(own)), GOLD_PRICE if has_gold else GUESS_PRICE)
         if keep:
-            rule = Rule(keep, drop, confirmed=False, voters=() if has_gold else tuple(voters))
+            rule = Rule(keep, drop, confirmed=False, voters=tuple(voters) if has_votes else ())
             when = _condition(rule, own, list(later.values()))
             rules.append(replace(rule, when=when, drop=(*drop, *_signs(own))))
     return tuple(rules)
@@ -68,14 +70,22 @@ def _targets(pages: Sequence[Evidence]) -> Iterator[Target]:
         if page.gold is not None:
             yield Target(page, page.words * page.gold, page.words * (1 - page.gold), 1 / labelled)
         else:
-            others = holders[np.searchsorted(lines, page.lines)] - 1
+            votes = (
+                page.votes.mean(axis=0) if len(page.votes) else ASSUMED_VOTES * (1 - page.linked)
+            )
+            held_by = holders[np.searchsorted(lines, page.lines)]
+            copies = _copies(held_by, page.words * votes)
+            others = np.maximum(held_by - copies, 0)
             repeated = np.minimum(others / max(REPEATED_SHARE * (len(pages) - 1), 1), 1)
-            # Where there is gold, no extractor has a say in the rule.
-            has_votes = len(page.votes) and not labelled
-            votes = page.votes.mean(axis=0) if has_votes else ASSUMED_VOTES * (1 - page.linked)
             wanted, unwanted = _guess(votes, repeated, is_own=(others == 0) * (1 - page.linked))
-            weight = GUESS_WEIGHT / (len(pages) - labelled)
+            weight = GUESS_WEIGHT / (len(pages) - labelled) / copies
             yield Target(page, page.words * wanted, page.words * unwanted, weight)
+
+
+def _copies(held_by: Indexes, content: Floats) -> int:
+    """How many pages have nine tenths of this one's content. A crawl often has a page twice."""
+    rarer = np.cumsum(np.bincount(held_by, content, minlength=1))
+    return max(int(np.searchsorted(rarer, 0.1 * rarer[-1])), 1)
 
 
 def _guess(votes: Floats, repeated: Floats, is_own: Floats) -> tuple[Floats, Floats]:
@@ -85,7 +95,7 @@ def _guess(votes: Floats, repeated: Floats, is_own: Floats) -> tuple[Floats, Flo
     amid = np.maximum.accumulate(likely) & np.maximum.accumulate(likely[::-1])[::-1]
     # Amid the content, what repeats is a heading such as "Parameters".
     wanted = np.where(amid, votes, unique_votes)
-    unwanted = (1 - wanted) * (1 - is_own * (1 - SILENCE_WEIGHT))
+    unwanted = (1 - wanted) * (1 - is_own * (1 - np.where(amid, AGAINST_AMID, AGAINST_BESIDE)))
     return np.maximum(wanted, DOUBT * is_own * amid), unwanted
 
 

@@ -17,14 +17,14 @@ MAX_SHARED = 0.3
 def find_templates(pages: Sequence[Evidence]) -> Iterator[list[int]]:
     """The indexes of each template's pages. They have a box that those of later ones lack."""
     boxes = list(map(named_boxes, pages))
-    rest = list(range(len(pages)))
-    for _ in range(MAX_TEMPLATES - 1):
-        if not (template := _most_distinct(boxes, rest)):
-            break
-        yield template
-        rest = [at for at in rest if at not in template]
-    if rest:
-        yield rest
+    pending, count = [list(range(len(pages)))] if pages else [], 1
+    while pending:
+        group = pending.pop()
+        if count < MAX_TEMPLATES and (part := _most_distinct(boxes, group)):
+            pending += [[at for at in group if at not in part], part]
+            count += 1
+        else:
+            yield group
 
 
 def named_boxes(page: Evidence) -> dict[str, float]:

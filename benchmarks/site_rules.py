@@ -1,0 +1,187 @@
+"""How close gold from inferred site rules comes to true gold, and what inferring costs.
+
+    python -m benchmarks.site_rules accuracy CORPUS --work DIR
+    python -m benchmarks.site_rules scale --work DIR
+
+`accuracy` runs the default extractors once on each host that has enough pages with gold text, and
+keeps that run in DIR. It then hides the gold of all pages, or of all but three, infers each host's
+rules, and scores them on the pages whose gold was hidden. A page that no rule matches scores 0.
+`scale` times `corpus rules` on generated pages of one site.
+"""
+
+import argparse
+import json
+import random
+import resource
+import subprocess
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from statistics import fmean, median
+
+import pithbench
+from pithbench.curation.voting import voters
+from pithbench.runs.store.run import SUCCESSES
+from pithbench.score import word_f1
+from pithbench.sites.evidence import Known, read_evidence
+from pithbench.sites.inference import infer_rules
+from pithbench.tables.render import render
+from pithbench.tables.table import Cell, Table
+from pithbench_corpora import Corpus, Page, open_corpus
+from pithbench_rules import Rules, extract, host_of
+
+LEAST_PAGES, MOST_PAGES = 8, 30
+LABELLED, DRAWS = 3, 3
+MARGIN = 0.02
+
+
+@dataclass(frozen=True)
+class Trial:
+    """`loss` is how far the winner under inferred gold is behind the best, under true gold."""
+
+    host: str
+    labelled: int
+    word_f1: float
+    loss: float
+    selectors: int
+
+
+def larger_sites(corpus: Corpus) -> Iterator[Page]:
+    """The first pages with gold text of each host that has enough."""
+    sizes = Counter(host_of(page.url or page.host) for page in corpus.pages() if page.gold.text)
+    taken: Counter[str] = Counter()
+    for page in corpus.pages():
+        host = host_of(page.url or page.host)
+        if page.gold.text and sizes[host] >= LEAST_PAGES and taken[host] < MOST_PAGES:
+            taken[host] += 1
+            yield page
+
+
+def measure(name: str, work: Path) -> list[Trial]:
+    whole = open_corpus(name)
+    corpus = Corpus(whole.name, partial(larger_sites, whole))
+    run = pithbench.run(corpus, out=work / whole.name, repeat=1)
+    outputs: defaultdict[str, dict[str, str]] = defaultdict(dict)
+    for extractor in run.manifest.extractors:
+        for reply in run.outputs(run.manifest.corpora[0], extractor):
+            if reply["status"] in SUCCESSES:
+                outputs[reply["id"]][extractor.spec] = reply["text"]
+    hosts = defaultdict(list)
+    for page in corpus.pages():
+        hosts[host_of(page.url or page.host)].append(page)
+    return [
+        trial
+        for host, pages in hosts.items()
+        for trial in _trials(run, host, pages, [outputs[page.id] for page in pages])
+    ]
+
+
+def _trials(
+    run: pithbench.Run, host: str, pages: Sequence[Page], outputs: Sequence[dict[str, str]]
+) -> Iterator[Trial]:
+    specs, voting = [each.spec for each in run.manifest.extractors], voters(run)
+    golds = [page.gold.text or "" for page in pages]
+    evidence = [
+        read_evidence(Known(page.read(), gold, [own[v.spec] for v in voting if v.spec in own]))
+        for page, gold, own in zip(pages, golds, outputs, strict=True)
+    ]
+
+    def means(texts: dict[int, str]) -> dict[str, float]:
+        return {
+            spec: fmean([word_f1(texts[at], outputs[at].get(spec, "")) for at in texts] or [0])
+            for spec in specs
+        }
+
+    draws = [random.Random(seed).sample(range(len(pages)), LABELLED) for seed in range(DRAWS)]
+    for labelled in [[], *draws]:
+        shown = [e if at in labelled else replace(e, gold=None) for at, e in enumerate(evidence)]
+        rules = infer_rules(shown)
+        hidden = [at for at in range(len(pages)) if at not in labelled]
+        found = {at: extract(Rules({"*": rules}), pages[at].read(), None) for at in hidden}
+        texts = {at: content.text for at, content in found.items() if content}
+        inferred, true = means(texts), means({at: golds[at] for at in hidden})
+        yield Trial(
+            host,
+            len(labelled),
+            fmean(word_f1(golds[at], texts.get(at, "")) for at in hidden),
+            max(true.values()) - true[max(specs, key=inferred.__getitem__)],
+            sum(len(rule.keep) + len(rule.drop) for rule in rules),
+        )
+
+
+def accuracy_tables(trials: Sequence[Trial]) -> list[Table]:
+    summary: list[list[Cell]] = []
+    by_host: defaultdict[str, list[Cell]] = defaultdict(list)
+    for labelled in (LABELLED, 0):
+        own = [trial for trial in trials if trial.labelled == labelled]
+        hosts = sorted({trial.host for trial in own})
+        scores = [fmean(trial.word_f1 for trial in own if trial.host == host) for host in hosts]
+        for host, score in zip(hosts, scores, strict=True):
+            by_host[host].append(score)
+        same, level = (sum(trial.loss <= most for trial in own) for most in (0, MARGIN))
+        winners = [f"{count}/{len(own)}" for count in (same, level)]
+        selectors = f"{fmean(trial.selectors for trial in own):.1f}"
+        summary.append([labelled, fmean(scores), median(scores), *winners, selectors])
+    columns = ["labelled", "mean word-f1", "median", "same winner", "or level", "selectors"]
+    return [
+        Table(
+            "By site",
+            ["site", f"{LABELLED} labelled", "none"],
+            [[h, *v] for h, v in by_host.items()],
+        ),
+        Table(f"Inferred gold against true gold, on {len(by_host)} sites", columns, summary),
+    ]
+
+
+def scale_table(sizes: Sequence[int], work: Path) -> Table:
+    rows: list[list[Cell]] = []
+    for size in sizes:
+        folder = work / f"site-{size}"
+        folder.mkdir(parents=True, exist_ok=True)
+        corpus, saved = folder / "pages.jsonl", folder / "saved.jsonl"
+        with corpus.open("w") as pages, saved.open("w") as outputs:
+            for number in range(size):
+                html, text = _generated(number)
+                url = f"https://site.example/{number}"
+                print(json.dumps({"id": str(number), "url": url, "html": html}), file=pages)
+                print(json.dumps({"id": str(number), "text": text}), file=outputs)
+        run = pithbench.run(corpus, f"saved:{saved}", out=folder / "run", repeat=1)
+        command = ["-m", "pithbench", "corpus", "rules", run.path, "--out", folder / "rules.toml"]
+        # A process of its own reports on its children, so that the run above is not counted.
+        cost = [sys.executable, "-m", "benchmarks.site_rules", "cost", "--", sys.executable]
+        seconds, megabytes = json.loads(subprocess.check_output([*cost, *map(str, command)]))
+        rows.append([size, f"{seconds:.1f}", megabytes])
+    return Table("corpus rules on one site", ["pages", "CPU s", "peak MB"], rows)
+
+
+def _generated(number: int) -> tuple[str, str]:
+    chance = random.Random(number)
+    lines = [" ".join(f"w{chance.randrange(5000)}" for _ in range(40)) for _ in range(20)]
+    menu = "".join(f'<li><a href="/{at}">Section {at}</a></li>' for at in range(100))
+    story = "".join(f"<p>{line}</p>" for line in lines)
+    return f"<nav><ul>{menu}</ul></nav><main>{story}</main><footer>Imprint", "\n".join(lines)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("part", choices=["accuracy", "scale", "cost"])
+    parser.add_argument("arguments", nargs="*", help="A corpus, or the numbers of pages.")
+    parser.add_argument("--work", type=Path, default=Path("runs/site-rules"))
+    given = parser.parse_args()
+    if given.part == "cost":
+        subprocess.run(given.arguments, check=True, capture_output=True)
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        print(json.dumps([usage.ru_utime + usage.ru_stime, usage.ru_maxrss // 1024]))
+    elif given.part == "scale":
+        sizes = list(map(int, given.arguments)) or [1000, 10_000]
+        print(render([scale_table(sizes, given.work)], "markdown"))
+    else:
+        for name in given.arguments:
+            print(render(accuracy_tables(measure(name, given.work)), "markdown"), flush=True)
+
+
+if __name__ == "__main__":
+    main()
