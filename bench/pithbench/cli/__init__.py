@@ -47,6 +47,7 @@ app.command()(explain.explain)
 app.command()(shrink.shrink)
 app.command()(extractors.extractors)
 corpus.app.command()(curation.check)
+corpus.app.command()(curation.rules)
 corpus.app.command()(curation.draft)
 corpus.app.command()(curation.accept)
 
