@@ -165,6 +165,7 @@ LOOK_ALIKES = [
     ("live-blogs", entries("entry", title="Where the keepers live now")),
     ("live-blogs", entries("comment")),
     ("discussions", discussion(TRACKER + BLOG)),
+    ("post-trimmings", discussion(TRACKER, '<p class="with reactions">It is in the manual.</p>')),
     ("post-trimmings", amid_story("<p>Last edited by Ann</p>")),
     ("post-trimmings", discussion(TRACKER, "<p>Edited it, and now it works.</p>")),
 ]

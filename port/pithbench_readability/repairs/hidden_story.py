@@ -8,7 +8,7 @@ from ..dom.tree import Element
 from ..extract.attempt import Attempt, Hooks
 from ..extract.verdict import Verdict
 from ._evidence import holds_landmark, once_per_attempt
-from ._prose import FEW_WORDS, MOST, PARAGRAPH, plain_length
+from ._prose import FEW_WORDS, MOST, PARAGRAPH, plain_length, prose_length
 from ._words import dialog_word, names_furniture, replies_word, word_finder
 
 _layer_word: Final = word_finder("overlay|drawer|menu|nav|lightbox|print|legal|terms|privacy")
@@ -25,8 +25,10 @@ def _spare(element: Element, verdict: Verdict, attempt: Attempt) -> Verdict | No
         return None
     if _layer_word(element.names) or text_length(element) < PARAGRAPH:
         return None
-    prose = plain_length(element)
-    if prose < MOST * element.length or len(_SENTENCE_END.findall(element.text())) < _MIN_SENTENCES:
+    prose, text = plain_length(element), element.text()
+    # Chinese and Japanese say as much in far shorter paragraphs.
+    is_prose = (prose if "。" in text else prose_length(element)) > MOST * element.length
+    if not is_prose or len(_SENTENCE_END.findall(text)) < _MIN_SENTENCES:
         return None
     shown = _text_of_page(attempt) - plain_length(element)
     return _STORY if shown < prose * (2 if holds_landmark(element, attempt) else MOST) else None

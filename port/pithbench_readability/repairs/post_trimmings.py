@@ -9,13 +9,16 @@ from ..dom.tree import Element
 from ..extract.attempt import Attempt, Hooks, Kind
 from ..extract.verdict import Verdict
 from ._evidence import surviving
-from ._prose import BRIEF, FEW_WORDS, PARAGRAPH
+from ._prose import BRIEF, FEW_WORDS, PARAGRAPH, plain_length
 from ._words import word_finder
 
 _trimming_word: Final = word_finder(
-    "expand ?link|last ?edit|post ?edit|edited|edit note|profile icons|post (?:buttons|controls)"
-    "|reactions?(?: bar)?|action ?bar|controls|toolbar|sig|user (?:extras|stats|banner|title)"
-    "|postprofile|userinfo|reputation|likes"
+    "expand ?link|last ?edit|post ?edit|edit note|sig|user (?:extras|stats|banner|title)"
+    "|postprofile|userinfo"
+)
+# Such a name is also on the text that the controls act on.
+_control_word: Final = word_finder(
+    "edited|profile icons|post buttons|reactions?|action ?bar|controls|toolbar|reputation|likes"
 )
 _EDIT_NOTE: Final = re.compile(
     r"(?:last )?edited (?:by|on|at|\d|[A-Z][a-z]+ \d)|last edited", re.IGNORECASE
@@ -43,6 +46,8 @@ def _is_trimming(element: Element) -> bool:
     if text_length(element) > 2 * BRIEF:
         return False
     if _trimming_word(element.classes):
+        return True
+    if _control_word(element.classes) and plain_length(element) < FEW_WORDS // 2:
         return True
     is_note = element.tag == "p" and element.length <= PARAGRAPH + FEW_WORDS
     return is_note and _EDIT_NOTE.match(element.text().strip()) is not None
