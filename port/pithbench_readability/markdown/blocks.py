@@ -12,6 +12,7 @@ _MAX_NUMBER: Final = 999_999_999  # Markdown reads no longer number as a list's.
 _CLOSING_HASHES: Final = re.compile(r"(?<![^ ])#++\Z")
 _OTHER_MARK: Final = {"-": "*", "*": "-", ".": ")", ")": "."}
 _LISTS: Final = (tokens.BULLETS, tokens.COUNT_UP, tokens.COUNT_DOWN)
+_TEXT: Final = (tokens.END_PARAGRAPH, *_LISTS)
 
 
 @final
@@ -156,7 +157,7 @@ def _list(container: _Container, mark: str) -> _Block:
 
 
 def _ends_in_block(item: _Container) -> bool:
-    return len(item.blocks) > 1 and item.blocks[-1].kind not in (tokens.END_PARAGRAPH, *_LISTS)
+    return len(item.blocks) > 1 and item.blocks[-1].kind not in _TEXT
 
 
 def _item_text(blocks: list[_Block], is_loose: bool) -> str:

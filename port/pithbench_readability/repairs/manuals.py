@@ -38,6 +38,7 @@ _BOX_TAGS: Final = ("div", "ul", "dl", "section", "aside")
 _FRAME_TAGS: Final = frozenset({"nav", "footer", "aside", "form", "header", "dialog"})
 _FRAME_ROLES: Final = ("navigation", "search", "contentinfo", "banner", "complementary", "dialog")
 _TEXT_TAGS: Final = (*HEADING_TAGS, "p", "pre", "dl", "th")
+_UNSPLIT_TAGS: Final = frozenset({*_TEXT_TAGS, "ul", "ol", "tr", "tbody", "table"})
 _TEXT: Final = Verdict("manuals", "the text of a manual")
 _FRAME: Final = Verdict("manuals", "navigation or a control around the text of a manual")
 
@@ -95,7 +96,7 @@ def _is_frame(element: Element, attempt: Attempt) -> bool:
 
 def _is_wrapper(part: Element, region: Element) -> bool:
     """Whether to look inside: not if it is text itself, or leaves most of the text outside."""
-    is_box = part.tag not in (*_TEXT_TAGS, "ul", "ol", "tr", "tbody", "table")
+    is_box = part.tag not in _UNSPLIT_TAGS
     loose = sum([len(node.strip()) for node in region.children if isinstance(node, str)])
     beside = sum([plain_length(one) for one in region.elements() if not _frame_word(one.names)])
     return is_box and plain_length(part) >= MOST * (loose + beside)
