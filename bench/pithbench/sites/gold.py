@@ -4,7 +4,7 @@ A corpus's pages only carry their rules. These are applied as a page is labelled
 belongs in a process with limits of time and memory.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields, replace
 from functools import partial
 from pathlib import Path
@@ -14,9 +14,10 @@ from pithbench.errors import InputError
 from pithbench.markup.document import parse_page
 from pithbench.score.labels import Labels, label_page
 from pithbench.sites.writing import updated_text
+from pithbench.workers.processes import Confined
 from pithbench_adapters.child.converters import html_to_markdown
 from pithbench_corpora import Corpus, Gold, Page, Shard, Skipped, UnreadablePage
-from pithbench_rules import Rule, Rules, RulesError, find_content, host_of, load_rules
+from pithbench_rules import Rule, Rules, RulesError, find_content, host_of, load_rules, parse_rules
 
 #: `unmatched`: the page's host has rules, and none matches. `none`: it has no rules.
 RuleState = Literal["confirmed", "unconfirmed", "unmatched", "none"]
@@ -52,6 +53,14 @@ def read_rules_file(path: str | Path) -> RulesFile:
     return RulesFile(str(path), updated_text("", rules.hosts))
 
 
+def rules_to_learn_from(path: str | Path, notify: Callable[[str], None]) -> Rules:
+    """For `tune` and `train`, whose results have no marks for provisional gold."""
+    rules = parse_rules(read_rules_file(path).text)
+    if not all(rule.confirmed for each in rules.hosts.values() for rule in each):
+        notify(f"{path} has unconfirmed rules, so the result is provisional.")
+    return rules
+
+
 def with_rules(corpus: Corpus, rules: Rules) -> Corpus:
     """The corpus with gold from `rules` for each page that has no gold text or Markdown."""
     shards = corpus.shards
@@ -61,6 +70,21 @@ def with_rules(corpus: Corpus, rules: Rules) -> Corpus:
 
     scan = partial(_scan, corpus.scan, rules)
     return replace(corpus, scan=scan, shards=ruled_shards if shards else None)
+
+
+def with_rule_text(corpus: Corpus, rules: Rules) -> Corpus:
+    """The same, but with the text as plain gold, for which each scan parses the pages."""
+
+    def scan() -> Iterator[Page | Skipped]:
+        with Confined() as child:
+            for item in _scan(corpus.scan, rules):
+                if isinstance(item, Page) and isinstance(gold := item.gold, RuleGold):
+                    found = child.call(_rule_text, (item, gold.rules)) if gold.rules else None
+                    text = found if isinstance(found, str) else None
+                    item = replace(item, gold=replace(_plain(gold), text=text))
+                yield item
+
+    return replace(corpus, scan=scan, shards=None)
 
 
 def has_own_text(gold: Gold) -> bool:
@@ -103,6 +127,15 @@ def _scan(scan: Shard, rules: Rules) -> Iterator[Page | Skipped]:
             )
             item = replace(item, gold=gold)
         yield item
+
+
+def _rule_text(job: tuple[Page, tuple[Rule, ...]]) -> str | None:
+    page, rules = job
+    try:
+        content = find_content(rules, parse_page(page.read()))
+    except UnreadablePage:
+        return None
+    return content.text if content else None
 
 
 def _fields(gold: Gold) -> dict[str, Any]:
