@@ -1,10 +1,11 @@
 import pickle
+from functools import partial
 
 import pytest
 
 from pithbench.markup.document import BLOCK_TAGS
 from pithbench.score import score_output
-from pithbench.sites.gold import label_with_rules, with_rules
+from pithbench.sites.gold import label_with_rules, with_rule_text, with_rules
 from pithbench_adapters import AdapterError, Worker, prepare
 from pithbench_corpora import Corpus, Gold, Page
 from pithbench_rules import Rule, RulesError, content, extract, load_rules, parse_rules
@@ -148,6 +149,13 @@ def test_a_page_that_no_rule_matches_has_no_gold_and_its_own_gold_comes_first():
         (None, "none"),
         ("", None),
     ]
+
+
+def test_for_training_the_rules_text_is_plain_gold():
+    pages = [Page(html[:9], partial(str, html), URL) for html in (PAGE, "<p>A new template")]
+    corpus = with_rule_text(Corpus("pages", lambda: iter(pages)), parse_rules(RULES))
+
+    assert [page.gold for page in corpus.pages()] == [Gold(text=TEXT), Gold()]
 
 
 def test_selectors_are_part_of_the_fingerprint_of_gold_and_confirming_is_not():
