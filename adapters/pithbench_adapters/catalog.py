@@ -198,6 +198,7 @@ _ADAPTERS = (
         pinned="0.1.8",
         pythons=">=3.12",
         parsers=("lxml",),
+        developed_on=("magic",),
     ),
     Adapter(
         "turbohtml",
@@ -214,6 +215,43 @@ _ADAPTERS = (
         package="crawl4ai",
         pinned="0.9.5",
         parsers=("lxml",),
+    ),
+    Adapter(
+        "chromerag",
+        "A learned block filter",
+        driver="chromerag",
+        package="chromerag",
+        pinned="0.1.4",
+        parsers=("lxml",),
+        options={"enable_schema": False},  # Or the metadata comes first, as part of the text.
+        developed_on=("wcxb", "wcxb-test"),
+    ),
+    Adapter(
+        "docling",
+        "A document converter's HTML reader",
+        driver="docling",
+        package="docling-slim",
+        pinned="2.155.0",
+        parsers=("html.parser",),
+        companions={"": ("docling-slim[format-html]",)},
+    ),
+    Adapter(
+        "unstructured",
+        "A document partitioner's HTML reader",
+        driver="unstructured",
+        package="unstructured",
+        pinned="0.27.35",
+        pythons="<3.14",
+        parsers=("lxml",),
+        options={"skip_headers_and_footers": True},
+    ),
+    Adapter(
+        "html-to-markdown",
+        "The whole page as Markdown, in Rust",
+        driver="html_to_markdown",
+        package="html-to-markdown",
+        pinned="3.21.2",
+        options={"extract_metadata": False},  # Or the metadata comes first, as part of the text.
     ),
     Adapter(
         "markitdown",
@@ -252,9 +290,9 @@ _ADAPTERS = (
         "All visible text: the floor",
         driver="all_text",
         package=OWN_PACKAGE,
-        parsers=("lxml", "turbohtml"),
+        parsers=("lxml", "selectolax"),
         uses=("html-text",),
-        uses_for_markdown=("turbohtml",),
+        uses_for_markdown=PORT_USES,
     ),
 )
 BUILT_IN = {adapter.name: adapter for adapter in _ADAPTERS}

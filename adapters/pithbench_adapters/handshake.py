@@ -14,6 +14,7 @@ def make_handshake(extractor: Extractor, hello: dict[str, Any]) -> Handshake:
     steps = [CONVERTER] * (hello["gives"] == "html") + [DETECTOR] * told_language
     shared = {item for step in steps for item in step.environment(extractor).packages.items()}
     markdown_from = _markdown_from(extractor, hello["gives"])
+    drivers = [extractor.driver, *(step.driver for step in steps)]
     return Handshake(
         name=extractor.name,
         version=environment.version or hello.get("version", ""),
@@ -34,7 +35,7 @@ def make_handshake(extractor: Extractor, hello: dict[str, Any]) -> Handshake:
         told_language=told_language,
         commit=environment.commit,
         shared_packages=dict(sorted(shared)),
-        driver_digest=driver_digest([extractor.driver, *(step.driver for step in steps)]),
+        driver_digest=driver_digest(drivers, with_writer=markdown_from == "html"),
         hidden=hello.get("hidden"),
     )
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal
 
@@ -19,10 +20,13 @@ _HERE = Path(__file__).parent
 _SUPERVISORS = ("worker.py", "languages.py", "warm_up.py")
 
 
-def driver_digest(drivers: Iterable[str]) -> str:
-    """Of our own code between a page and its output."""
+def driver_digest(drivers: Iterable[str], with_writer: bool = False) -> str:
+    """Of our own code between a page and its output. The Markdown writer is the port's."""
     own = [file for name in drivers for file in _HERE.glob(f"child/drivers/{name}.*")]
     common = [file for file in _HERE.glob("child/*") if file.suffix in (".py", ".cjs")]
+    if with_writer and (port := find_spec("pithbench_readability")) and port.origin:
+        folders = (Path(port.origin).with_name(name) for name in ("dom", "markdown"))
+        common += [file for folder in folders for file in folder.glob("*.py")]
     return digest_files([*own, *common, *(_HERE / name for name in _SUPERVISORS)])
 
 

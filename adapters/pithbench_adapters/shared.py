@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from pithbench_adapters.catalog import PORT_USES
 from pithbench_adapters.environments import Environment, current_environment
 from pithbench_adapters.extractor import Extractor
 from pithbench_adapters.spec import Spec
@@ -11,8 +12,8 @@ from pithbench_adapters.spec import Spec
 class Step:
     name: str
     driver: str
-    uses: str
-    uses_for_markdown: str
+    uses: tuple[str, ...]
+    uses_for_markdown: tuple[str, ...]
 
     def serving(self, extractor: Extractor) -> Extractor:
         """The step as something that a worker can run."""
@@ -22,13 +23,13 @@ class Step:
 
     def environment(self, extractor: Extractor) -> Environment:
         uses = self.uses_for_markdown if extractor.output == "markdown" else self.uses
-        here = current_environment([uses])
+        here = current_environment(uses)
         if not (other := extractor.shared):
             return here
         used = {name: version for name, version in other.packages.items() if name in here.packages}
         return replace(other, packages=used)
 
 
-CONVERTER = Step("the shared converter", "all_text", "html-text", "turbohtml")
-DETECTOR = Step("the language detector", "detect_language", "turbohtml", "turbohtml")
-EVERY_USE = (CONVERTER.uses, CONVERTER.uses_for_markdown, DETECTOR.uses)
+CONVERTER = Step("the shared converter", "all_text", ("html-text",), PORT_USES)
+DETECTOR = Step("the language detector", "detect_language", ("turbohtml",), ("turbohtml",))
+EVERY_USE = (*CONVERTER.uses, *CONVERTER.uses_for_markdown, *DETECTOR.uses)

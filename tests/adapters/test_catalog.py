@@ -1,6 +1,7 @@
 """Each built-in adapter, with the real extractor behind it."""
 
 import json
+import re
 import tomllib
 from dataclasses import asdict
 
@@ -13,14 +14,15 @@ from pithbench_adapters.child.converters import html_to_text
 from tests.adapters.pages import ARTICLE, RICH_ARTICLE, SENTENCE, URL, extract, handshake
 
 # These have tests of their own.
-NAMES = [name for name in adapters() if name not in ("llm", "pith", "rules")]
+APART = ("docling", "llm", "pith", "rules", "unstructured")
+NAMES = [name for name in adapters() if name not in APART]
 WHOLE_PAGE = ("all-text", "html2text", "markitdown")
 # These write the same in a text run, which is therefore not tried too.
-ONLY_MARKDOWN = ("crawl4ai", "html2text", "markitdown")
+ONLY_MARKDOWN = ("chromerag", "crawl4ai", "html-to-markdown", "html2text", "markitdown")
 OWN_MARKDOWN = (*ONLY_MARKDOWN, "defuddle", "readability", "readability-plus")
-OWN_MARKDOWN += ("rs-trafilatura", "trafilatura", "turbohtml")
+OWN_MARKDOWN += ("trafilatura", "turbohtml")
 NO_DATE = ("all-text", "boilerpy3", "html2text", "justext", "magic-html", "markitdown")
-NO_DATE += ("readability-lxml", "resiliparse")
+NO_DATE += ("chromerag", "readability-lxml", "resiliparse")
 GERMAN = (
     "Der Hafenmeister sagte, dass die neue Schleuse im Frühjahr für alle Boote offen sein wird "
     "und dass es das erste Mal ist, dass die Arbeit in der Stadt zur rechten Zeit fertig wurde. "
@@ -70,6 +72,27 @@ def test_it_gives_markdown_with_absolute_links_and_its_date(name):
     assert worker.handshake.markdown_from == ("own" if name in OWN_MARKDOWN else "html")
 
 
+@pytest.mark.parametrize("name", ["docling", "unstructured"])
+def test_a_document_converter_reads_a_page_offline(name):
+    """They are slow to start, so each starts once."""
+    page = RICH_ARTICLE.replace("<head>", '<head><meta charset="gbk">').replace("works", "Grüße")
+    with Worker(prepare(name, output="markdown")) as worker:
+        assert worker.extract("").text == ""
+        text = worker.extract(page, URL).text
+    assert text.count(SENTENCE) == 9
+    assert "# The Grüße\n\n" in text
+    assert "Imprint" not in text
+
+
+@pytest.mark.parametrize("name", ["crawl4ai", "newspaper4k", "rs-trafilatura"])
+def test_its_set_up_for_markdown_keeps_code_and_tables(name):
+    rows = "".join(f"<tr><td>Lock {number}</td><td>{number}</td></tr>" for number in range(3))
+    more = f"<table><tr><th>Name</th><th>Gates</th></tr>{rows}</table><pre>open(1)</pre><h2>"
+    text = extract(name, RICH_ARTICLE.replace("<h2>", more), "markdown").text
+    assert re.search(r"Lock 2 *\| *2", text)
+    assert re.search(r"```\nopen\(1\)\n+```", text)
+
+
 @pytest.mark.parametrize(
     ("spec", "asked", "read_as"),
     [
@@ -91,13 +114,18 @@ def test_an_extractor_gets_a_python_that_it_runs_on():
 
 
 @pytest.mark.node
-def test_the_port_and_the_original_answer_alike():
+@pytest.mark.parametrize("output", ["text", "markdown"])
+def test_the_port_and_the_original_answer_alike(output):
+    code = '<pre class="language-py"><div>if a:</div><div>  b</div></pre><p>10<sup>6</sup></p><h2>'
+    page = RICH_ARTICLE.replace("<h2>", code)
+
     def answer(spec):
-        reply = extract(f"{spec},char_threshold=300", extras=["metadata", "readerable"])
+        extras = ["metadata", "readerable"]
+        reply = extract(f"{spec},char_threshold=300", page, output, url=URL, extras=extras)
         return reply.text, reply.title, reply.author, reply.readerable
 
-    assert answer("readability-js") == answer("readability")
-    assert answer("readability")[2:] == ("Harbour Desk", True)
+    assert answer("readability-js") == (ours := answer("readability"))
+    assert ours[2:] == ("Harbour Desk", True)
 
 
 @pytest.mark.parametrize("name", ["justext", "goose3", "newspaper4k"])
@@ -137,6 +165,8 @@ def test_repairs_are_marked_as_developed_on_the_corpora():
     assert {"wcxb", "reported-2", "structured"} <= {*about.developed_on}
     assert about.unseen == {"wcxb": "split=kept-aside"}
     assert "wcxb" in prepare("rs-trafilatura").developed_on
+    assert "wcxb" in prepare("chromerag").developed_on
+    assert "magic" in prepare("magic-html").developed_on
 
 
 @pytest.mark.parametrize(

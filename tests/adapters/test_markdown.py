@@ -9,6 +9,7 @@ from pithbench_adapters.child.converters import html_to_markdown
 from pithbench_adapters.child.driver import Page
 from pithbench_adapters.child.links import base_url, with_absolute_links
 from pithbench_adapters.languages import find_language
+from pithbench_readability.markdown.writer import page_to_markdown
 from tests.adapters.pages import ARTICLE, URL, extract, handshake
 
 MODULE = """
@@ -52,7 +53,12 @@ def test_html_is_converted_against_the_base_of_the_page_that_it_came_from():
     assert reply.text == "# T\n\n[a](https://example.org/docs/a.html)"
     assert reply.date == "2024-03-05"
     assert worker.handshake.markdown_from == "html"
-    assert list(worker.handshake.shared_packages) == ["turbohtml"]
+    assert "selectolax" in worker.handshake.shared_packages
+
+
+def test_the_converter_drops_empty_links_and_images():
+    html = '<p>One<a href="a"> </a><img><img src=""><a href="b"><img></a></p>'
+    assert extract("python:mine:markup", html, "markdown", url=URL).text == "One"
 
 
 def test_html_that_the_converter_cannot_take_costs_only_its_page():
@@ -65,7 +71,8 @@ def test_html_that_the_converter_cannot_take_costs_only_its_page():
 
 def test_a_link_that_is_no_address_stays_as_it_is():
     html = '<a href="http://[bad">a</a> <a href="b">b</a>'
-    assert html_to_markdown(html, "https://e.org/").endswith("[b](https://e.org/b)")
+    for convert in (html_to_markdown, page_to_markdown):
+        assert convert(html, "https://e.org/").endswith("[b](https://e.org/b)")
 
 
 def test_a_base_in_a_comment_does_not_count():

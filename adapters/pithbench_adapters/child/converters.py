@@ -1,4 +1,4 @@
-"""The converters that all extractors share. Each loads its library when it is first called."""
+"""From HTML to text and to Markdown. Each converter loads its library when it is first called."""
 
 from functools import partial
 
@@ -21,7 +21,7 @@ def html_to_text(html: str) -> str:
 
 
 def html_to_markdown(html: str, url: str | None = None) -> str:
-    """GitHub's Markdown, with links made absolute where the address is known."""
+    """For gold, which our extractors' own writer must not write. Links come out absolute."""
     import turbohtml
 
     document = turbohtml.parse(html, positions=False)

@@ -1,8 +1,10 @@
 """Write HTML as Markdown."""
 
+from selectolax.lexbor import LexborHTMLParser
+
 from ..dom.limits import parse_trusted
-from ..dom.source import body_of
-from ..dom.urls import Base
+from ..dom.source import body_of, parse_document
+from ..dom.urls import Base, find_base
 from .blocks import write
 from .code import tidy_code
 from .formulas import tidy_formulas
@@ -10,9 +12,22 @@ from .images import load_images
 from .outline import outline
 
 
+def page_to_markdown(html: str, url: str | None = None) -> str:
+    """All of a page or fragment, from anywhere. Links are resolved as an article's are."""
+    document = parse_document(html)
+    base = find_base(document.css_first("base[href]"), url)
+    for link in document.tags("a"):
+        if address := link.attrs.get("href"):
+            link.attrs["href"] = base.resolve(address)
+    return _write(document, base, is_tidy=False)
+
+
 def to_markdown(html: str, base: Base | None = None, *, is_tidy: bool = False) -> str:
     """`html` is a serialised tree. It `is_tidy` if its code, formulas and images are prepared."""
-    document = parse_trusted(f"<!doctype html><body>{html}")
+    return _write(parse_trusted(f"<!doctype html><body>{html}"), base, is_tidy=is_tidy)
+
+
+def _write(document: LexborHTMLParser, base: Base | None, *, is_tidy: bool) -> str:
     if not is_tidy:
         tidy_formulas(document)
         tidy_code(document)

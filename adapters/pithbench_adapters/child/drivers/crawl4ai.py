@@ -5,11 +5,12 @@ import os
 import sys
 from importlib import import_module
 
-from ..driver import Driver, Output, Page, PageFailure, Setup, from_output
+from ..driver import Driver, Output, Page, PageFailure, Setup, SetupError, from_output
 from ..options import check_options, keyword_defaults
 
 # How the text starts that it returns in place of raising.
 FAILURE = "Error generating fit markdown"
+FOR_MARKDOWN = {"preserve_tags": ["pre", "code", "table"]}
 
 
 def load(setup: Setup) -> Driver:
@@ -19,10 +20,18 @@ def load(setup: Setup) -> Driver:
     filters = import_module("crawl4ai.content_filter_strategy")
     strategies = import_module("crawl4ai.async_crawler_strategy")
 
-    check_options(setup.options, keyword_defaults(filters.PruningContentFilter.__init__))
-    # Its README's choice: the same pruning, on a faster parser.
+    defaults = keyword_defaults(filters.PruningContentFilter.__init__)
+    check_options(setup.options, defaults)
+    for name in ("preserve_classes", "preserve_tags"):
+        if not isinstance(setup.options.get(name), list | None):  # It would take each letter.
+            raise SetupError(f'option {name} takes a list, as in {name}=["one","two"]')
+    added = FOR_MARKDOWN if setup.markdown and FOR_MARKDOWN.keys() <= defaults.keys() else {}
+    options = {name: value for name, value in (added | setup.options).items() if value is not None}
+    # Its README's choice is the same pruning on a faster parser, but that one takes fewer options.
     pruning = getattr(filters, "PruningContentFilterLXML", filters.PruningContentFilter)
-    generator = crawl4ai.DefaultMarkdownGenerator(content_filter=pruning(**setup.options))
+    if options.keys() - keyword_defaults(pruning.__init__).keys():
+        pruning = filters.PruningContentFilter
+    generator = crawl4ai.DefaultMarkdownGenerator(content_filter=pruning(**options))
     config = crawl4ai.CrawlerRunConfig(markdown_generator=generator, verbose=False)
     crawler = crawl4ai.AsyncWebCrawler(
         crawler_strategy=strategies.AsyncHTTPCrawlerStrategy(),
@@ -39,4 +48,4 @@ def load(setup: Setup) -> Driver:
         date = about.get("article:published_time")
         return Output(markdown, title=about.get("title"), author=about.get("author"), date=date)
 
-    return Driver(extract, from_output, gives="markdown")
+    return Driver(extract, from_output, gives="markdown", added_options=added)

@@ -10,7 +10,7 @@ from ..driver import Driver, Output, Page, Setup, from_output
 from ..options import check_options
 
 # The settings that bear on the text and metadata. The rest are for fetching, which stays off.
-SETTINGS = ("language", "max_authors", "max_text", "max_title")
+SETTINGS = ("clean_article_html", "language", "max_authors", "max_text", "max_title")
 # It cannot do without a URL.
 PLACEHOLDER_URL = "https://page.invalid/"
 
@@ -19,12 +19,14 @@ def load(setup: Setup) -> Driver:
     config = Config()
     defaults = {name: getattr(config, name) for name in SETTINGS if hasattr(config, name)}
     check_options(setup.options, defaults)
+    # Its clean-up for display takes out tables, among other tags.
+    added = {"clean_article_html": False} if setup.markdown else {}
     with contextlib.suppress(ImportError):
         _tokenize_without_download()
 
     def extract(page: Page) -> Output:
         # Each article makes a new configuration: a shared one would keep a page's language.
-        options = _told(page.language) | setup.options
+        options = _told(page.language) | added | setup.options
         article = Article(page.url or PLACEHOLDER_URL, fetch_images=False, **options)
         article.download(input_html=page.html, ignore_read_more=True)
         article.parse()
@@ -40,6 +42,7 @@ def load(setup: Setup) -> Driver:
         metadata=from_output,
         before=lambda page: _told(page.language),
         gives="html" if setup.markdown else "text",
+        added_options=added,
         takes_language="language" not in setup.options,
     )
 
