@@ -16,6 +16,7 @@ def train(
         typer.Argument(metavar="CORPUS...", help="Names or paths of corpora with gold text."),
     ],
     out: Annotated[Path, typer.Option(metavar="MODEL", help="The file to write.")],
+    rules: options.Rules = None,
     where: options.Where = None,
     limit: options.Limit = None,
     base: Annotated[
@@ -57,6 +58,7 @@ def train(
             corpora,
             out.expanduser(),
             base=None if from_scratch else base or SHIPPED,
+            rules=rules,
             where=parse_where(where or ()),
             limit=limit,
             folds=folds,

@@ -9,6 +9,7 @@ from pithbench import tags
 from pithbench.errors import InputError
 from pithbench.runs.observer import SILENT, Observer
 from pithbench.runs.store.inputs import input_paths
+from pithbench.sites.gold import rules_to_learn_from, with_rule_text
 from pithbench.storage.writing import require_apart, write_output
 from pithbench.tables.cells import plural
 from pithbench.training import held_out
@@ -28,6 +29,7 @@ def train(
     out: Path,
     *,
     base: Path | None = SHIPPED,
+    rules: Path | None = None,
     where: tags.Where | None = None,
     limit: int | None = None,
     folds: int = 5,
@@ -38,13 +40,16 @@ def train(
 ) -> Training:
     """Fit a model to the corpora's gold, starting from `base`, or from nothing if that is None."""
     _check(out, limit, folds, keep_folds, seed, jobs)
-    inputs = [*input_paths(corpora=corpora), *([base] if base else [])]
+    inputs = [*input_paths(corpora=corpora), *filter(None, [base, rules])]
     fold_files = [INDEX, *map(model_name, range(min(folds, MAX_PAGES) + 1))]
     for path in (out, *(keep_folds / name for name in fold_files if keep_folds)):
         require_apart(path, inputs)
     start = load_model(base) if base else None
     opened = _open(corpora, observer)
     whole = _without_the_tags(opened, where, observer)
+    if rules:
+        site_rules = rules_to_learn_from(rules, observer.notify)
+        opened = [with_rule_text(one, site_rules) for one in opened]
     pages = {
         one.name: _with_gold(one, None if one.name in whole else where, limit, observer)
         for one in opened
@@ -133,7 +138,7 @@ def _with_gold(
     if not pages:
         raise InputError(
             f"{corpus.name} has no gold text to learn from; "
-            "make some with `pithbench corpus draft` and `pithbench label`"
+            "give --rules, or make some with `pithbench corpus draft` and `pithbench label`"
         )
     if skipped:
         observer.notify(f"{corpus.name}: left out {plural(skipped, 'page')} without gold text.")

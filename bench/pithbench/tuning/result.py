@@ -9,6 +9,7 @@ from pithbench.errors import InputError
 from pithbench.runs.command import DEFAULT_TIMEOUT_S
 from pithbench.runs.observer import SILENT, Observer
 from pithbench.score import METRICS
+from pithbench.sites.gold import rules_to_learn_from
 from pithbench.tables.render import render_result
 from pithbench.tuning import export
 from pithbench.tuning.grid import Grid, points
@@ -32,6 +33,7 @@ def tune(
     metric: str | None = None,
     output: Literal["text", "markdown"] = "text",
     out: str | Path | None = None,
+    rules: str | Path | None = None,
     where: tags.Where | None = None,
     limit: int | None = None,
     sample: int | None = None,
@@ -46,6 +48,9 @@ def tune(
         raise InputError(f"there is no metric {metric}; use one of {', '.join(METRICS)}")
     chosen = {"where": tags.normal_where(where), "limit": limit, "sample": sample}
     settings = chosen | {"output": output, "timeout": timeout, "jobs": jobs}
+    if rules is not None:
+        rules_to_learn_from(rules, observer.notify)
+        settings["rules"] = str(rules)
     folder = None if out is None else Path(out)
     found = search(corpus, start.canonical, specs, metric, folder, observer, settings)
     return Tuning(**vars(found))
