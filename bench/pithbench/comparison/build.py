@@ -62,6 +62,8 @@ def compare(
     """
     old = pairing.open_side(base)
     old, current = pairing.both_of(old) if new is None else (old, pairing.open_side(new))
+    runs = columns.at_shared_versions(old.run, current.run)
+    old, current = replace(old, run=runs[0]), replace(current, run=runs[1])
     pairing.require_same_metrics(old.run, current.run)
     if shared_pages:
         matchings, unpaired = pairing.pair_changed_corpora(old.run, current.run)

@@ -19,6 +19,7 @@ from pithbench.score.structure.links import Address
 from pithbench.score.structure.placing import UnitPlaces
 from pithbench.score.structure.units import Structure, Unit
 from pithbench.score.structure.verdict import asked_units
+from pithbench.score.tex import PageFormulas, page_formulas
 from pithbench.score.text import collapsed, tokens
 from pithbench.score.words import Words
 from pithbench_corpora.page import Gold, UnreadablePage
@@ -41,6 +42,7 @@ class Labels:
     address: Address = field(default_factory=lambda: Address(None))
     problem: str | None = None
     title: str | None = None  # The gold's, or else the page's.
+    formulas: PageFormulas | None = None
 
     @property
     def blocks(self) -> Sequence[LabelledBlock]:
@@ -73,13 +75,16 @@ def label_page(gold: Gold, html: str, url: str | None = None, structure: bool = 
     except UnreadablePage as refusal:
         source, problem = read_source(""), str(refusal)
     blocks, title = source.blocks, gold.title or source.title
+    formulas = None if gold.blocks else page_formulas(source)
     if not structure:
         del source  # Free the tree, which takes as much memory as all the rest.
     words = Words(gold.text)
     judge: Judge = (
         SentinelJudge(gold.blocks, blocks) if gold.blocks else DerivedJudge(words, blocks)
     )
-    labels = Labels(gold, judge, dict(bags_of(judge, words)), problem=problem, title=title)
+    labels = Labels(
+        gold, judge, dict(bags_of(judge, words)), problem=problem, title=title, formulas=formulas
+    )
     if not structure:
         return labels
     del words

@@ -1,7 +1,7 @@
 """What a metric is. Each is a function of sums over pages, so resampling is cheap."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -80,12 +80,23 @@ class Metric:
     # Ends "X leads at …". For each such aim, the first metric that a run has ranks its extractors.
     ranks: str | None = None
     digits: int = 3
+    # Every earlier version goes on being counted, so that older baselines still gate new runs.
     version: int = 1
 
     @property
     def signature(self) -> str:
         """Figures are comparable only if their signatures are equal."""
         return f"{self.name}|v{self.version}|{self.settings}"
+
+    def counts_in(self, page: Mapping[str, Counts]) -> Counts | None:
+        """Its counts among a page's. A later version has `FAMILY@VERSION` only where it differs."""
+        keys = [*(f"{self.family}@{number}" for number in range(self.version, 1, -1)), self.family]
+        return next((page[key] for key in keys if key in page), None)
+
+    def as_signed(self, signature: str) -> "Metric":
+        """The version of it that a stored run names, if that is an earlier one."""
+        earlier = (replace(self, version=number) for number in range(1, self.version))
+        return next((metric for metric in earlier if metric.signature == signature), self)
 
     @property
     def of_markdown(self) -> bool:

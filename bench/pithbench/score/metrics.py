@@ -50,11 +50,13 @@ _DECLARED = [
         "How well the output's words match the article's: 1 is all of them and no others.",
         terms=page_f1,
         ranks=_TEXT,
+        version=2,
     ),
     _word(
         "word-precision",
         "The share of the output's words that belong to the article.",
         terms=sums.page_precision,
+        version=2,
     ),
     _word(
         "word-recall",
@@ -112,12 +114,14 @@ _DECLARED = [
         "The share of menus, footers and other boilerplate blocks that got through.",
         "block",
         terms=pick(2, 3),
+        version=2,
     ),
     _block(
         "chunk-leak",
         f"The share of the output's {CHUNK_WORDS}-word chunks that hold some boilerplate.",
         "chunk",
         settings=f"{_GRAMS}|chunk:{CHUNK_WORDS}",
+        version=2,
     ),
     _block(
         "unjudged-words",
@@ -131,6 +135,7 @@ _DECLARED = [
         "structure",
         topic=None,
         ranks="keeping structure",
+        version=2,
     ),
     *(
         _unit(f"{kind}-recall", f"The share of {kept}.", kind, topic=topic)

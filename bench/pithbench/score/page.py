@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -58,7 +58,7 @@ def score_output(
     raises UnreadablePage. Tokens are counted if there is a `tokenizer`.
     """
     gold, raw = labels.gold, text
-    text, found = _read_markdown(labels, raw) if markdown else (raw, Structure())
+    text, found, marked = _read_markdown(labels, raw) if markdown else (raw, Structure(), [])
     words = Words(text)
     counts = _own_counts(gold, Extracted(text, title or "", author or "", date or ""), optional)
     counts["length"] = [len(words)]
@@ -74,6 +74,9 @@ def score_output(
     leaked, lost = _wrong_blocks(labels.blocks, verdict)
     if labels.judge:
         counts |= _block_counts(labels.blocks, verdict, len(leaked), len(lost), len(words))
+    rest = labels.formulas.cut_from(text, marked) if labels.formulas else None
+    if rest is not None:
+        leaked = _excuse_formulas(labels, Words(rest), counts, leaked)
     if tokenizer:
         wasted, total = token_counts(tokenizer, raw, text, verdict.leaked_words)
         counts["tokens"] = [total]
@@ -84,6 +87,12 @@ def score_output(
 
     structure = judge_structure(labels.structure, found, raw, words, labels.unit_places)
     counts |= structure.counts
+    if rest is not None and labels.formulas:
+        unasked = labels.formulas.count - sum(u.kind == "formula" for u in labels.structure.units)
+        if unasked > labels.structure.unknown_formulas and "structure" in counts:
+            lenient = replace(labels.structure, unknown_formulas=unasked)
+            again = judge_structure(lenient, found, raw, words, labels.unit_places)
+            counts["structure@2"] = again.counts["structure"]
     if gold.markdown_with or gold.markdown_without:
         counts["markdown-snippet"] = markdown_snippet_counts(gold, raw)
     if "table-teds" in optional and labels.structure.tables:
@@ -101,12 +110,36 @@ def alike(a: PageScore, b: PageScore) -> float:
     return page_f1(overlap(a.bag, b.bag))[0]
 
 
-def _read_markdown(labels: Labels, markdown: str) -> tuple[str, Structure]:
+def _read_markdown(labels: Labels, markdown: str) -> tuple[str, Structure, list[str]]:
+    """Its text, its structure, and what it marks as formulas on a page that has some."""
     tree = parse_markdown(markdown)
     text = text_of(tree)
+    marked = [node.text() for node in tree.css("span.math")] if labels.formulas else []
     if tree.body is None or not labels.units:
-        return text, Structure()
-    return text, read_structure(tree.body, labels.address, Output(labels.units))
+        return text, Structure(), marked
+    return text, read_structure(tree.body, labels.address, Output(labels.units)), marked
+
+
+def _excuse_formulas(labels: Labels, rest: Words, counts: Counts, leaked: list[str]) -> list[str]:
+    """Add the counts of version 2, in which a formula's words count only where they are right.
+
+    `rest` is the output without its formulas. Returns the blocks that leaked by that version.
+    """
+    assert labels.judge
+    shared, output, gold = counts["word"]
+    others_shared, others, _ = overlap(labels.bags["word"], rest.bag)
+    if (excused := max(others + shared - others_shared, shared)) < output:
+        counts["word@2"] = [shared, excused, gold]
+    if leaked or counts["chunk"][0]:
+        verdict = labels.judge.judge(rest)
+        still = _wrong_blocks(labels.blocks, verdict)[0]
+        without = _block_counts(labels.blocks, verdict, len(still), 0, len(rest))
+        if without["chunk"][0] < counts["chunk"][0]:
+            counts["chunk@2"] = without["chunk"]
+        if len(still) < len(leaked):
+            counts["block@2"] = [*counts["block"][:2], *without["block"][2:]]
+            return still
+    return leaked
 
 
 def _wrong_blocks(blocks: Sequence[LabelledBlock], verdict: Verdict) -> tuple[list[str], list[str]]:

@@ -1,7 +1,7 @@
 """One extractor's stored results on one corpus, as arrays with an entry per page."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Any
 
@@ -137,6 +137,26 @@ def page_sites(pages: Iterable[Json]) -> Numbers | None:
     return numbers if known.any() else None
 
 
+def at_shared_versions(*runs: Run) -> list[Run]:
+    """The runs, each to be read at the earliest version of each metric that any of them has."""
+    earliest: dict[str, Metric] = {}
+    for run in runs:
+        for name, signature in run.manifest.metrics.items():
+            signed = METRICS[name].as_signed(signature)
+            if signed.version < earliest.get(name, METRICS[name]).version:
+                earliest[name] = signed
+
+    def lowered(name: str, signature: str) -> str:
+        is_known = METRICS[name].as_signed(signature).signature == signature
+        return earliest[name].signature if name in earliest and is_known else signature
+
+    metrics = ({n: lowered(n, s) for n, s in run.manifest.metrics.items()} for run in runs)
+    return [
+        replace(run, manifest=replace(run.manifest, metrics=own))
+        for run, own in zip(runs, metrics, strict=True)
+    ]
+
+
 def shared_pages(parts: Sequence[tuple[Run, CorpusRecord]]) -> PageIndex:
     """The records of the first run's pages, with the fields and tags that only other runs have."""
     return reduce(_merged, (PageIndex(run.pages(corpus)) for run, corpus in parts))
@@ -155,7 +175,7 @@ def load_column(
     run: Run, corpus: CorpusRecord, extractor: ExtractorRecord, pages: PageIndex
 ) -> Column:
     """Entries follow the order of `pages`, which may come from another run of the same pages."""
-    metrics = [METRICS[name] for name in run.manifest.metrics]
+    metrics = [METRICS[name].as_signed(signed) for name, signed in run.manifest.metrics.items()]
     failed, stable, repeated, metadata_failed = np.zeros((4, len(pages)), bool)
     sentinels = {at for at, page in enumerate(pages) if page.get("sentinel")}
     named = {}
@@ -204,8 +224,8 @@ def _values(score: Json, metrics: list[Metric]) -> dict[Key, Any]:
         ("words",): counts["length"][0],
     }
     for metric in metrics:
-        if metric.family in counts:
-            values["terms", metric.name] = metric.terms(counts[metric.family])
+        if (own := metric.counts_in(counts)) is not None:
+            values["terms", metric.name] = metric.terms(own)
     for key in ("leaked", "lost"):
         for place, blocks in score.get(key, {}).items():
             values[key, place] = len(blocks)

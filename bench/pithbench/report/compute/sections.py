@@ -10,7 +10,13 @@ import numpy as np
 from pithbench import stats, tags
 from pithbench.errors import InputError
 from pithbench.report.compute import agreement, ranking
-from pithbench.report.compute.columns import Column, Mask, load_column, shared_pages
+from pithbench.report.compute.columns import (
+    Column,
+    Mask,
+    at_shared_versions,
+    load_column,
+    shared_pages,
+)
 from pithbench.report.compute.commands import reproducing
 from pithbench.report.compute.drafts import count_drafts, with_rules
 from pithbench.report.compute.model import ChosenPages, Findings, Ranking, Row, Section
@@ -81,6 +87,8 @@ def _sections(
     resample: str | None,
     margin: float,
 ) -> Iterator[Section]:
+    runs = at_shared_versions(*(run for run, _ in parts))
+    parts = [(run, corpus) for run, (_, corpus) in zip(runs, parts, strict=True)]
     for other in parts[1:]:
         require_comparable(parts[0], other)
     pages = shared_pages(parts)

@@ -14,7 +14,7 @@ _RENDERED = (
     ":is(math, mjx-container, script[type^='math/tex'], img.latex, code.language-math, .katex, "
     ".math, .arithmatex, .mwe-math-element, [data-tex], [data-latex], [data-math])"
 )
-_DELIMITED = re.compile(
+DELIMITED = re.compile(
     r"\\\(((?:[^\\]|\\[^()])++)\\\)|\\\[((?:[^\\]|\\[^][])++)\\\]|\$\$([^$]++)\$\$"
     r"|\$(?![\s$])([^$\n]++)(?<!\s)\$(?!\d)"
 )
@@ -45,7 +45,7 @@ def formulas_in(text: str) -> Iterator[str]:
     """TeX between delimiters in plain text, as a page leaves it for MathJax."""
     if "$" not in text and "\\" not in text:
         return
-    for match in _DELIMITED.finditer(text):
+    for match in DELIMITED.finditer(text):
         tex = match[match.lastindex or 0]
         if match[3] or match[4]:  # Dollars also stand for money, and in pairs for a price range.
             is_tex = has_tex_sign(tex.replace("=", "")) or bool(
@@ -55,7 +55,7 @@ def formulas_in(text: str) -> Iterator[str]:
             is_tex = may_be_tex(tex)
         if is_tex and not _SHOWS_NOTHING.fullmatch(tex):
             yield tex
-    for match in _ENVIRONMENT.finditer(_DELIMITED.sub(" ", text)):
+    for match in _ENVIRONMENT.finditer(DELIMITED.sub(" ", text)):
         yield match[0]
 
 
@@ -68,7 +68,7 @@ def match_formulas(gold: Sequence[Unit], output: Sequence[Unit], text: str) -> t
     copies = Counter(next((k for k in u.keys if k in wanted), None) for u in output)
     others = sum(not u.optional and not any(key in wanted for key in u.keys) for u in output)
     if missing := {str(key) for key in wanted if not copies[key] and has_tex_sign(str(key))}:
-        copies.update(_bare_copies(missing, _DELIMITED.sub("\0", text)))
+        copies.update(_bare_copies(missing, DELIMITED.sub("\0", text)))
     kept = set()
     left = {key: min(copies[key], 2 * count - copies[key]) for key, count in wanted.items()}
     for index, unit in sorted(enumerate(gold), key=lambda pair: pair[1].optional):
@@ -107,7 +107,7 @@ def _tex(node: LexborNode) -> str | None:
     text = node.text().strip()
     if not text and (image := node.css_first("img[alt]")):
         return image.attrs.sget("alt")
-    if match := _DELIMITED.fullmatch(text):
+    if match := DELIMITED.fullmatch(text):
         return match[match.lastindex or 0]
     if node.attrs.sget("class") == "math" and text[:1] + text[-1:] in ("$$", "()"):
         return text[1:-1].strip("$")
