@@ -53,6 +53,10 @@ _COLOURS = {
     "markitdown": "#EE3377",
     "html2text": "#225555",
     "llm": "#CC3311",
+    "chromerag": "#7B3FB5",
+    "docling": "#8C6D31",
+    "unstructured": "#5C7A99",
+    "html-to-markdown": "#6B8E23",
 }
 _SPARE_COLOURS = ["#000000", "#117733", "#CC6677", "#6699CC", "#997700", "#663333"]
 _MARKERS = "osD^vPX<>phd*H"
