@@ -195,3 +195,11 @@ def test_a_heading_is_told_from_its_entry_in_a_table_of_contents():
     gold = "\n".join(start + body)
     assert [g[1::2] for g in groups_of(html, gold, "\n".join(start + texts))] == [("headings", 11)]
     assert [g[3] for g in groups_of(html, gold, "\n".join(start[3:] + body))] == [11]
+
+
+def test_a_short_leak_amid_other_words_is_placed():
+    one, two = PARTS[0]["lead"], PARTS[0]["tail"]
+    html = f"<p>{one}</p><div>Go on <button>Toggle menu</button> Search this site</div><p>{two}</p>"
+    assert groups_of(html, f"{one} {two}", f"{one} Toggle menu {two}") == [
+        ("leaked", "button", "Toggle menu", 2)
+    ]

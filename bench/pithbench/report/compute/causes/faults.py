@@ -1,6 +1,7 @@
 """Find the words that an output lost or leaked, and where in the page each stands."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -37,6 +38,9 @@ AFTER = Trait("position", "text after the article")
 EXAMPLE_CHARACTERS = 60
 # An output with less of the gold than this has missed the article.
 _MISSED_SHARE = 0.1
+# Fewer letters than this match by chance. The reach bounds the work on a long page.
+_SCRAP_LETTERS = 8
+_SCRAP_REACH = 20_000
 
 
 class Output(NamedTuple):
@@ -134,6 +138,7 @@ class _Page:
         source = read_source(html)
         worded = [letters_and_count(block.text) for block in source.blocks]
         self._letters = [letters for letters, _ in worded]
+        self._all = "".join(self._letters)
         self._starts = [0, *accumulate(map(len, self._letters))]
         self._letters_a_word = max(self._starts[-1], 1) / max(sum(n for _, n in worded), 1)
         stretches = read_stretches(source, self._starts)
@@ -174,8 +179,35 @@ class _Page:
         in_page, shares = letter_sources(self._letters, words, favoured)
         covered = np.zeros(self._starts[-1], bool)
         covered[in_page[in_page != NOWHERE]] = True
+        self._place_scraps(words, in_page, covered)
         middles = (words.ends + np.concatenate([[0], words.ends])[:-1]) // 2
         return _Placed(text, tokens(text), in_page[middles], covered, shares)
+
+    def _place_scraps(self, words: Words, in_page: Indexes, covered: Flags) -> None:
+        """Place the short stretches that the aligner leaves, such as the label of a button amid
+        other words. Each is looked for on the page between its neighbours."""
+        ends = [0, *words.ends.tolist()]
+        is_loose = np.concatenate([[False], in_page == NOWHERE, [False]])
+        for start, stop in np.flatnonzero(np.diff(is_loose)).reshape(-1, 2).tolist():
+            high = int(in_page[stop]) if stop < len(in_page) else len(covered)
+            low = int(in_page[start - 1]) + 1 if start else 0
+            cuts = [start, *ends[bisect_right(ends, start) : bisect_left(ends, stop)], stop]
+            first = 0
+            while first < len(cuts) - 1:
+                last, found = first, NOWHERE
+                while last < len(cuts) - 1:  # As many words as stand together on the page.
+                    scrap = words.letters[cuts[first] : cuts[last + 1]]
+                    at = self._all.find(scrap, max(low, found), min(high, low + _SCRAP_REACH))
+                    if at < 0 or covered[at : at + len(scrap)].any():
+                        break
+                    last, found = last + 1, at
+                size = cuts[last] - cuts[first]
+                if size >= min(_SCRAP_LETTERS, stop - start):
+                    in_page[cuts[first] : cuts[last]] = np.arange(found, low := found + size)
+                    covered[found:low] = True
+                    first = last
+                else:
+                    first += 1
 
     def _groups(
         self, fault: Fault, own: _Placed, other: _Placed, zones: list[tuple[int, Trait | None]]
@@ -196,8 +228,8 @@ class _Page:
         return groups
 
     def _unmatched(self, own: _Placed, other: _Placed) -> list[int]:
-        """The aligner leaves a few words between two gaps loose. Such words of `other` are
-        matched here, first in the blocks that it has most of."""
+        """Words of `other` that have no place, being short or out of order, still match: first
+        in the blocks that it has most of."""
         placed = np.flatnonzero(own.letters != NOWHERE)
         wrong = placed[~other.covered[own.letters[placed]]]
         blocks = np.searchsorted(self._starts, own.letters[wrong], "right") - 1

@@ -44,9 +44,10 @@ _COINCIDENCE = 0.4
 _LAYOUT_TAGS = frozenset(["div", "span", "section", "p", "font", "center"])
 _LAYOUT_WORDS = frozenset(
     """align area auto block body bottom box center clear clearfix col cols column columns container
-    content contents css default div el element flex float fluid full grid group has holder inner is
-    item items js jsx justify layout left lg main mb md ml module mr mt mx my outer page pb pl pr pt
-    px py relative right row sc section sm span text top wp wrap wrapper xl xs""".split()  # noqa: SIM905
+    content contents css default div el element et flex float fluid full grid group has holder inner
+    is item items js jsx justify layout left lg main margin mb md ml module mr mt mx my outer
+    padding page pb pl pr pt px py relative right row sc section sm span text top vertical wp wrap
+    wrapper xl xs""".split()  # noqa: SIM905
 )
 _GENERATED = re.compile(r"\d{3}|\d[a-zA-Z]+\d")
 
@@ -139,10 +140,19 @@ def _preference(trait: Trait) -> float:
 
 
 def _aliases(named: Trait, alike: list[Trait]) -> list[Trait]:
-    """Those that say something new: not the word `toc` beside the class `toc`."""
-    chosen, said = [], {named.name}
+    """Those that say something new: not the class `toc-list` beside the class `toc`."""
+    chosen: list[Trait] = []
     for trait in alike:
-        if trait.name not in said and trait.kind not in ("word", "structure", "position"):
+        said = chosen if named.kind == "word" else [named, *chosen]
+        is_new = not any(_is_like(trait, other) for other in said) and trait.name != named.name
+        if is_new and trait.kind not in ("word", "structure", "position"):
             chosen.append(trait)
-            said.add(trait.name)
     return chosen[:MAX_ALIASES]
+
+
+def _is_like(trait: Trait, other: Trait) -> bool:
+    if trait.kind == "place":
+        return trait.name.startswith(other.name)
+    return trait.name == other.name or (
+        trait.kind == other.kind and trait.name.startswith(other.name)
+    )
