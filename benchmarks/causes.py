@@ -107,10 +107,11 @@ def plans(pages: Sequence[Sequence[Piece]], count: int) -> list[list[Fault]]:
         is_sized &= max(own) < sum(own) / 2
         if len(own) >= MIN_PAGES and is_sized and inside < sum(own) / 2:
             groups[fault.verb, fault.kind].append(fault)
-    draw, found = random.Random(0), []
+    draw, found = random.Random(0), list[list[Fault]]()
     while len(found) < count:
         plan = [draw.choice(groups[key]) for key in draw.sample(list(groups), draw.choice([2, 3]))]
-        if len(set().union(*map(touched.get, plan))) == sum(len(touched[f]) for f in plan):
+        own_texts = [touched[fault] for fault in plan]
+        if len(set[object]().union(*own_texts)) == sum(map(len, own_texts)):
             found.append(plan)
     return found
 

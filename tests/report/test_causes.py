@@ -203,3 +203,15 @@ def test_a_short_leak_amid_other_words_is_placed():
     assert groups_of(html, f"{one} {two}", f"{one} Toggle menu {two}") == [
         ("leaked", "button", "Toggle menu", 2)
     ]
+
+
+def test_rules_serve_as_gold_and_without_any_the_table_says_so(tmp_path):
+    pages = [record(n, PARTS[n]) | {"text": None} for n in (0, 2)]
+    texts = {f"p{n}": text_of(PARTS[n], ["tabs"]) for n in (0, 2)}
+    given = write_corpus(tmp_path, pages), [saved(tmp_path, "mine", texts)]
+    with pytest.raises(pithbench.InputError, match="needs gold text"):
+        causes(pithbench.run(*given, out=tmp_path / "bare", repeat=1, jobs=1))
+    rules = tmp_path / "rules.toml"
+    rules.write_text('version = 1\n["site0.example"]\nkeep = [".story"]\nconfirmed = true\n')
+    run = pithbench.run(*given, out=tmp_path / "ruled", repeat=1, jobs=1, rules=rules)
+    assert causes(run)[0]["rows"][0][1] == "lost: text under class `tabs`"

@@ -40,7 +40,7 @@ _STRUCTURES = {
 
 def tables(report: Findings) -> Iterator[Table]:
     """Where only some corpora have all that it takes, the others' tables say what they lack."""
-    found, refusals = [], []
+    found, refusals = list[Table](), []
     for whole in (section for section in report.sections if not section.slice):
         slices = [s for s in report.sections if s.slice and s.corpus == whole.corpus]
         try:

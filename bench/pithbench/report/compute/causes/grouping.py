@@ -101,7 +101,7 @@ class Evidence:
             return np.bincount(columns, words[rows], len(traits)).astype(np.float64)
 
         def under(trait: int) -> Floats:
-            return left * np.bincount(rows[columns == trait], minlength=len(left))
+            return np.where(np.bincount(rows[columns == trait], minlength=len(left)), left, 0.0)
 
         right = np.array([self._right[trait] for trait in traits])
         preference = np.array(list(map(_preference, traits)))
