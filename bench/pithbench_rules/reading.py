@@ -33,7 +33,8 @@ def read_rules_text(path: str | Path) -> str:
         raise RulesError(f"cannot read {path}: {error.strerror}; check the path") from None
     except UnicodeError:
         raise RulesError(f"{path} is not UTF-8 or UTF-16 text; save it as UTF-8") from None
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    # Text copied from a web page often has no-break spaces.
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
 
 
 def parse_rules(text: str, source: str = "the rules") -> Rules:
@@ -97,7 +98,7 @@ def _rule(site: str, table: Mapping[str, Any], site_path: str) -> Rule:
     if not isinstance(path, str) or "*" in path.rstrip("*"):
         raise RulesError(f'the path of {site} is {path!r}; give its start, as in path = "/blog/"')
     if confirmed not in ("true", "false"):
-        raise RulesError(f"confirmed is {confirmed} for {site}; write true or false")
+        raise RulesError(f"confirmed is {confirmed!r} for {site}; write true or false")
     path = unquote(path.strip()).rstrip("*").lstrip("/")
     voters = _strings(site, table, "voters")
     return Rule(keep, drop, path and f"/{path}", ", ".join(when), confirmed == "true", voters)

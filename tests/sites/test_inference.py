@@ -118,8 +118,11 @@ def test_whatever_the_markup_the_written_rules_read_back(pages):
 def test_writing_replaces_one_host_and_leaves_the_rest_as_typed(old):
     typed = "# Checked by hand\n['a.org']\nkeep = 'main'  # not the sidebar\n\n"
     new = [Rule(("article",), confirmed=False)]
-    text = updated_text(typed + old, {"b.org": new})
-    before = parse_rules(typed + old)
+    after = "\n# Checked too\n['c.org']\nkeep = 'main'\n"
+    text = updated_text(typed + old + after, {"b.org": new})
+    before = parse_rules(typed + old + after)
 
     assert text.startswith(typed)
+    assert after in text
+    assert updated_text(text, {"b.org": new}) == text
     assert parse_rules(text) == replace(before, hosts={**before.hosts, "b.org": new})

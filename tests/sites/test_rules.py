@@ -91,7 +91,9 @@ def test_which_pages_a_host_stands_for(key, url, applies):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("end", ["\r\n", "\r"])
 def test_a_file_is_read_as_it_was_saved_and_typed(tmp_path, encoding, end):
-    typed = 'Version = "1"\n[Docs.Example.org]\nKeep = " main "\nDROP = [".sign", "div.ad", ""]\n'
+    typed = (
+        'Version = "1"\n[Docs.Example.org]\nKeep =\xa0" main "\nDROP = [".sign", "div.ad", ""]\n'
+    )
     (path := tmp_path / "rules.toml").write_text(typed, encoding, newline=end)
 
     assert load_rules(path) == parse_rules(RULES)

@@ -208,4 +208,4 @@ def _fit(job: tuple[SampledPage, Sequence[Rule]]) -> float | None:
     except UnreadablePage:
         return None
     references = outputs if gold is None else [gold]
-    return content and max((word_f1(content.text, text) for text in references), default=0.0)
+    return max((word_f1(content.text, t) for t in references), default=0.0) if content else None

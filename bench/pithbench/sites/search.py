@@ -154,22 +154,23 @@ class _Search:
 
         def f_score(hits: Floats, size: Floats) -> Floats:
             totals = self._totals[self._cell_page]
-            return (1 + recall_weight) * hits / (np.maximum(size, 0) + recall_weight * totals)
+            score: Floats = (1 + recall_weight) * hits / (size.clip(0) + recall_weight * totals)
+            return score
 
         def by_cell(words: Floats) -> Floats:
             before = np.concatenate([[0], np.cumsum(words * change)])
-            return np.bincount(self._cell_of, before[self._stops] - before[self._starts])
+            return _sums(self._cell_of, before[self._stops] - before[self._starts])
 
         hits, size = (each[self._cell_page] for each in self._by_page(kept))
         after = f_score(hits + by_cell(self._wanted), size + by_cell(self._counted))
         gains = (after - f_score(hits, size)) * self._weights[self._cell_page]
-        return np.bincount(self._cell_owner, gains)
+        return _sums(self._cell_owner, gains)
 
     def _by_page(self, kept: Floats) -> tuple[Floats, Floats]:
         pages = len(self._totals)
         return (
-            np.bincount(self._page_of, self._wanted * kept, pages),
-            np.bincount(self._page_of, self._counted * kept, pages),
+            _sums(self._page_of, self._wanted * kept, pages),
+            _sums(self._page_of, self._counted * kept, pages),
         )
 
     def _covered(self, chosen: Iterable[int]) -> Floats:
@@ -178,6 +179,10 @@ class _Search:
             steps[self._ranges[at][:, 0]] += 1
             steps[self._ranges[at][:, 1]] -= 1
         return (np.cumsum(steps[:-1]) > 0).astype(float)
+
+
+def _sums(groups: Indexes, values: Floats, least: int = 0) -> Floats:
+    return np.bincount(groups, values, least).astype(float, copy=False)
 
 
 def _offered(pages: Sequence[Evidence], page_of: Indexes) -> list[tuple[str, float, Indexes]]:

@@ -1,5 +1,6 @@
 """Write rules as TOML."""
 
+from collections import deque
 from collections.abc import Collection, Mapping, MutableMapping, Sequence
 from typing import Any
 
@@ -22,21 +23,37 @@ def updated_text(old: str, hosts: Mapping[str, Sequence[Rule]]) -> str:
         for host, rules in hosts.items()
         if rules
     ]
-    return "\n\n".join(part.strip("\n") for part in (document.as_string(), *tables)) + "\n"
+    return (
+        "\n\n".join(
+            part.strip("\n") for part in (_with_comments(document.as_string(), old), *tables)
+        )
+        + "\n"
+    )
 
 
 def _remove(tables: MutableMapping[str, Any], above: str, hosts: Collection[str]) -> None:
     """Without quotes, TOML nests a host's name at its dots, so one table may hold other hosts."""
     for name, table in list(tables.items()):
-        if isinstance(table, dict | list) and name.lower() not in KEYS:
-            inner = isinstance(table, dict) and any(key.lower() not in KEYS for key in table)
-            if inner:
-                _remove(table, f"{above}{name}.", hosts)
-            if read_site(above + name)[0] in hosts:
-                for key in [key for key in table if key.lower() in KEYS] if inner else ():
-                    del table[key]
-                if not inner:
-                    del tables[name]
+        if name.lower() in KEYS or not isinstance(table, dict | list):
+            continue
+        is_replaced = read_site(above + name)[0] in hosts
+        if isinstance(table, dict) and any(key.lower() not in KEYS for key in table):
+            _remove(table, f"{above}{name}.", hosts)
+            for key in [key for key in table if is_replaced and key.lower() in KEYS]:
+                del table[key]
+        elif is_replaced:
+            del tables[name]
+
+
+def _with_comments(shortened: str, old: str) -> str:
+    """The comment above a table counts as part of the table before it, and goes with that."""
+    rest, lines = deque(filter(str.strip, shortened.split("\n"))), []
+    for line in old.split("\n"):
+        if rest and line == rest[0]:
+            lines.append(rest.popleft())
+        elif line.lstrip().startswith("#") or (not line.strip() and lines and lines[-1].strip()):
+            lines.append(line)
+    return "\n".join([*lines, *rest])
 
 
 def _table(rule: Rule) -> dict[str, object]:
