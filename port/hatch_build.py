@@ -1,4 +1,4 @@
-"""Compile most of the port with mypyc when a wheel is built, if a C compiler is at hand.
+"""Compile the port's busiest modules with mypyc when a wheel is built, if a C compiler is at hand.
 
 The wheel always holds the sources, and gives the same results without the compiled modules.
 Set PITHBENCH_COMPILE to 0 never to compile, or to 1 to fail where compiling does.
@@ -6,10 +6,13 @@ Set PITHBENCH_COMPILE to 0 never to compile, or to 1 to fail where compiling doe
 
 import ast
 import os
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 from typing import Any
@@ -18,30 +21,78 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 PACKAGE = "pithbench_readability"
 PROJECT = Path(__file__).parent
+# The modules that run about a thousand lines or more on an average page, and small ones that they
+# call. The others would take most of the build's time, and gain next to nothing.
 # mypyc evaluates a stored generator expression at once, so use none that must stop early in these.
 # Mark their constants `Final`, which spares a look-up each time.
-FOLDERS = ("dom", "extract", "markdown", "metadata", "repairs")
-# These rest on lazy generators or on classes that mypyc would change, or are seldom run.
-INTERPRETED = ("__init__", "claims", "date", "limits", "markup", "metadata", "predictor", "trace")
+COMPILED = {
+    "dom": "jstext measure serialize source tree urls visibility",
+    "extract": "attempt clean clutter finish names paragraphs prune score verdict",
+    "markdown": "blocks inline lines outline text tokens",
+    "repairs": "_evidence _flow _posts _prose _words block_spacing captions link_lists teasers",
+}
 MODULES = [
-    path.relative_to(PROJECT).as_posix()
-    for folder in FOLDERS
-    for path in sorted((PROJECT / PACKAGE / folder).rglob("*.py"))
-    if path.stem not in INTERPRETED
+    f"{PACKAGE}/{folder}/{name}.py" for folder, names in COMPILED.items() for name in names.split()
 ]
 # These let the compiled functions call each other directly.
 FLAGS = ["-fno-semantic-interposition", "-fno-plt"] if sys.platform == "linux" else []
-SETUP = f"""
-from mypyc.build import mypycify
-from setuptools import setup
+# Each compiler takes memory, so their number is bounded.
+JOBS = min(os.cpu_count() or 1, 4)
 
-arguments = ["--ignore-missing-imports", "--follow-imports=silent"]
-arguments += {MODULES}
-extensions = mypycify(arguments, opt_level="2", debug_level="0", group_name="{PACKAGE}._compiled")
-for extension in extensions:
-    extension.extra_compile_args += {FLAGS}
-setup(name="{PACKAGE}", packages=[], ext_modules=extensions)
-"""
+
+def _compile() -> None:
+    """Compile the copy of the package in the current folder, in place."""
+    from mypyc.build import mypycify
+    from setuptools import Extension, setup
+    from setuptools.command.build_ext import build_ext
+
+    class ParallelBuild(build_ext):
+        """setuptools builds extensions side by side, but the sources of each one by one."""
+
+        def build_extension(self, ext: Extension) -> None:
+            compile_all = partial(
+                self.compiler.compile,
+                output_dir=self.build_temp,
+                include_dirs=ext.include_dirs,
+                extra_postargs=ext.extra_compile_args + FLAGS,
+            )
+            if len(ext.sources) > 1:
+                with ThreadPoolExecutor(JOBS) as pool:
+                    parts = pool.map(compile_all, ([part] for part in _joined(ext.sources)))
+                    ext.extra_objects, ext.sources = [one for (one,) in parts], []
+            super().build_extension(ext)
+
+    extensions = mypycify(
+        ["--ignore-missing-imports", "--follow-imports=silent", *MODULES],
+        opt_level="1",
+        debug_level="0",
+        multi_file=True,
+        include_runtime_files=True,
+        group_name=f"{PACKAGE}._compiled",
+    )
+    setup(
+        name=PACKAGE,
+        packages=[],
+        ext_modules=extensions,
+        cmdclass={"build_ext": ParallelBuild},
+        script_args=["build_ext", "--inplace", f"--parallel={JOBS}"],
+    )
+
+
+def _joined(sources: list[str]) -> list[str]:
+    """Join mypyc's C files into one for each job, since each file must read Python's headers.
+
+    The first, which holds mypyc's own library, stays apart.
+    """
+    library, *modules = sorted(map(Path, sources), key=lambda path: len(path.name))
+    modules.sort(key=lambda path: path.stat().st_size)
+    parts = [library.with_name(f"part{job}.c") for job in range(JOBS)]
+    # mypyc declares these in the first file only, though the others use them.
+    extras = re.findall(rb"(\w+_extra_ops)\.c", library.read_bytes())
+    headers = [b'#include "%s.h"' % name for name in extras]
+    for job, part in enumerate(parts):
+        part.write_bytes(b"\n".join(headers + [path.read_bytes() for path in modules[job::JOBS]]))
+    return [str(path) for path in (*parts, library)]
 
 
 def _assign_docstring(module: Path) -> None:
@@ -61,8 +112,7 @@ class CompileHook(BuildHookInterface):
         shutil.copytree(PROJECT / PACKAGE, work / PACKAGE)
         for module in MODULES:
             _assign_docstring(work / module)
-        (work / "setup.py").write_text(SETUP, encoding="utf-8")
-        command = [sys.executable, "setup.py", "build_ext", "--inplace"]
+        command = [sys.executable, "-P", __file__]
         result = subprocess.run(command, cwd=work, capture_output=True, text=True, errors="replace")
         if result.returncode:
             if wish == "1":
@@ -76,3 +126,7 @@ class CompileHook(BuildHookInterface):
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
         self.folder.cleanup()
+
+
+if __name__ == "__main__":
+    _compile()
