@@ -1,17 +1,20 @@
-"""Time readability-plus and its rivals from a page's bytes to Markdown, in one run.
+"""Time our extractors and their rivals from a page's bytes to Markdown, in one run.
 
     python -m benchmarks.port_speed [--pages N] [CORPUS]
 
 Each extractor runs in a worker of its own, and they take turns on each page. Decoding is the same
 library call for all, so it is timed once and added to each. Install the project from a wheel, as
 users do: an editable install leaves the port uncompiled, and the table says which it was.
+Pages that are kept aside from tuning are left out.
 """
 
 import argparse
 import time
 from contextlib import ExitStack
-from statistics import fmean, median
 
+import numpy as np
+
+from pithbench.tables.cells import milliseconds
 from pithbench.tables.render import render
 from pithbench.tables.table import Cell, Table
 from pithbench_adapters import Worker, prepare
@@ -19,15 +22,17 @@ from pithbench_corpora import open_corpus
 from pithbench_corpora.files import decode_html
 from pithbench_readability.dom import tree
 
-OURS = "readability-plus"
-SPECS = (OURS, "trafilatura", "rs-trafilatura")
+REFERENCE = "trafilatura"
+SPECS = ("readability-plus", "pith", REFERENCE, "rs-trafilatura", "resiliparse")
 
 
 def measure(corpus: str, count: int | None) -> dict[str, list[float]]:
     """Each extractor's CPU milliseconds, on the pages that none of them failed."""
-    pages = list(open_corpus(corpus).pages())
-    if count:
-        pages = pages[:: max(1, len(pages) // count)][:count]
+    pages = [
+        page for page in open_corpus(corpus).pages() if page.tags.get("split", "tuning") == "tuning"
+    ]
+    if count and count < len(pages):
+        pages = [pages[number * len(pages) // count] for number in range(count)]
     times: dict[str, list[float]] = {spec: [] for spec in SPECS}
     with ExitStack() as stack:
         workers = {
@@ -55,12 +60,19 @@ def main() -> None:
     options = parser.parse_args()
     times = measure(options.corpus, options.pages)
     rows: list[list[Cell]] = [
-        [spec, f"{fmean(own):.1f}", f"{median(own):.1f}", f"{sum(own) / sum(times[OURS]):.2f}"]
+        [
+            spec,
+            *(milliseconds(float(ms)) for ms in (np.mean(own), *np.percentile(own, [50, 95]))),
+            f"{sum(times[REFERENCE]) / sum(own):.2f}",
+        ]
         for spec, own in times.items()
     ]
-    columns = ["extractor", "mean CPU ms", "median CPU ms", f"time over {OURS}'s"]
+    columns = ["extractor", "mean CPU ms", "median", "p95", f"times as fast as {REFERENCE}"]
     build = "pure Python" if tree.__file__.endswith(".py") else "compiled with mypyc"
-    note = f"{len(times[OURS]):,} pages of {options.corpus}. The port was {build}."
+    note = (
+        f"{len(times[REFERENCE]):,} pages of {options.corpus}, none of them kept aside from "
+        f"tuning. The port was {build}."
+    )
     print(render([Table("From bytes to Markdown", columns, rows, [note])], "markdown"))
 
 
