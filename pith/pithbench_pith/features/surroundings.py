@@ -30,7 +30,7 @@ class Surroundings:
 def window(count: int, before: int, after: int) -> tuple[Array, Array]:
     """From `before` blocks back up to, but not with, the block `after` ahead."""
     index = np.arange(count)
-    return np.clip(index - before, 0, count), np.clip(index + after, 0, count)
+    return np.minimum(np.maximum(index - before, 0), count), np.minimum(index + after, count)
 
 
 def shifted(values: Array, by: int) -> Array:

@@ -57,35 +57,25 @@ class Layout:
 
 def lay_out(body: LexborNode) -> Layout:
     """This loop is much of pith's time. It keeps no node, which spares the garbage collector."""
-    rows: list[int] = []
     pieces: list[str] = []
     holders: list[int] = []
     spaced: list[int] = []
-    edges = [0]
     tags, names = {"body": 0}, {"": 0}
-    path: list[tuple[LexborNode, str, int, int]] = []
-    index, elements, count = 0, 1, 0
+    # By lexbor's number for a tag: its place in `tags`, its name, and whether its content is read.
+    known: dict[int, tuple[int, str, bool]] = {}
+    parents, tag_places, starts = [0], [0], [0]
+    element_ends, piece_ends, name_places, all_flags = [0], [0], [0], [0]
+    path: list[tuple[LexborNode, str]] = []
+    index = count = 0
     node = body.first_child
     while node is not None or path:
         if node is None:
-            node, tag, parent, start = path.pop()
-            name = flags = 0
-            if count > start:
-                label, flags = _read_attributes(tag, node.attributes)
-                name = names.setdefault(label, len(names))
-            rows += (
-                index,
-                parent,
-                elements,
-                start,
-                count,
-                flags,
-                tags.setdefault(tag, len(tags)),
-                name,
-            )
-            if tag in BREAKING_TAGS:
-                (spaced if tag == "br" else edges).append(count)
-            index = parent
+            node, tag = path.pop()
+            element_ends[index], piece_ends[index] = len(parents), count
+            if count > starts[index] and ((attrs := node.attributes) or tag == "a"):
+                label, all_flags[index] = _read_attributes(tag, attrs)
+                name_places[index] = names.setdefault(label, len(names))
+            index = parents[index]
         elif (text := node.text_content) is not None:
             if text.isspace() or not text:
                 spaced.append(count)
@@ -93,33 +83,48 @@ def lay_out(body: LexborNode) -> Layout:
                 pieces.append(text)
                 holders.append(index)
                 count += 1
+        elif (kind := known.get(node.tag_id)) is not None:
+            place, tag, is_read = kind
+            path.append((node, tag))
+            parents.append(index)
+            index = len(starts)
+            tag_places.append(place)
+            starts.append(count)
+            element_ends.append(0)
+            piece_ends.append(0)
+            name_places.append(0)
+            all_flags.append(0)
+            node = node.first_child if is_read else None
+            continue
         elif node.is_element_node:
             tag = node.tag or ""
-            if tag in BREAKING_TAGS and tag != "br":
-                edges.append(count)
-            path.append((node, tag, index, count))
-            index, elements = elements, elements + 1
-            node = None if tag in OPAQUE_TAGS else node.first_child
+            known[node.tag_id] = tags.setdefault(tag, len(tags)), tag, tag not in OPAQUE_TAGS
             continue
         node = node.next
-    rows += 0, 0, elements, 0, count, 0, 0, 0
-    table = np.array(rows).reshape(elements, -1)
-    columns = np.ascontiguousarray(table[np.argsort(table[:, 0])].T)
+    element_ends[0], piece_ends[0] = len(parents), count
+    tag_place, start, end = map(_array, (tag_places, starts, piece_ends))
+    is_break = tag_place == tags.get("br", -1)
+    is_block = np.array([tag in BREAKING_TAGS for tag in tags])[tag_place] & ~is_break
+    edges = np.concatenate([[0], start[is_block], end[is_block]])
     return Layout(
-        parent=columns[1],
-        element_end=columns[2],
-        piece_start=columns[3],
-        piece_end=columns[4],
-        flags=columns[5],
-        tag=columns[6],
+        parent=_array(parents),
+        element_end=_array(element_ends),
+        piece_start=start,
+        piece_end=end,
+        flags=_array(all_flags),
+        tag=tag_place,
         tags=list(tags),
-        name=columns[7],
+        name=_array(name_places),
         names=list(names),
         pieces=pieces,
-        holder=np.array(holders),
-        spaced=spaced,
+        holder=_array(holders),
+        spaced=spaced + end[is_break].tolist(),
         edges=np.flatnonzero(np.bincount(edges)[:count]),
     )
+
+
+def _array(numbers: list[int]) -> Array:
+    return np.fromiter(numbers, int, len(numbers))
 
 
 def _read_attributes(tag: str, attrs: Mapping[str, str | None]) -> tuple[str, int]:

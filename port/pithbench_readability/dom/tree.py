@@ -33,17 +33,20 @@ _SPECIAL_TAGS: Final = frozenset({"svg", "math", "template"})
 _MAKER: Final = LexborHTMLParser("text")
 _COMMON_TAGS: Final = {
     _MAKER.create_node(tag).tag_id: sys.intern(tag)
-    for tag in (*BREAKING_TAGS, "a", "b", "button", "code", "em", "i", "img", "span", "strong")
-}
+    for tag in (
+        *BREAKING_TAGS, "a", "b", "button", "code", "em", "i", "img", "input", "label", "path",
+        "picture", "source", "span", "strong", "sup", "svg",
+    )
+}  # fmt: skip
 _TEXT_ID: Final = next(_MAKER.css("body")[0].iter(include_text=True)).tag_id
 
 
 @final
 class Element:
     __slots__ = (
-        "attrs", "blank", "children", "classes", "commas", "foreign", "fragment_link_length",
-        "held_break", "index", "length", "link_length", "names", "other_commas", "parent",
-        "source", "space_after", "space_before", "tag", "unread",
+        "_attrs", "_classes", "_names", "blank", "children", "commas", "foreign",
+        "fragment_link_length", "held_break", "index", "length", "link_length", "other_commas",
+        "parent", "source", "space_after", "space_before", "tag", "unread",
     )  # fmt: skip
 
     # Set by `measure`, and valid while `length` is not UNMEASURED.
@@ -63,11 +66,9 @@ class Element:
     ) -> None:
         self.tag = tag
         self.source = self.unread = source
-        self.attrs = attrs = {} if source is None else source.attributes
-        # The names are the class and the id.
-        self.classes = self.names = attrs.get("class") or ""
-        if attrs.get("id"):
-            self.names = f"{self.classes} {attrs['id']}"
+        # Many elements are only measured, so attributes are copied when first asked for.
+        self._attrs: dict[str, str | None] | None = None
+        self._classes = self._names = ""
         self.parent = parent
         self.index = index
         self.children: list[Node] = []
@@ -75,6 +76,53 @@ class Element:
         self.length = UNMEASURED
         self.blank: bool | None = None
         self.held_break = False  # whether a <br> or <hr> has been read below it
+
+    @property
+    def attrs(self) -> dict[str, str | None]:
+        attrs = self._attrs
+        return self._read_attributes() if attrs is None else attrs
+
+    @attrs.setter
+    def attrs(self, attrs: dict[str, str | None]) -> None:
+        if self._attrs is None:
+            self._read_attributes()
+        self._attrs = attrs
+
+    @property
+    def classes(self) -> str:
+        if self._attrs is None:
+            self._read_attributes()
+        return self._classes
+
+    @classes.setter
+    def classes(self, classes: str) -> None:
+        if self._attrs is None:
+            self._read_attributes()
+        self._classes = classes
+
+    @property
+    def names(self) -> str:
+        """The class and the id."""
+        if self._attrs is None:
+            self._read_attributes()
+        return self._names
+
+    @names.setter
+    def names(self, names: str) -> None:
+        if self._attrs is None:
+            self._read_attributes()
+        self._names = names
+
+    def _read_attributes(self) -> dict[str, str | None]:
+        self._attrs = attrs = {} if self.source is None else self.source.attributes
+        if self.foreign == "svg":
+            # The className of an SVG element is no string, so Readability never sees its words.
+            self._names = attrs.get("id") or ""
+        elif attrs:
+            self._classes = self._names = attrs.get("class") or ""
+            if identifier := attrs.get("id"):
+                self._names = f"{self._classes} {identifier}"
+        return attrs
 
     def read(self) -> list[Node]:
         """The children, copied from lexbor at the first call."""
@@ -111,16 +159,13 @@ class Element:
     def descendants(self) -> list[Element]:
         """Every element below this one, in document order."""
         found = []
-        path = [iter(self.read())]
-        while path:
-            for node in path[-1]:
+        pending = [self]
+        while pending:
+            found.append(element := pending.pop())
+            for node in reversed(element.read()):
                 if type(node) is Element:
-                    found.append(node)
-                    path.append(iter(node.children if node.unread is None else node.read()))
-                    break
-            else:
-                path.pop()
-        return found
+                    pending.append(node)
+        return found[1:]
 
     def ancestors(self) -> Iterator[Element]:
         ancestor = self.parent
@@ -228,9 +273,6 @@ def _adjust_special(element: Element, node: LexborNode, foreign: str) -> None:
         element.children, element.unread = [Markup(inner)], None
         return
     element.foreign = foreign or element.tag
-    if element.foreign == "svg":
-        # The className of an SVG element is no string, so Readability never sees its words.
-        element.classes, element.names = "", element.attrs.get("id") or ""
 
 
 def _comment(node: LexborNode) -> Markup:

@@ -51,7 +51,7 @@ def prune(attempt: Attempt) -> list[Element]:
             # Most elements have no name or attribute that any rule asks about.
             names = f"{names} {attrs['role']}" if "role" in attrs else names
             cues = CUES.find(names) if names else 0
-            is_suspect = cues & NOTABLE != 0 or any(name in _NOTABLE_ATTRIBUTES for name in attrs)
+            is_suspect = cues & NOTABLE != 0 or not _NOTABLE_ATTRIBUTES.isdisjoint(attrs)
             verdict = _hidden_or_byline(element, attempt) if is_suspect else None
             if tag in _TITLE_TAGS and not (verdict or title_seen) and huge < _MAX_HUGE_HEADINGS:
                 title_seen = repeats(text := element.text(), attempt.page.metadata.title)
