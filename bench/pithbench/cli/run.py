@@ -1,14 +1,17 @@
 """`pithbench run` and `pithbench score`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
 import typer
 
 import pithbench
 from pithbench import tags
 from pithbench.cli import console, options
+from pithbench.errors import InputError
 from pithbench.tables.formats import TableFormat
+
+LEADERBOARD = "leaderboard"
 
 Queries = Annotated[
     Path | None,
@@ -38,6 +41,10 @@ def run(
         typer.Argument(metavar="[CORPUS]...", help="Names or paths.  [default: fixtures]"),
     ] = None,
     specs: options.Specs = None,
+    names: Annotated[
+        list[str] | None,
+        typer.Option("--name", metavar="NAME", help="What tables call a row. One for each -e."),
+    ] = None,
     out: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="Where the run is stored.  [default: in the cache]"),
@@ -60,7 +67,10 @@ def run(
         bool,
         typer.Option("--metadata", help="Also store titles, authors and dates, and compare them."),
     ] = False,
-    output: options.Output = "text",
+    output: Annotated[
+        Literal["text", "markdown"] | None,
+        typer.Option(case_sensitive=False, help="What to ask each extractor for.  [default: text]"),
+    ] = None,
     tokenizer: Tokenizer = None,
     rules: options.Rules = None,
     queries: Queries = None,
@@ -79,41 +89,57 @@ def run(
     """Run extractors over corpora and say which does best.
 
     The same command continues an interrupted run, and repairs a damaged one.
+    With the corpus `leaderboard`, each -e is placed among the published rows.
     """
     from pithbench.cli.progress import progress_bar
     from pithbench_adapters import DEFAULT_SPECS
     from pithbench_corpora import parse_columns
 
+    if names and len(names) != len(specs or ()):
+        raise InputError("give one --name for each -e, in the same order; '' keeps a SPEC as it is")
+    given: dict[str, Any] = {
+        "out": out,
+        "repeat": repeat,
+        "jobs": jobs,
+        "timeout": timeout,
+        "limit": limit,
+        "sample": sample,
+        "where": tags.parse_where(where or ()),
+        "metrics": metrics or (),
+        "extras": ["metadata"] if metadata else [],
+        "scheduler": scheduler,
+        "output": output,
+        "tokenizer": tokenizer,
+        "rules": rules,
+        "queries": queries,
+        "chunk_words": chunk_words,
+        "budget_words": budget_words,
+        "columns": parse_columns(columns or []),
+        "memory_mb": memory,
+        "reuse": reuse or (),
+        "retry_failed": retry_failed,
+        "names": dict(zip(specs or (), names or (), strict=False)),
+    }
     try:
         with progress_bar() as observer:
-            finished = pithbench.run(
-                corpora or "fixtures",
-                specs or DEFAULT_SPECS,
-                out=out,
-                repeat=repeat,
-                jobs=jobs,
-                timeout=timeout,
-                limit=limit,
-                sample=sample,
-                where=tags.parse_where(where or ()),
-                metrics=metrics or (),
-                extras=["metadata"] if metadata else [],
-                scheduler=scheduler,
-                observer=observer,
-                output=output,
-                tokenizer=tokenizer,
-                rules=rules,
-                queries=queries,
-                chunk_words=chunk_words,
-                budget_words=budget_words,
-                columns=parse_columns(columns or []),
-                memory_mb=memory,
-                reuse=reuse or (),
-                retry_failed=retry_failed,
-            )
+            if corpora == [LEADERBOARD]:
+                from pithbench.leaderboard.export import render_board
+                from pithbench.leaderboard.joining import join
+
+                board = join(specs or (), observer=observer, **given)
+            else:
+                board, given["output"] = None, output or "text"
+                finished = pithbench.run(
+                    corpora or "fixtures", specs or DEFAULT_SPECS, observer=observer, **given
+                )
     except KeyboardInterrupt:
         console.notify("pithbench: interrupted; the same command continues the run")
         raise
+    if board:
+        console.emit(render_board(board, format))
+        if board.new:
+            console.notify(f"The run is in {board.new.path}")
+        return
     _show(finished, format)
     if out is None and format != "text":
         console.notify(f"The run is in {finished.path}")

@@ -21,6 +21,8 @@ def command(manifest: Manifest, metrics: Iterable[str]) -> str:
     if "metadata" in settings.extras:
         words.append("--metadata")
     options = [("-e", pinned_spec(each.spec, each.handshake)) for each in manifest.extractors]
+    if any(each.label for each in manifest.extractors):
+        options += [("--name", each.label) for each in manifest.extractors]
     if not settings.repeat_sample:
         options.append(("--repeat", str(settings.repeat)))
     if settings.output != "text":

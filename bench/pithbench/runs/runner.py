@@ -24,7 +24,7 @@ from pithbench.runs.plan.selection import SelectedPages, select, slug
 from pithbench.runs.plan.tasks import worker_slot
 from pithbench.runs.store.index import repeated_count
 from pithbench.runs.store.locating import CorpusLike, open_given
-from pithbench.runs.store.manifest import ExtractorRecord, Manifest, Settings
+from pithbench.runs.store.manifest import RUN, ExtractorRecord, Manifest, Settings
 from pithbench.runs.store.run import Run
 from pithbench.sites.gold import RulesFile
 from pithbench.workers import memory
@@ -69,6 +69,7 @@ def run(
     renew: bool = False,
     score: bool = True,
     rules: RulesLike | None = None,
+    names: Mapping[str, str] | None = None,
     queries: str | Path | None = None,
     chunk_words: int | None = None,
     budget_words: int | None = None,
@@ -77,7 +78,8 @@ def run(
 
     The arguments are those of `pithbench run`. An extractor is a SPEC, or one that is prepared
     for this `output`. `extras` asks adapters for more than text, outside the timed section:
-    "metadata" (title, author and date) or "readerable". With `renew`, a different run in `out` is
+    "metadata" (title, author and date) or "readerable". `names` gives SPECs their rows' names.
+    With `renew`, a different run in `out` is
     replaced, and those of its outputs that still stand are reused. Without `score`, the run is
     left unfinished once its outputs are stored.
     """
@@ -135,7 +137,7 @@ def run(
         checked = {} if retry_failed else prepared  # On a retry, a changed input is no refusal.
         with folder.claim(new, selections, checked, replaces, observer) as (claimed, outdated):
             return finish(
-                under_rules(claimed, site_rules),
+                _named(under_rules(claimed, site_rules), names or {}),
                 selections,
                 prepared,
                 measures,
@@ -146,6 +148,17 @@ def run(
                 renew=renew,
                 score=score,
             )
+
+
+def _named(run: Run, names: Mapping[str, str]) -> Run:
+    """A name changes no output, so a stored run takes a new one. A baseline stays as it is."""
+    if run.is_baseline:
+        return run
+    extractors = [replace(e, label=names.get(e.spec, e.label)) for e in run.manifest.extractors]
+    named = replace(run, manifest=replace(run.manifest, extractors=extractors))
+    if run.manifest.complete and extractors != run.manifest.extractors:
+        RUN.write(run.path, named.manifest)
+    return named
 
 
 def _repeats_a_sample(selections: list[SelectedPages], stored: Run | None) -> bool:

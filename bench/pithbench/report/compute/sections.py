@@ -131,12 +131,12 @@ def _slices(page_tags: Iterable[Mapping[str, str]], chosen: Mask, by: str) -> di
 
 
 def _labelled(columns: list[Column]) -> dict[str, Column]:
-    """A row is called by its SPEC; the version, or else the run, tells equal ones apart.
+    """A row is called by its name or SPEC; the version, or else the run, tells equal ones apart.
 
     Where text runs and Markdown runs meet, every row says which it is from.
     """
     mixed = len({column.output for column in columns}) > 1
-    names = [c.extractor.spec + f" [{c.output}]" * mixed for c in columns]
+    names = [c.extractor.shown + f" [{c.output}]" * mixed for c in columns]
     versions = [column.extractor.handshake.version for column in columns]
     by_name, by_version = Counter(names), Counter(zip(names, versions, strict=True))
     labelled = {}

@@ -11,7 +11,7 @@ DEVELOPED_MARK = "†"
 CROSS_VALIDATED_MARK = "‡"
 DRAFTER_MARK = "§"
 
-_STANDING_MARKS = {"best": TIED_MARK, "level": TIED_MARK, "undecided": UNDECIDED_MARK}
+STANDING_MARKS = {"best": TIED_MARK, "level": TIED_MARK, "undecided": UNDECIDED_MARK}
 _NOTES = {
     DEVELOPED_MARK: "Developed or trained on these pages: expect less on others.",
     CROSS_VALIDATED_MARK: "Cross-validated: each page met a model that never saw its site.",
@@ -23,7 +23,7 @@ def standing_mark(ranking: Ranking | None, label: str) -> str:
     """A row that is ranked alone has none."""
     if ranking is None or len(ranking.values) < 2:
         return ""
-    return _STANDING_MARKS.get(ranking.standing(label) or "", "")
+    return STANDING_MARKS.get(ranking.standing(label) or "", "")
 
 
 def standing_note(*rankings: Ranking | None) -> list[str]:
@@ -51,7 +51,7 @@ def label(row: Row) -> str:
 
 
 def label_of(column: Column) -> str:
-    return column.extractor.spec + marks(column)
+    return column.extractor.shown + marks(column)
 
 
 def developed_note(rows: Sequence[Row] | Sequence[Column]) -> list[str]:

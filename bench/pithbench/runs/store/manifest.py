@@ -61,6 +61,12 @@ class ExtractorRecord:
     startup_ms: int
     #: What each repeat's lines were checked against, where the SPEC has since lost a secret.
     origins: list[str] = field(default_factory=list)
+    #: The name that the user gave its row.
+    label: str = ""
+
+    @property
+    def shown(self) -> str:
+        return self.label or self.spec
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""The published leaderboard, and a new extractor's row in it."""
