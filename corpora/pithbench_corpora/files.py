@@ -30,7 +30,8 @@ READ_ERRORS = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile
 _UNDECODED = re.compile("[\0\udc80-\udcff]")
 _SAMPLE_BYTES = 1 << 18
 # So few letters cannot tell the Latin code pages apart. The address of a Western site then makes
-# the detector choose Windows-1252, which is by far the most common.
+# the detector choose Windows-1252, which is by far the most common. If that changes
+# more than one letter, the file is ambiguous.
 _FEW_LETTERS = 20
 _WESTERN_SITE = "http://example.us/"
 
@@ -102,8 +103,11 @@ def _code_page(path: Readable) -> str:
     # UTF-8 with a few bad bytes is damaged. Any code page would garble the rest of it.
     if len(text) - len(text.encode("ascii", "ignore")) >= 2 * bad:
         return "utf-8"
-    hint = _WESTERN_SITE if bad < _FEW_LETTERS else None
-    return str(codec_name(autodetect_encoding(bytes(sample), url=hint)))
+    hints = (_WESTERN_SITE if bad < _FEW_LETTERS else None, None)
+    usual, other = (str(codec_name(autodetect_encoding(bytes(sample), url=u))) for u in hints)
+    if len(set(sample.decode(usual, "replace")) - set(sample.decode(other, "replace"))) > 1:
+        raise CorpusError(f"{path} may be in the encoding {usual} or {other}; save it as UTF-8")
+    return usual
 
 
 def file_name(name: str) -> str:

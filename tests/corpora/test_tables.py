@@ -216,3 +216,12 @@ def test_the_rows_of_any_table(table):
     assert row == {"question": "Why?", "answer": TEXT, "site": None}
     with pytest.raises(CorpusError, match='has no column "reply", only Question, answer'):
         list(read_rows(path, ("question", "reply")))
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"), [("cp1250", "Łódź jest duża"), ("cp1254", "İyi yağış")]
+)
+def test_a_code_page_that_cannot_be_told_is_not_guessed(tmp_path, encoding, text):
+    (path := tmp_path / "a.csv").write_bytes(f"html\n<p>{text}".encode(encoding))
+    with pytest.raises(CorpusError, match=f"may be in the encoding cp1252 or {encoding}"):
+        list(open_corpus(path).pages())
