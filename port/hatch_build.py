@@ -21,15 +21,18 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 PACKAGE = "pithbench_readability"
 PROJECT = Path(__file__).parent
-# The modules that run about a thousand lines or more on an average page, and small ones that they
-# call. The others would take most of the build's time, and gain next to nothing.
+# The modules that run the most lines on an average page, and small ones that they call. The others
+# would take most of the build's time, and gain next to nothing.
 # mypyc evaluates a stored generator expression at once, so use none that must stop early in these.
 # Mark their constants `Final`, which spares a look-up each time.
 COMPILED = {
     "dom": "jstext measure serialize source tree urls visibility",
     "extract": "attempt clean clutter finish names paragraphs prune score verdict",
     "markdown": "blocks inline lines outline text tokens",
-    "repairs": "_evidence _flow _posts _prose _words block_spacing captions link_lists teasers",
+    "repairs": (
+        "_evidence _flow _posts _prose _words admonitions block_spacing captions common_names "
+        "furniture hidden_content link_lists linked_prose teasers"
+    ),
 }
 MODULES = [
     f"{PACKAGE}/{folder}/{name}.py" for folder, names in COMPILED.items() for name in names.split()

@@ -14,7 +14,7 @@ _HELD = {
     "controls": {"input", "button", "select", "textarea"},
     "links": {"a"},
 }
-_NO_DIGITS = dict.fromkeys(map(ord, "0123456789"))
+_DIGITS = b"0123456789"
 
 
 def markup_features(layout: Layout, outline: Outline) -> dict[str, Array]:
@@ -64,7 +64,7 @@ def _twins(paths: Array, has_text: Array) -> tuple[Array, Array]:
 def path_numbers(layout: Layout) -> Array:
     """Equal for elements that have the same tags and first classes from the body down."""
     firsts = (name.partition("\t")[0].lstrip().partition(" ")[0] for name in layout.names)
-    classes = np.array([crc32(first.translate(_NO_DIGITS).encode()) for first in firsts])
+    classes = np.array([crc32(first.encode().translate(None, _DIGITS)) for first in firsts])
     tags = np.array([crc32(tag.encode()) for tag in layout.tags])
     steps = classes[layout.name] ^ tags[layout.tag]
     steps[0] = 0

@@ -61,4 +61,4 @@ def word_terms(texts: list[str], size: Array, is_heading: Array, section_end: Ar
 
 
 def _terms(hashes: Array, start: Array, end: Array) -> Terms:
-    return Terms(*(values.astype(np.int32) for values in (hashes % SLOTS, start, end)))
+    return Terms(*(values.astype(np.int32) for values in (hashes & (SLOTS - 1), start, end)))

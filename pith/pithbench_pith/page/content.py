@@ -13,7 +13,7 @@ _ROOT_TAGS = frozenset({"body", "div", "section", "article", "main", "td", "form
 _CELL_TAGS = frozenset({"td", "th"})
 _BREAK_TAGS = frozenset({"br", "hr"})
 _WRAPPER_TAGS = frozenset({"form", "fieldset", "dialog"})
-_DROPPED_ATTRIBUTES = ("style", "hidden", "aria-hidden")
+_DROPPED_ATTRIBUTES = frozenset({"style", "hidden", "aria-hidden"})
 _NEARLY_ALL = 0.9
 
 
@@ -61,8 +61,8 @@ class _Pruner:
 
     def prune(self, index: int, element: Element) -> list[tuple[int, Element]]:
         """Drop the element's unwanted children. Return the others, with their numbers."""
-        for name in _DROPPED_ATTRIBUTES:
-            element.attrs.pop(name, None)
+        for name in _DROPPED_ATTRIBUTES.intersection(element.attrs):
+            del element.attrs[name]
         if element.tag in _WRAPPER_TAGS:
             element.tag = "div"
         if element.tag in OPAQUE_TAGS:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -77,7 +78,7 @@ def outline_of(layout: Layout) -> Outline:
 
     count, glued = end - start, _glued(layout)
     return Outline(
-        texts=_texts(layout, starts.tolist(), glued, []),
+        texts=_texts(layout, starts.tolist(), glued),
         owner=owner,
         is_whole=np.bincount(whole_blocks, minlength=len(owner)) > 0,
         start=start,
@@ -95,20 +96,31 @@ def without(layout: Layout, outline: Outline, pieces: Array) -> Outline:
     if not pieces.any():
         return outline
     starts = np.flatnonzero(np.diff(outline.piece_block, prepend=-1)).tolist()
-    texts = _texts(layout, starts, outline.glued, np.flatnonzero(pieces).tolist())
+    spaced = _spaced(layout, starts, outline.glued, np.flatnonzero(pieces).tolist())
+    texts, ends = outline.texts[:], [*starts[1:], len(spaced)]
+    for block in set(outline.piece_block[pieces].tolist()):
+        texts[block] = _text(spaced[starts[block] : ends[block]])
     return replace(outline, texts=texts, piece_size=outline.piece_size * ~pieces)
 
 
-def _texts(layout: Layout, starts: list[int], glued: list[int], left_out: list[int]) -> list[str]:
+def _texts(layout: Layout, starts: list[int], glued: list[int]) -> list[str]:
+    spaced = _spaced(layout, starts, glued, [])
+    return [_text(spaced[start:end]) for start, end in pairwise([*starts, len(spaced)])]
+
+
+def _spaced(layout: Layout, starts: list[int], glued: list[int], left_out: list[int]) -> list[str]:
     pieces = layout.pieces[:]
     for index in left_out:
         pieces[index] = ""
     for index in {*layout.spaced, *glued, *layout.edges.tolist()}.difference(starts):
         pieces[index - 1] += " "
-    return [
-        " ".join("".join(pieces[start:end]).split())
-        for start, end in zip(starts, [*starts[1:], len(pieces)], strict=True)
-    ]
+    return pieces
+
+
+def _text(pieces: list[str]) -> str:
+    text = "".join(pieces).strip()
+    # The only printable whitespace is the space, so most texts need no splitting.
+    return text if text.isprintable() and "  " not in text else " ".join(text.split())
 
 
 def _glued(layout: Layout) -> list[int]:

@@ -39,12 +39,15 @@ class CueFinder:
 
     def __init__(self) -> None:
         self._searches: list[Callable[[bytes], object]] = []
+        self._cues: list[str] = []
+        self._search_any: Callable[[bytes], object] | None = None
         self._in_run: dict[bytes, int] = {}
         self._in_names: dict[str, int] = {}
 
     def add(self, cue: str) -> int:
         """Return the cue's bit. Call it while the package is imported, before any `find`."""
         self._searches.append(re.compile(cue.encode()).search)
+        self._cues.append(cue)
         return 1 << len(self._searches) - 1
 
     def find(self, names: str) -> int:
@@ -64,9 +67,12 @@ class CueFinder:
             if len(self._in_run) > 4 * CACHE_SIZE:
                 self._in_run.clear()
             bits = 0
-            for at, search in enumerate(self._searches):
-                if search(run) is not None:
-                    bits |= 1 << at
+            if self._search_any is None:
+                self._search_any = re.compile("|".join(self._cues).encode()).search
+            if self._search_any(run) is not None:
+                for at, search in enumerate(self._searches):
+                    if search(run) is not None:
+                        bits |= 1 << at
             self._in_run[run] = bits
         return bits
 

@@ -54,8 +54,15 @@ def word_finder(alternatives: str) -> Callable[[str], str | None]:
         if word is None:
             if len(known) > CACHE_SIZE:
                 known.clear()
-            match = hint(names.lower()) and search("".join(map(spaced_words, names.split())))
-            known[names] = word = match[1] if match else ""
+            word = ""
+            # Lists of names seldom recur from page to page, but the names in them do.
+            for name in names.split():
+                if name not in known:
+                    match = hint(name.lower()) and search(spaced_words(name))
+                    known[name] = match[1] if match else ""
+                if word := known[name]:
+                    break
+            known[names] = word
         return word or None
 
     return find

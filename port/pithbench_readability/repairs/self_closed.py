@@ -17,7 +17,10 @@ _SWALLOWING: Final = (
 _ENCLOSING: Final = "a|b|i|u|s|em|strong|span|code|sub|sup|div|p|ul|pre|nav|aside|form|h[1-6]"
 _END: Final = r"""(?:/|\s(?:[^<>"']++|"[^"<]*+"|'[^'<]*+')*+(?<=["'\s]/))>"""
 _FLAGS: Final = re.IGNORECASE | re.ASCII
-_SELF_CLOSED: Final = re.compile(f"<({_SWALLOWING}|{_SWALLOWING.upper()}){_END}")
+_NAMES: Final = f"{_SWALLOWING}|{_SWALLOWING.upper()}"
+# Its first two letters rule out most tags, sooner than a trial of each name does.
+_START: Final = "".join(f"[{''.join({name[at] for name in _NAMES.split('|')})}]" for at in (0, 1))
+_SELF_CLOSED: Final = re.compile(f"<(?={_START})({_NAMES}){_END}")
 _ANY_SELF_CLOSED: Final = re.compile(f"<({_ENCLOSING}){_END}")
 _UNCLOSED_VOID: Final = re.compile(r"<(?:br|meta|link)\b[^<>]*+(?<!/)>")
 _NEXT_TAG: Final = {tag: re.compile(rf"<(/?){tag}[\s/>]", _FLAGS) for tag in _SWALLOWING.split("|")}

@@ -11,12 +11,14 @@ from ..extract.attempt import Hooks
 # A root and each of its slots get this attribute, with the root's position in the HTML.
 _ROOT: Final = "data-pithbench-root"
 _TAG: Final = re.compile(r"<(/?)(template|slot)(?=[\s/>])([^<>]*+)>", re.IGNORECASE)
+# A search is quicker from a rare letter.
+_MENTION: Final = re.compile("w[rR]oot(?<=shadow.oot)")
 _MODE: Final = re.compile(r"\sshadowroot(?:mode)?\s*=\s*[\"']?(?:open|closed)", re.IGNORECASE)
 
 
 def _open_roots(html: str) -> str:
     """An <applet> ends all that is left open in it, as a <template> does, but has children."""
-    if "shadowroot" not in html and "shadowRoot" not in html:
+    if not _MENTION.search(html):
         return html
     parts: list[str] = []
     roots: list[str] = []  # For each open template, its attribute, or "" if it is no root.

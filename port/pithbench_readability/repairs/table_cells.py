@@ -34,8 +34,9 @@ _IN_CELL: Final = Verdict("table-cells", "links in a cell of a small table among
 
 
 def _prepare(document: LexborHTMLParser) -> None:
-    if _ANY_TABLE.search(document.raw_html):
-        for node in reversed(document.css("[role=table], [role=grid], [role=treegrid]")):
+    boxes = document.css("[role]:is([role=table], [role=grid], [role=treegrid])")
+    if boxes and _ANY_TABLE.search(document.raw_html):
+        for node in reversed(boxes):
             if node.tag != "table":
                 _rebuild(node)
     for cell in document.tags("td"):
