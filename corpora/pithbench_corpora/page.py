@@ -49,6 +49,11 @@ class Gold:
     # Whether `title` and `author` come from a user's files, and so are not fingerprinted.
     own_metadata: bool = field(default=False, compare=False, repr=False)
 
+    @property
+    def has_text(self) -> bool:
+        """Whether the page's text is known, either as such or as Markdown."""
+        return self.text is not None or self.markdown is not None
+
     def parts(self) -> tuple[dict[str, Any], dict[str, Any]]:
         """The fields that are set: those in a corpus's fingerprint, and all others.
 

@@ -3,7 +3,8 @@ import threading
 
 import pytest
 
-from pithbench.labelling import Folder, Server
+from pithbench.labelling.folder import Folder
+from pithbench.labelling.server import Server
 from pithbench.score import text_digest
 from pithbench.workers.processes import Confined
 from tests.labelling.ferry import CLOSE, LEAD, PAGE, PROMO

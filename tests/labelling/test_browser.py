@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import pithbench
-from pithbench.labelling import Folder
+from pithbench.labelling.folder import Folder
 from pithbench.score import KINDS
 from tests.browsers import tab, window  # noqa: F401
 from tests.labelling.ferry import ARTICLE_MARKDOWN, CLOSE, LEAD, PROMO

@@ -4,8 +4,7 @@ from pathlib import Path
 import pytest
 
 from pithbench import InputError
-from pithbench.labelling import Folder
-from pithbench.labelling.folder import Conflict, SaveRequest
+from pithbench.labelling.folder import Conflict, Folder, SaveRequest
 from pithbench.labelling.matching import Kept
 from pithbench_corpora import CorpusError, open_corpus
 from tests.labelling.ferry import CLOSE, LEAD, PAGE

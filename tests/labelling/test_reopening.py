@@ -6,8 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pithbench.labelling import Folder
-from pithbench.labelling.folder import SaveRequest
+from pithbench.labelling.folder import Folder, SaveRequest
 from pithbench.labelling.matching import Kept, match
 from pithbench.labelling.outline import outline_of
 from pithbench.labelling.patching import patched_markdown, patched_text

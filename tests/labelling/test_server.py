@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from pithbench import InputError
-from pithbench.labelling import Server
+from pithbench.labelling.server import Server
 
 
 def ask(address, name="", method="GET", body=None, **headers):

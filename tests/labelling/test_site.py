@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from pithbench.labelling import Folder
+from pithbench.labelling.folder import Folder
 from pithbench_corpora.own.drafts import draft_digest
 from tests.browsers import tab, window  # noqa: F401
 from tests.labelling.test_browser import block, kept, press, visit

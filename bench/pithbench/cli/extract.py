@@ -132,7 +132,7 @@ def _print_page(
         reply = worker.extract(html, url, page.id, extras, tags.language(page.tags))
     handshake = worker.handshake
     word_f1 = None
-    if page.gold.text is not None or page.gold.markdown is not None:
+    if page.gold.has_text:
         from pithbench.provenance.gold import word_f1s
 
         [word_f1] = word_f1s(page.gold, [(reply.text, handshake.output == "markdown")])

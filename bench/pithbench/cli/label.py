@@ -26,7 +26,8 @@ def label(
     import threading
     import webbrowser
 
-    from pithbench.labelling import Folder, Server
+    from pithbench.labelling.folder import Folder
+    from pithbench.labelling.server import Server
     from pithbench.workers.processes import Confined
 
     with Confined() as child, Server(Folder(folder, child), port) as server:

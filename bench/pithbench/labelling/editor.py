@@ -10,10 +10,12 @@ from pithbench.labelling.gold import NewGold, SavedGold, digest
 from pithbench.labelling.matching import Kept, Match, match
 from pithbench.labelling.outline import Block, Box, outline_of
 from pithbench.labelling.patching import patched_markdown, patched_text
-from pithbench.score import rendered_text, text_digest
+from pithbench.score import text_digest
+from pithbench.score.labels import gold_text
 from pithbench.score.text import letters_of
 from pithbench.sites.evidence import kept_blocks
 from pithbench.storage.files import Json
+from pithbench_corpora import Gold
 from pithbench_corpora.own.folder import PageFiles
 from pithbench_rules import Rule
 
@@ -22,9 +24,7 @@ class PageEditor:
     def __init__(self, files: PageFiles, saved: SavedGold) -> None:
         self._files, self._saved, self._html = files, saved, files.page.read()
         self._outline = outline_of(self._html, files.page.url)
-        self._gold = saved.text
-        if saved.text is None and saved.markdown is not None:
-            self._gold = rendered_text(saved.markdown)
+        self._gold = gold_text(Gold(saved.text, markdown=saved.markdown))
         # Text alone cannot tell two equal blocks apart, so the note of the last save helps.
         noted = saved.kept if saved.kept and self._fits(saved.kept) else Kept()
         self._match = Match(noted)

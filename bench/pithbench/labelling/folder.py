@@ -16,7 +16,6 @@ from pithbench.labelling.matching import Kept
 from pithbench.labelling.site import Site, rules_view
 from pithbench.storage.files import Json
 from pithbench.workers.processes import Confined, OverLimit
-from pithbench_corpora import UnreadablePage
 from pithbench_corpora.own.folder import PageFiles, page_files
 from pithbench_rules import Rule, host_of
 
@@ -127,10 +126,7 @@ class Folder:
         return self._pages[page_id]
 
     def _parsing(self, files: PageFiles, work: Callable[[], Result]) -> Result:
-        try:
-            result = self._child.call(call, work)
-        except UnreadablePage as refusal:
-            result = OverLimit(str(refusal))
+        result = self._child.call(call, work)
         if isinstance(result, OverLimit):
             raise InputError(f"{files.path} cannot be labelled here: {result.reason}")
         return result

@@ -45,7 +45,6 @@ def draw_sweep(sweep: Sweep, lanes: Mapping[str, Sequence[Span]], path: Path) ->
             if name in seen
         ]
         figure.legend(handles=keys, loc="outside lower right", ncols=len(keys))
-    path.parent.mkdir(parents=True, exist_ok=True)
     style.save(figure, path)
 
 

@@ -56,12 +56,9 @@ def _rewritten(corpus: Corpus, rewrite: str) -> Iterator[Page]:
         yield replace(page, read=partial(_read, result))
 
 
-def _rewrite(rewrite: str, page: Page) -> str | OverLimit:
-    try:
-        html = page.read()
-        parse_page(html)
-    except UnreadablePage as problem:
-        return OverLimit(str(problem))
+def _rewrite(rewrite: str, page: Page) -> str:
+    html = page.read()
+    parse_page(html)  # Refuses a page that is past the parser's limits.
     return REWRITES[rewrite](html, page.gold)
 
 

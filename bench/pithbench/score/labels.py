@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from pithbench.markup.document import parse_page
-from pithbench.markup.markdown import parse_markdown, text_of
+from pithbench.markup.markdown import parse_markdown, rendered_text, text_of
 from pithbench.score.blocks import Judge, LabelledBlock
 from pithbench.score.derived import DerivedJudge
 from pithbench.score.overlap import Bag, shingle_bag, wcxb_bag, word_bag
@@ -56,6 +56,13 @@ class Labels:
     @cached_property
     def unit_places(self) -> UnitPlaces:
         return UnitPlaces([(unit.kind, unit.text) for unit in self.units], self.gold.text or "")
+
+
+def gold_text(gold: Gold) -> str | None:
+    """Its text, or else its Markdown rendered. Raises UnreadablePage past the parser's limits."""
+    if gold.text is None and gold.markdown is not None:
+        return rendered_text(gold.markdown)
+    return gold.text
 
 
 def label_page(gold: Gold, html: str, url: str | None = None, structure: bool = False) -> Labels:

@@ -15,10 +15,8 @@ def measure(figure: Figure | None, digits: int = 3) -> Cell:
     return f"{figure.value:.{digits}f} ({figure.low:.{digits}f}–{figure.high:.{digits}f})"
 
 
-def share(figure: Figure | None) -> Cell:
+def share(figure: Figure) -> str:
     """Count of total, then the rate and its interval."""
-    if figure is None:
-        return None
     rate = measure(figure)
     return f"{figure.count}/{figure.total} = {rate if isinstance(rate, str) else f'{rate:.3f}'}"
 
@@ -32,11 +30,6 @@ def change(figure: Figure, digits: int = 3) -> str:
 
 def p_value(p: float) -> str:
     return f"{p:.3f}" if p >= 0.001 else "<0.001"
-
-
-def p_is(p: float) -> str:
-    """For a sentence."""
-    return f"p = {p:.3f}" if p >= 0.001 else "p < 0.001"
 
 
 def milliseconds(ms: float | None) -> Cell:

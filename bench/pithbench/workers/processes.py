@@ -22,6 +22,7 @@ import cloudpickle
 from pithbench.workers import memory
 from pithbench_adapters import Limits
 from pithbench_adapters.process import Process, ProcessFailure
+from pithbench_corpora import UnreadablePage
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -34,7 +35,7 @@ ITEMS_IN_FLIGHT_PER_JOB = 8
 
 @dataclass(frozen=True)
 class OverLimit:
-    """Stands for the result of a page that took too much. `reason` is a clause, for messages."""
+    """Stands for the result of a page that is past a limit. `reason` is a clause, for messages."""
 
     reason: str
     of_memory: bool = False
@@ -43,7 +44,8 @@ class OverLimit:
 class Confined:
     """Calls functions in a child process that stays warm. It serves one thread at a time.
 
-    Functions, arguments and results are pickled. A function's error is raised here.
+    Functions, arguments and results are pickled. A function's error is raised here, except for
+    UnreadablePage, which gives an `OverLimit`.
     """
 
     def __init__(
@@ -149,6 +151,8 @@ class _Child:
             if failure.status == "limit":
                 return OverLimit(f"it took over {self._limits.memory_mb:,} MB", of_memory=True)
             return OverLimit(str(failure))
+        except UnreadablePage as refusal:
+            return OverLimit(str(refusal))
         except (MemoryError, RecursionError) as error:
             self.close()
             return OverLimit(f"it ended in a {type(error).__name__}")

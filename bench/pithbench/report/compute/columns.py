@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from pithbench import tags
 from pithbench.report.compute.arrays import Entry, Key, PageArrays
+from pithbench.runs.store.entries import DIGEST_LENGTH
 from pithbench.runs.store.index import PageIndex
 from pithbench.runs.store.manifest import CorpusRecord, ExtractorRecord
 from pithbench.runs.store.run import SUCCESSES, Run
@@ -25,7 +26,6 @@ Digests = NDArray[np.bytes_]
 Numbers = NDArray[np.int32]
 
 REAL = "real"
-_DIGEST_LENGTH = 12  # Of the digests of sites, and of those in a handshake's `trained_pages`.
 CLOCKS = ("cpu_ms", "wall_ms")
 SERVER_TOKENS = ("prompt_tokens", "completion_tokens")
 
@@ -130,7 +130,7 @@ def page_kinds(pages: Iterable[Json]) -> Strings:
 
 def page_sites(pages: Iterable[Json]) -> Numbers | None:
     """Each page's site as a number. Each page without a site gets a different negative number."""
-    sites = np.fromiter((page.get("site") or "" for page in pages), f"S{_DIGEST_LENGTH}")
+    sites = np.fromiter((page.get("site") or "" for page in pages), f"S{DIGEST_LENGTH}")
     known = sites != b""
     numbers = -1 - np.arange(len(sites), dtype=np.int32)
     numbers[known] = np.unique(sites[known], return_inverse=True)[1]
@@ -242,7 +242,7 @@ def _seen(corpus: CorpusRecord, extractor: ExtractorRecord, pages: PageIndex) ->
     if handshake.trained_pages and name not in handshake.cross_validated_on:
         digests, addresses = set(handshake.trained_pages), set(handshake.trained_addresses)
         seen |= [
-            page["sha256"][:_DIGEST_LENGTH] in digests or page.get("canonical") in addresses
+            page["sha256"][:DIGEST_LENGTH] in digests or page.get("canonical") in addresses
             for page in pages
         ]
     return seen

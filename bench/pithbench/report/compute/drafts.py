@@ -8,6 +8,7 @@ from pithbench.report.compute.columns import Column, Mask, site_rules
 from pithbench.runs.store.manifest import CorpusRecord
 from pithbench.storage.files import Json
 from pithbench_adapters import AdapterError, parse_spec
+from pithbench_corpora.own.drafts import EDITED, GOLD_TAG, UNEDITED
 
 
 @dataclass(frozen=True)
@@ -35,9 +36,9 @@ def count_drafts(
 ) -> Drafts:
     """The drafts among the `shown` part of a corpus's `pages`."""
     drafted_by = list(dict.fromkeys(spec for record in records for spec in record.drafted_by))
-    recorded = not drafted_by or any(_state(page) in _STATES for page in pages)
-    unedited, edited = map(Counter(map(_state, shown)).__getitem__, _STATES)
-    return Drafts(drafted_by, unedited if recorded else None, edited)
+    recorded = not drafted_by or any(p["tags"].get(GOLD_TAG) in (UNEDITED, EDITED) for p in pages)
+    states = Counter(page["tags"].get(GOLD_TAG) for page in shown)
+    return Drafts(drafted_by, states[UNEDITED] if recorded else None, states[EDITED])
 
 
 def with_rules(drafts: Drafts, columns: Iterable[Column], chosen: Mask) -> Drafts:
@@ -47,14 +48,6 @@ def with_rules(drafts: Drafts, columns: Iterable[Column], chosen: Mask) -> Draft
     rules = (rule for own in site_rules(run).hosts.values() for rule in own if not rule.confirmed)
     voters = dict.fromkeys(spec for rule in rules for spec in rule.voters) if pages else ()
     return replace(drafts, unconfirmed=pages, voters=list(voters))
-
-
-_STATES = ("unedited-draft", "edited-draft")
-
-
-def _state(page: Json) -> str | None:
-    state: str | None = page["tags"].get("gold")
-    return state
 
 
 def _unversioned(spec: str) -> str:

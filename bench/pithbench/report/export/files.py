@@ -12,7 +12,6 @@ from pithbench.report.views import causes
 from pithbench.report.views.choice import chosen_tables
 from pithbench.runs.store.inputs import input_paths
 from pithbench.runs.store.manifest import RUN
-from pithbench.runs.store.run import FOLDERS, OUTPUTS
 from pithbench.storage.writing import output, require_apart, write_output
 from pithbench.tables.formats import FORMATS, PICTURES, SUFFIXES
 from pithbench.tables.render import render_each
@@ -28,7 +27,7 @@ def write_report(
     columns: Sequence[str] = (),
     split: bool = False,
 ) -> list[Path]:
-    own = [run.path / name for run in report.runs for name in (RUN.file, OUTPUTS, *FOLDERS)]
+    own = [run.path / name for run in report.runs for name in (RUN.file, *RUN.contents)]
     if any(out.resolve().is_relative_to(path.resolve()) for path in own):
         raise InputError(f"{out} is part of the run; write the report elsewhere")
     check_choice(format, tables, columns, split)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from pithbench.report.compute.model import Ranking, Row, Section
+from pithbench.report.compute.ranking import best_first
 from pithbench.report.compute.rows import metric_of
 from pithbench.report.views.meanings import is_metric
 from pithbench.report.views.names import (
@@ -77,9 +78,9 @@ def figure_table(
 
     `counts` puts a rate's count and total before it.
     """
-    rows = list(section.rows)
+    rows = section.rows
     if ranking and ranking.metric != section.headline:
-        rows.sort(key=lambda r: -f.value if (f := r.figures.get(ranking.metric)) else 0)
+        rows = best_first(rows, ranking.metric)
     lines = [[label(row), *(cell(row, name, counts) for name in names)] for row in rows]
     columns = ["extractor", *(_heading(section, name, pages) for name in names)]
     if ranking:

@@ -8,15 +8,15 @@ from itertools import combinations
 from pithbench.retrieval.page import PageChunker
 from pithbench.retrieval.queries import Queries
 from pithbench.runs.plan.selection import read_unchanged
+from pithbench.runs.store.entries import DIGEST_LENGTH
 from pithbench.runs.store.run import SUCCESSES
 from pithbench.score import Labels, PageScore, Tokenizer, score_output, text_digest
 from pithbench.score.page import alike
-from pithbench.sites.gold import RuleGold, RuleState, has_own_text, label_with_rules
+from pithbench.sites.gold import RuleGold, RuleState, label_with_rules
 from pithbench.storage.cache import cached
 from pithbench.storage.files import Json, json_line, sha256
 from pithbench_corpora import Gold, Page, UnreadablePage
 
-DIGEST_LENGTH = 12
 # Pickling a page's labels doubles their memory, which the largest pages cannot spare.
 LARGEST_CACHED_CHARS = 3_000_000
 _PER_REPEAT = ("cpu_ms", "wall_ms")
@@ -94,7 +94,7 @@ def untimed(job: PageReplies) -> object:
 
 def _labelled(page: Page, html: str, scoring: Scoring) -> tuple[Labels, RuleState | None]:
     label = partial(label_with_rules, page.gold, html, page.url, scoring.structure)
-    has_gold = has_own_text(page.gold) or isinstance(page.gold, RuleGold)
+    has_gold = page.gold.has_text or isinstance(page.gold, RuleGold)
     if not (scoring.uses_cache and has_gold) or len(html) > LARGEST_CACHED_CHARS:
         return label()
     # Labels hold hashes of words, which are valid only in a process that hashes alike.

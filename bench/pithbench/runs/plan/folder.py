@@ -12,8 +12,8 @@ from pithbench.runs.plan import differences
 from pithbench.runs.plan.reuse import OLDER_FORMAT, changed_extractor
 from pithbench.runs.plan.selection import SelectedPages
 from pithbench.runs.plan.tasks import assignments
-from pithbench.runs.store.manifest import RUN, CorpusRecord, Manifest
-from pithbench.runs.store.run import OUTPUTS, Run, open_run
+from pithbench.runs.store.manifest import OUTPUTS, RUN, CorpusRecord, Manifest
+from pithbench.runs.store.run import Run, open_run
 from pithbench.storage.files import fingerprint
 from pithbench.storage.folder_format import DamagedManifest, locked
 from pithbench.storage.integrity import checksum, content_lines

@@ -10,9 +10,16 @@ from pathlib import Path
 from pithbench.errors import InputError
 from pithbench.runs.store import portable
 from pithbench.runs.store.locating import find_corpus, located
-from pithbench.runs.store.manifest import RUN, CorpusRecord, ExtractorRecord, Manifest
+from pithbench.runs.store.manifest import (
+    FOLDERS,
+    OUTPUTS,
+    RUN,
+    CorpusRecord,
+    ExtractorRecord,
+    Manifest,
+)
 from pithbench.runs.store.profiles import PROFILES, write_profiles
-from pithbench.runs.store.run import FOLDERS, OUTPUTS, Run, load
+from pithbench.runs.store.run import Run, load
 from pithbench.storage.files import sha256
 from pithbench.storage.folder_format import DamagedManifest
 from pithbench.storage.integrity import checksum, content_lines

@@ -9,7 +9,7 @@ from pathlib import Path
 from pithbench.errors import InputError
 from pithbench.runs.store.locating import find_corpus
 from pithbench.runs.store.manifest import RUN
-from pithbench.runs.store.run import FOLDERS, OUTPUTS, Run
+from pithbench.runs.store.run import Run
 from pithbench_adapters import AdapterError, parse_spec
 from pithbench_corpora import CATALOG, cache_dir
 
@@ -21,7 +21,7 @@ def input_paths(
     was made from and its own files."""
     paths, specs = [], list(specs)
     for run in runs:
-        paths += [run.path / name for name in (RUN.file, OUTPUTS, *FOLDERS)]
+        paths += [run.path / name for name in (RUN.file, *RUN.contents)]
         specs += [extractor.spec for extractor in run.manifest.extractors]
         if run.manifest.retrieval:
             paths.append(Path(run.manifest.retrieval.path))

@@ -9,9 +9,8 @@ from pathlib import Path
 from pithbench.errors import InputError
 from pithbench.runs.store import portable
 from pithbench.runs.store.index import PageIndex, repeated_count
-from pithbench.runs.store.manifest import FOLDERS as FOLDERS
-from pithbench.runs.store.manifest import OUTPUTS as OUTPUTS
 from pithbench.runs.store.manifest import (
+    OUTPUTS,
     REPEAT_THE_COMMAND,
     RUN,
     CorpusRecord,

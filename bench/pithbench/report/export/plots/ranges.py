@@ -19,9 +19,9 @@ _WHISKER_PERCENTILES = (5, 95)
 _NARROW_TICKS = 3
 
 
-def intervals(canvas: Canvas, metric: str | None) -> Figure | None:
-    ranking = canvas.section.rankings.get(metric or "")
-    if ranking is None or not (rows := parts.best_first(canvas.section, ranking.metric)):
+def intervals(canvas: Canvas, metric: str) -> Figure | None:
+    ranking = canvas.section.rankings[metric]
+    if not (rows := parts.best_first(canvas.section, metric)):
         return None
     figure, axes = _lines(
         canvas,
