@@ -80,8 +80,8 @@ class _Gaps:
     """Explains the text between two matched blocks, line by line, and adds it to a `Match`."""
 
     def __init__(self, blocks: Sequence[Block], text: str, found: Match, used: set[int]) -> None:
-        self.signs: list[Span] = []  # Of blocks without words, such as ✓ or }.
-        self.widened: dict[int, tuple[int, int]] = {}  # Of blocks that start or end with signs.
+        self.signs: list[Span] = []  # The spans of blocks without words, such as ✓ or }.
+        self.widened: dict[int, tuple[int, int]] = {}  # Spans that took in a block's signs.
         self._blocks, self._text, self._found, self._used = blocks, text, found, used
         self._wordless = defaultdict(list)
         for index, block in enumerate(blocks):
@@ -191,7 +191,7 @@ def _spans(blocks: Sequence[Block], text: str, earlier: set[int]) -> list[Span]:
 
 
 def _spellings(block: Block) -> list[str]:
-    """As it is saved, and as the page and a draft have it: with line numbers, without TeX."""
+    """The block's text as it is saved, and as a draft has it: with line numbers, without TeX."""
     return [block.text, collapsed(" ".join(source.text for source in block.sources))]
 
 

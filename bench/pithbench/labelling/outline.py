@@ -233,7 +233,7 @@ def _is_preview(node: LexborNode) -> bool:
 
 
 def _name_of(node: LexborNode) -> str:
-    """As a selector would name it."""
+    """The element's tag with its id or first class, as in `div.story`."""
     names = [f"#{name}" for name in node.attrs.sget("id").split()[:1]]
     names += [f".{name}" for name in node.attrs.sget("class").split()[:1]]
     return "".join([node.tag or "", *names[:1]])[:_NAME_CHARACTERS]

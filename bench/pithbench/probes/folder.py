@@ -80,7 +80,7 @@ def claim(folder: Path, request: Request, renew: bool) -> Iterator[list[Path]]:
 
 
 def stands(trials: Path, extractor: Extractor) -> bool:
-    """Whether a file of trials exists, holds no passing failure, and rests on no changed file."""
+    """Whether a file of trials exists, has no transient failure, and used no changed file."""
     if not trials.exists():
         return False
     replies = [record["reply"] for record in read_lines(trials)]

@@ -26,7 +26,7 @@ class Bisection:
     #: The newest version that runs, which may have changed the output again.
     last: Trial
     cause: Cause | None
-    #: Of `before`, `after` and `last`, where the page has gold.
+    #: The scores of `before`, `after` and `last`, where the page has gold.
     word_f1: Sequence[float | None]
     versions: list[str]
     #: Why each version that was wanted could not be run.

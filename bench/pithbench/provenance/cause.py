@@ -19,7 +19,7 @@ class Cause:
     kind: Literal["extractor", "dependency", "both", "unknown"]
     #: The dependencies that could not be held still, with their versions before and after.
     changed: Changes = field(default_factory=dict)
-    #: Those of them that make the change.
+    #: The names of the changed dependencies that cause the difference.
     dependencies: list[str] = field(default_factory=list)
 
 

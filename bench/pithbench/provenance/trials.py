@@ -29,7 +29,7 @@ class Trial:
     revision: Revision
     reply: Reply
     handshake: Handshake
-    #: Its packages, but for the extractor itself.
+    #: The installed packages, other than the extractor itself.
     dependencies: dict[str, str]
 
     def agrees_with(self, other: "Trial") -> bool:

@@ -211,7 +211,7 @@ def _select_all(
 def _manifest(
     settings: Settings, selections: list[SelectedPages], extractors: list[ExtractorRecord]
 ) -> Manifest:
-    """Its metrics and command are filled in when it is first written."""
+    """A new run's manifest. Its metrics and command are filled in when it is first written."""
     return Manifest(
         pithbench=version("pithbench"),
         started=datetime.now(UTC).isoformat(timespec="seconds"),

@@ -89,7 +89,7 @@ class Metric:
         return f"{self.name}|v{self.version}|{self.settings}"
 
     def counts_in(self, page: Mapping[str, Counts]) -> Counts | None:
-        """Its counts among a page's. A later version has `FAMILY@VERSION` only where it differs."""
+        """This metric's counts. A page has a key `FAMILY@VERSION` only if that version differs."""
         keys = [*(f"{self.family}@{number}" for number in range(self.version, 1, -1)), self.family]
         return next((page[key] for key in keys if key in page), None)
 

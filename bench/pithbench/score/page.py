@@ -111,7 +111,7 @@ def alike(a: PageScore, b: PageScore) -> float:
 
 
 def _read_markdown(labels: Labels, markdown: str) -> tuple[str, Structure, list[str]]:
-    """Its text, its structure, and what it marks as formulas on a page that has some."""
+    """An output's text and structure, and, on a page with formulas, what it marks as such."""
     tree = parse_markdown(markdown)
     text = text_of(tree)
     marked = [node.text() for node in tree.css("span.math")] if labels.formulas else []
@@ -172,7 +172,7 @@ def _block_counts(
 
 
 def _own_counts(gold: Gold, output: Extracted, wanted: Collection[str]) -> Counts:
-    """Of the metrics that bring their own function."""
+    """The counts of the metrics that declare a `count` function."""
     return {
         metric.family: list(counts)
         for metric in METRICS.values()

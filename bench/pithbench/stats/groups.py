@@ -14,7 +14,8 @@ Numbers = NDArray[np.intp]
 
 # Fewer sites than this say little about other sites, so the default question is about them alone.
 FEW_SITES = 20
-# Where one site holds most pages, the resamples without it are already far apart.
+# A floor on the effective number of sites. Where one site holds most pages, the resamples that
+# lack it already make the interval wide.
 _FEWEST_EFFECTIVE = 4
 
 

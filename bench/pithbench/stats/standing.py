@@ -128,12 +128,13 @@ class _Gaps:
         return Placing("undecided", figure, more)
 
     def _intervals(self, row: int) -> tuple[Floats, Floats]:
-        """Of a row's loss, for each multiple of the sample in `_GROWTH`."""
+        """The low and high ends of a row's loss, for each multiple of the sample in `_GROWTH`."""
         contenders, critical, normal = self._contenders
         rivals = contenders & (np.arange(len(contenders)) != row)
         growth = _GROWTH[:, None]
         spread = (normal + (critical - normal) / growth) * self.errors[rivals, row]
-        # A lead may be smaller if the leader can fail, and larger if what befell either can.
+        # The low end allows for an unseen failure of the rival. The high end allows for one of
+        # this row, as bad as the worst that was seen of either.
         theirs, own = self.worst[rivals, row], self.worst[row, rivals]
         lows = self.leads[rivals, row] - self._reach(spread, theirs, growth)
         highs = self.leads[rivals, row] + self._reach(spread, np.maximum(theirs, own), growth)

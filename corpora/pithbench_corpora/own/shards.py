@@ -30,7 +30,7 @@ class _Renames:
         return given
 
     def for_shard(self) -> ClaimId:
-        """Replays those so far. The last is also kept, as its page may open the next shard."""
+        """Replays the renames so far. The last is kept, as its page may open the next shard."""
         so_far = self._by_place
         self._by_place = dict(islice(reversed(so_far.items()), 1))
         return partial(_replay, so_far)

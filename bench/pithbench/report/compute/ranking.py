@@ -55,7 +55,7 @@ def rank(rows: Sequence[Row], metric: str, scope: Scope, margin: float) -> Ranki
 
 
 def paired_tests(rows: Sequence[Row], ranking: Ranking) -> list[PairedTest]:
-    """Of every pair of ranked rows. No standing rests on these."""
+    """A test for every pair of ranked rows, for the JSON export. Standings do not use them."""
     columns, metric = {row.label: row.column for row in rows}, METRICS[ranking.metric]
     terms = {label: columns[label].terms[metric.name][ranking.judged] for label in ranking.values}
     pairs = list(combinations(terms, 2))

@@ -27,7 +27,7 @@ def chosen_tables(report: Findings, tables: Sequence[str], columns: Sequence[str
         return [_own_table(section, names) for section in report.sections]
     found = report_tables(report)
     if wanted:
-        # It reads every page again, so it is made only when it is named.
+        # The table `causes` reads every page again, so it is made only when it is named.
         if any(name.rpartition("-")[2] == causes.KEY for name in wanted):
             found += causes.tables(report)
         named = dict(zip(table_names(found), found, strict=True))

@@ -1,4 +1,4 @@
-"""Bring a claimed run to its end from wherever it stands: new, interrupted, damaged or stale."""
+"""Finish a run whose folder is locked, be it new, interrupted, damaged or out of date."""
 
 import shlex
 from collections.abc import Iterator, Mapping, Sequence

@@ -53,7 +53,7 @@ def choose_measures(
     stored: Manifest | None,
     queries: Queries | None = None,
 ) -> Measures:
-    """Those asked for, and those that a `stored` run has. Naming a tokenizer asks for `tokens`."""
+    """The metrics asked for, and those of a `stored` run. Naming a tokenizer asks for `tokens`."""
     wanted = {*metrics, *(["tokens"] if tokenizer else [])}
     if stored and stored.settings.output == output:
         wanted |= stored.metrics.keys() & METRICS.keys()

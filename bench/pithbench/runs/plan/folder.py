@@ -111,7 +111,7 @@ def _if_reusable(folder: Path) -> Run | None:
 
 
 def _owns_its_outputs(run: Run, selections: list[SelectedPages]) -> bool:
-    """Whether the checks in the logs, if there are any, vouch for a manifest written anew."""
+    """Whether the stored outputs, if any, pass their checks under this run's new manifest."""
     if not {*run.path.glob(f"{OUTPUTS}/*/*.[0-9]*.jsonl")} <= {*run.log_files()}:
         return False
     for each in assignments(run, selections):

@@ -1,4 +1,4 @@
-"""Which stored replies still stand, in the run itself and in earlier runs."""
+"""Which stored replies are still valid, in the run itself and in earlier runs."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -155,6 +155,6 @@ def _wanted(each: Assignment, log: Log) -> Iterator[tuple[Json, str | None, Repl
 
 
 def _stands(reply: Reply, run: Run) -> bool:
-    """A failure may have been a passing one, and a slow reply may be over today's time limit."""
+    """A failure is not reused, as it may not recur. Nor is a reply over this run's time limit."""
     is_in_time = (reply.wall_ms or 0) <= 1000 * run.manifest.settings.timeout
     return reply.status in SUCCESSES and is_in_time

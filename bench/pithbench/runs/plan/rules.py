@@ -15,7 +15,7 @@ RulesLike = str | Path | RulesFile
 def choose_rules(
     given: RulesLike | None, stored: Run | None, observer: Observer
 ) -> RulesFile | None:
-    """Those that are given, or else the copy in a `stored` run."""
+    """The rules that are given, or else the copy that a `stored` run keeps."""
     if given is not None:
         return given if isinstance(given, RulesFile) else read_rules_file(given)
     if copy := stored and stored_rules(stored):

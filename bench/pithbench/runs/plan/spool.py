@@ -13,7 +13,7 @@ MOST_BYTES = 256 << 20
 
 
 class Spool:
-    """It gives up on pages that are too large in all, or that cannot be pickled or written."""
+    """`is_whole` turns False if the pages are too large in all, or cannot be pickled or written."""
 
     def __init__(self) -> None:
         self.is_whole = True

@@ -56,7 +56,7 @@ def _write(run: Run, draft: Path, target: Path) -> None:
 
 
 def _keep_users_files(old: Path, draft: Path) -> None:
-    """Such as a README or a .gitattributes beside the baseline that is replaced."""
+    """Copy what the user put into the baseline that is being replaced, such as a README."""
     ours = (*FOLDERS, PROFILES, RUN.file)
     if old.is_dir():
         shutil.copytree(

@@ -17,7 +17,7 @@ def page_entry(page: Page, corpus: Path | None) -> Json:
     """`corpus` is the path of a user's corpus, whose folder is kept out of messages."""
     gold, later = page.gold.parts()
     if "markdown" in later and "text" not in gold:
-        gold["markdown"] = later["markdown"]  # It stands for the text.
+        gold["markdown"] = later["markdown"]  # Without a text, the Markdown is fingerprinted.
     entry: Json = {"id": page.id, "sha256": "", "gold": _digest(gold)}
     try:
         entry["sha256"] = sha256(page.read())

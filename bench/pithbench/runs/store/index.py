@@ -80,11 +80,11 @@ class PageIndex:
         return [at for _, at in heapq.nsmallest(repeated_count(self._size), draws)]
 
     def checksum(self) -> str:
-        """That of a file of its lines."""
+        """The checksum that a file of these records would have."""
         return checksum(line.rstrip().encode() for line in self.lines())
 
     def fingerprints(self) -> tuple[str, str]:
-        """Of the pages and of their gold, whatever their order."""
+        """The fingerprints of the pages and of their gold, whatever their order."""
         return self._fingerprint("sha256"), self._fingerprint("gold")
 
     def _fingerprint(self, column: str) -> str:

@@ -34,7 +34,7 @@ class Run:
 
     path: Path
     manifest: Manifest
-    #: Those that the SPECs of an older run held, and that its stored errors may repeat.
+    #: Secrets in the SPECs of an older run. They are masked where its stored errors repeat them.
     secrets: list[str] = field(default_factory=list, repr=False)
 
     @property

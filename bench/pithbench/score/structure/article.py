@@ -20,7 +20,7 @@ from pithbench.score.text import collapsed, letters_of
 
 # A block longer than this that the gold has is not there by chance.
 ECHO_MAX_CHARACTERS = 120
-# The same length for a listing of code.
+# A listing of code that is this long and is in the gold is not there by chance either.
 CODE_MIN_CHARACTERS = 12
 
 _IN_OR_NEAR = ("article", "undecided")

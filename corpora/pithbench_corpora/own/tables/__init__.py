@@ -142,7 +142,7 @@ class Table:
         return replace(page, id=claim(address or f"{self.prefix}{number}", row.where, rule))
 
     def _page(self, row: CheckedRow) -> Page | None:
-        """Its id is empty, but for the address of an MHTML file."""
+        """The row's page. Its id is left empty, except that an MHTML file gives its address."""
         stored = row.value("html")
         html = stored if isinstance(stored, bytes) else row.string("html")
         if (name := row.string("file")) and not html:
