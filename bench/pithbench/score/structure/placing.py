@@ -38,7 +38,7 @@ class UnitPlaces:
         self._by_kind: dict[str, dict[int, list[Run]]] = {}
 
     def in_gold(self, index: int) -> list[Run]:
-        """None of a unit without words, or of one that the gold's text lacks."""
+        """A unit's stretches of the gold. It has none if it has no words, or the gold lacks it."""
         kind = self._units[index][0]
         if kind not in self._by_kind:
             self._by_kind[kind] = self._place_kind(kind)
@@ -106,7 +106,7 @@ class UnitPlaces:
         return [by_fit[fit] for fit in sorted(by_fit, reverse=True)]
 
     def _in_parts(self, units: dict[int, str]) -> dict[int, list[Run]]:
-        """Such as a list item around a code block, or a unit that the gold's text has shortened."""
+        """Place units that the gold has only in parts, such as a list item around a code block."""
         long = {at: letters for at, letters in units.items() if len(letters) >= GRAM_LETTERS}
         aligned = _Aligned(lambda: list(long.values()), self._gold)
         bounds = pairwise([0, *accumulate(map(len, long.values()))])

@@ -10,12 +10,12 @@ from itertools import accumulate, groupby
 from typing import Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pithbench.markup.markdown import rendered_text
 from pithbench.report.compute.causes.traits import Trait, Traits, read_stretches
 from pithbench.score.aggregates import page_f1
 from pithbench.score.align.assign import NOWHERE, letter_sources
+from pithbench.score.align.grams import Flags, Indexes
 from pithbench.score.places import REGIONS
 from pithbench.score.source import read_source
 from pithbench.score.text import collapsed, tokens, word_starts
@@ -23,8 +23,6 @@ from pithbench.score.words import Words, letters_and_count
 
 Fault = Literal["lost", "leaked", "changed"]
 Bag = Counter[str]
-Indexes = NDArray[np.intp]
-Flags = NDArray[np.bool_]
 
 FAILED = Trait("outcome", "pages on which the extractor failed")
 ADDED = Trait("outcome", "text that is repeated, or not in the page")

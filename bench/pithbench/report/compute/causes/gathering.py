@@ -174,10 +174,7 @@ def _all_faults(
                 return
 
     def work(child: Confined, page: tuple[str, PageTexts]) -> tuple[str, list[Faults] | OverLimit]:
-        try:
-            return page[0], child.call(page_faults, page[1])
-        except UnreadablePage as refusal:
-            return page[0], OverLimit(str(refusal))
+        return page[0], child.call(page_faults, page[1])
 
     jobs = min(cpu_count(), 1 + len(waiting) * len(labels) // _OUTPUTS_A_JOB)
     budget = memory.divide(memory.total_mb(), jobs, processes.PAGE_MB)

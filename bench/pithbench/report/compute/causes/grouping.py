@@ -11,12 +11,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pithbench.report.compute.causes.faults import Fault, Faults
 from pithbench.report.compute.causes.traits import Trait, words_of
-
-Floats = NDArray[np.float64]
+from pithbench.score.metric import Floats
 
 MAX_CAUSES = 40
 MAX_ALIASES = 2

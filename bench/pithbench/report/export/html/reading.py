@@ -48,7 +48,7 @@ class Reader(Confined):
         sources = [(output, output["text"]) for output in finished.values() if output["isMarkdown"]]
         sources += [(gold, gold["markdown"])] if "markdown" in gold else []
         for holder, markdown in sources:
-            tree = self._parsed(markdown)
+            tree = self.call(_inert_tree, markdown) if markdown else []
             holder |= {"unrendered": tree.reason} if isinstance(tree, OverLimit) else {"tree": tree}
         self._mark_units(gold, list(outputs.values()))
         wanted = [pair for pair in pairs if finished.keys() >= set(pair)]
@@ -73,12 +73,6 @@ class Reader(Confined):
             gold["marks"] = marks[0]
             for output, own in zip(outputs, marks[1:], strict=True):
                 output |= {"marks": own, "missed": fates(sorted(output["missed"]), own)}
-
-    def _parsed(self, markdown: str) -> list[Event] | OverLimit:
-        try:
-            return self.call(call, partial(_inert_tree, markdown)) if markdown else []
-        except UnreadablePage as refusal:
-            return OverLimit(str(refusal))
 
 
 def _overlaps(texts: dict[int, tuple[str, bool]], pairs: Sequence[Pair]) -> list[float]:
