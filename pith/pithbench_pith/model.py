@@ -110,8 +110,9 @@ class Model:
         """
         advice = 2 * description["kept by readability-plus"] - 1
         if description.kind is Kind.DOCUMENT:
-            bounded: Array = scores.clip(-_MAX_DOCUMENT_SCORE, _MAX_DOCUMENT_SCORE)
-            return bounded - scores + _DOCUMENT_DEFERENCE * advice
+            bounded = scores.clip(-_MAX_DOCUMENT_SCORE, _MAX_DOCUMENT_SCORE)
+            change: Array = bounded - scores + _DOCUMENT_DEFERENCE * advice
+            return change
         is_known = self.first.lexicon.words[description.word_terms.slot] != 0
         is_strange = is_known.sum() < _MIN_KNOWN_WORDS * len(is_known)
         say: Array = _DEFERENCE * is_strange * description["the page is a story"] * advice
