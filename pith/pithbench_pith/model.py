@@ -18,8 +18,8 @@ HOPELESS = 0.02
 # The shipped model knows about two thirds of an English page's words, and one third of another's.
 _MIN_KNOWN_WORDS = 0.45
 _DEFERENCE = 1.0
-# On a manual or the like, only a model that is very sure overrules the rules.
-_DOCUMENT_DEFERENCE, _MAX_DOCUMENT_SCORE = 4.0, 5.0
+# What the rules keep of a manual or the like has at least this score, which no threshold passes.
+_MIN_DOCUMENT_SCORE = 1.0
 _MAX_SCORE = 30
 
 
@@ -110,9 +110,8 @@ class Model:
         """
         advice = 2 * description["kept by readability-plus"] - 1
         if description.kind is Kind.DOCUMENT:
-            bounded = scores.clip(-_MAX_DOCUMENT_SCORE, _MAX_DOCUMENT_SCORE)
-            change: Array = bounded - scores + _DOCUMENT_DEFERENCE * advice
-            return change
+            lift: Array = np.maximum(_MIN_DOCUMENT_SCORE - scores, 0)
+            return np.where(advice > 0, lift, -_DEFERENCE)
         is_known = self.first.lexicon.words[description.word_terms.slot] != 0
         is_strange = is_known.sum() < _MIN_KNOWN_WORDS * len(is_known)
         say: Array = _DEFERENCE * is_strange * description["the page is a story"] * advice

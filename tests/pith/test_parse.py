@@ -21,7 +21,7 @@ from pithbench_pith.model_file import SHIPPED, model_text, shipped_model
 from pithbench_pith.page import outline
 from pithbench_pith.reader import extract
 from pithbench_pith.trees import Trees, lightgbm
-from tests.port.reported import CASES, PAGES
+from tests.port.reported import CASES, PAGES, faults
 
 SAMPLES = Path(__file__).parent / "data"
 SENTENCES = [
@@ -166,6 +166,8 @@ def test_shipped_model_is_small_credited_and_stable():
     model = shipped_model()
     assert SHIPPED.stat().st_size < 3_000_000
     assert model.origin.corpora == ("wcxb", "aeb")
+    assert model.repairs == tuple(pithbench_readability.REPAIRS)
+    assert len(model.origin.addresses) > 1600
     assert "Murrough Foley" in model.origin.credits[0]
     assert model_text(model) == SHIPPED.read_text()
 
@@ -178,6 +180,11 @@ def test_a_model_of_format_1_gives_the_results_that_it_gave_when_it_was_made():
         article = parse((PAGES / case["file"]).read_bytes(), case["url"], model=model)
         found[name] = article and sha256(article.text_content.encode()).hexdigest()[:8]
     assert found == json.loads((SAMPLES / "model-1-texts.json").read_bytes())
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_a_reported_page_passes(name):
+    assert faults(name, parse) == []
 
 
 def test_a_model_with_an_unknown_repair_is_refused(tmp_path):

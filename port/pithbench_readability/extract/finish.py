@@ -10,9 +10,10 @@ from ..dom.source import has_ancestor
 from ..dom.tree import Element
 from ..dom.urls import Base, resolve_urls
 from .attempt import Attempt
-from .verdict import EMPTY
+from .verdict import EMPTY, Verdict
 
 _WRAPPER_TAGS: Final = ("div", "section")
+_WRAPPER: Final = Verdict("wrapper", "it only wraps another element")
 
 
 def finish(attempt: Attempt, base: Base) -> None:
@@ -50,6 +51,8 @@ def _flatten_wrappers(elements: list[Element], attempt: Attempt) -> None:
         if not text_length(wrapper) and len(wrapper.elements()) == breaks.get(wrapper, 0):
             attempt.discard(wrapper, EMPTY)
         elif (only := wrapper.only_child()) is not None and only.tag in _WRAPPER_TAGS:
+            if attempt.is_spared(wrapper, _WRAPPER):
+                continue
             only.attrs.update(wrapper.attrs)
             wrapper.replace_by(only)
 
