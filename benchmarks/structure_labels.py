@@ -9,7 +9,7 @@ The second prints text of the pages, which must not be committed.
 import argparse
 import random
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from statistics import mean
@@ -20,17 +20,10 @@ from pithbench.score.source import read_source
 from pithbench.score.structure.units import match
 from pithbench.tables.render import render
 from pithbench.tables.table import Cell, Table
-from pithbench_adapters.child.converters import html_to_markdown
 from pithbench_corpora import Page, open_corpus
-from pithbench_readability.markdown.writer import to_markdown
+from pithbench_readability.markdown.writer import page_to_markdown
 
 TO_READ = 30
-
-Converter = Callable[[str, str | None], str]
-CONVERTERS: dict[str, Converter] = {
-    "the shared one": html_to_markdown,
-    "the port's": lambda html, _: to_markdown(html),
-}
 
 
 def derived(page: Page, html: str) -> Labels:
@@ -68,20 +61,16 @@ def main_content(html: str, labels: Labels) -> str:
     return source.tree.html or ""
 
 
-def converted_rows(name: str, pages: Iterable[Page]) -> list[list[Cell]]:
-    shares: defaultdict[tuple[str, str], list[float]] = defaultdict(list)
+def converted_row(name: str, pages: Iterable[Page]) -> list[Cell]:
+    shares: defaultdict[str, list[float]] = defaultdict(list)
     for page in pages:
         html = page.read()
         labels = derived(page, html)
         content = main_content(html, labels) if labels.units else ""
-        for converter, convert in CONVERTERS.items():
-            counts = score_output(labels, convert(content, page.url), markdown=True).counts
-            for kind in counts.keys() & KINDS:
-                shares[converter, kind].append(counts[kind][0] / counts[kind][1])
-    return [
-        [name, converter, *(_mean_of(shares[converter, kind]) for kind in KINDS)]
-        for converter in CONVERTERS
-    ]
+        counts = score_output(labels, page_to_markdown(content, page.url), markdown=True).counts
+        for kind in counts.keys() & KINDS:
+            shares[kind].append(counts[kind][0] / counts[kind][1])
+    return [name, *(_mean_of(shares[kind]) for kind in KINDS)]
 
 
 def _mean_of(shares: list[float]) -> Cell:
@@ -89,18 +78,16 @@ def _mean_of(shares: list[float]) -> Cell:
 
 
 def spread(corpus: str, limit: int | None) -> list[Page]:
-    """About `limit` pages from all over the corpus, which is sorted by type of page."""
-    pages = list(open_corpus(corpus).pages())
+    """About `limit` tuning pages from all over the corpus, which is sorted by type of page."""
+    pages = [page for page in open_corpus(corpus).pages() if page.tags.get("split") != "kept-aside"]
     return pages[:: max(round(len(pages) / limit), 1) if limit else 1]
 
 
 def main(limit: int | None) -> None:
-    rows = [
-        row for name in ("wcxb", "structured") for row in converted_rows(name, spread(name, limit))
-    ]
+    rows = [converted_row(name, spread(name, limit)) for name in ("wcxb", "structured")]
     converted = Table(
-        "A page's own main content, converted",
-        ["corpus", "converter", *KINDS],
+        "A page's own main content, through the shared converter",
+        ["corpus", *KINDS],
         rows,
         ["Recall of the derived units: the mean over the pages that have the kind, in brackets."],
     )
