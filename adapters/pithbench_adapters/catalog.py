@@ -251,6 +251,7 @@ _ADAPTERS = (
         driver="html_to_markdown",
         package="html-to-markdown",
         pinned="3.21.2",
+        parsers=("html-to-markdown",),
         options={"extract_metadata": False},  # Or the metadata comes first, as part of the text.
     ),
     Adapter(

@@ -17,7 +17,7 @@ from tests.adapters.pages import ARTICLE, RICH_ARTICLE, SENTENCE, URL, extract, 
 APART = ("docling", "llm", "pith", "rules", "unstructured")
 NAMES = [name for name in adapters() if name not in APART]
 WHOLE_PAGE = ("all-text", "html2text", "markitdown")
-# These write the same in a text run, which is therefore not tried too.
+# These write Markdown in a text run too, which is therefore not tried too.
 ONLY_MARKDOWN = ("chromerag", "crawl4ai", "html-to-markdown", "html2text", "markitdown")
 OWN_MARKDOWN = (*ONLY_MARKDOWN, "defuddle", "readability", "readability-plus")
 OWN_MARKDOWN += ("trafilatura", "turbohtml")

@@ -23,4 +23,4 @@ def load(setup: Setup) -> Driver:
 
 def _metadata(page: Page, output: Output) -> Metadata:
     found = convert(page.html).metadata.document
-    return found.title, found.author, found.open_graph.get("published_time")
+    return found.title, found.author, found.meta_tags.get("article-published_time")
