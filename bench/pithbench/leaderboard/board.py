@@ -189,7 +189,7 @@ def _placed(entries: Sequence[Entry], metric: str, pages: Pages) -> dict[Entry, 
 def _placed_where_unseen(
     entries: Sequence[Entry], metric: str, pages: Pages
 ) -> dict[Entry, stats.Placing]:
-    placings = {}
+    placings: dict[Entry, stats.Placing] = {}
     for corpora in filter(None, dict.fromkeys(entry.unseen for entry in entries)):
         found = _placed(entries, metric, {name: pages[name] for name in corpora})
         placings |= {entry: own for entry, own in found.items() if entry.unseen == corpora}
