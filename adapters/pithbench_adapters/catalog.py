@@ -243,7 +243,6 @@ _ADAPTERS = (
         pinned="0.27.35",
         pythons="<3.14",
         parsers=("lxml",),
-        options={"skip_headers_and_footers": True},
     ),
     Adapter(
         "html-to-markdown",

@@ -81,7 +81,7 @@ def test_a_document_converter_reads_a_page_offline(name):
         text = worker.extract(page, URL).text
     assert text.count(SENTENCE) == 9
     assert "# The Grüße\n\n" in text
-    assert "Imprint" not in text
+    assert ("Imprint" in text) == (name == "unstructured")
 
 
 @pytest.mark.parametrize("name", ["crawl4ai", "newspaper4k", "rs-trafilatura"])
