@@ -62,6 +62,8 @@ def _needed(
 ) -> Iterator[set[str]]:
     """The packages that it needs, from local sources first, so that the index is asked last."""
     uses = [*adapter.uses, *adapter.uses_for_markdown] or [adapter.package]
+    if adapter.name == "all-text":  # A stored run may name any library of the shared steps.
+        uses += SHARED_STEPS.uses
     if adapter.runtime == "python":
         yield set(current_environment(uses).packages)
     if version and is_cached(adapter, version):

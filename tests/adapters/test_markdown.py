@@ -1,6 +1,7 @@
 """What is the same for all: the converter to Markdown, links, metadata and the language."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -8,6 +9,7 @@ from pithbench_adapters import Limits, Worker, prepare
 from pithbench_adapters.child.converters import html_to_markdown
 from pithbench_adapters.child.driver import Page
 from pithbench_adapters.child.links import base_url, with_absolute_links
+from pithbench_adapters.consent import needs_consent
 from pithbench_adapters.languages import find_language
 from pithbench_readability.markdown.writer import page_to_markdown
 from tests.adapters.pages import ARTICLE, URL, extract, handshake
@@ -105,3 +107,8 @@ def test_the_language_is_the_tag_or_else_detected_or_else_declared():
 @pytest.mark.parametrize("tag", ["de", "DE", "de-AT", "de_CH", "deu", "ger", " german "])
 def test_a_language_is_known_however_it_is_written(tag):
     assert find_language(tag) == ("de", "German")
+
+
+def test_a_stored_run_of_all_text_on_turbohtml_needs_no_consent():
+    stored = replace(handshake("all-text", "markdown"), packages={"turbohtml": "1.16.5"})
+    assert needs_consent("all-text", stored) == []
