@@ -7,6 +7,8 @@ import pithbench
 from pithbench.errors import InputError
 from pithbench.shrink import shrink
 from pithbench.shrink.case import add_case
+from pithbench.shrink.cause import port_rules
+from pithbench.shrink.condition import letters
 from pithbench_corpora import Gold, Page, open_corpus, read_html
 from pithbench_readability import parse
 from tests.adapters.pages import PARAGRAPHS, SENTENCE
@@ -220,3 +222,12 @@ def test_quoted_faults_of_markdown(flat):
     assert "number 9<" in shrink(GUIDE, [flat], writes="number 9 ~ ~", output="markdown").html
     with pytest.raises(InputError, match="no broken structure"):
         shrink(GUIDE, ["readability-plus"], breaks="lock number 17")
+
+
+def test_the_port_keeps_a_leak_by_the_same_rule():
+    inside = f'<section><div class="box"><p>{PROMO}</p></div></section></article>'
+    page = PAGE.replace(f'<p class="teaser">{PROMO}</p>', "").replace("</article>", inside)
+    for html in (PAGE, page):
+        small = shrink(html, ["readability"], leaks=PROMO).html
+        rules = [port_rules(["readability"], letters(PROMO), None, each) for each in (html, small)]
+        assert rules[0] == rules[1] != [None]

@@ -1,8 +1,8 @@
 """Guards that keep the search on the fault that it started from.
 
 The same text can go missing for another reason on a smaller page. No extractor need say why it
-dropped a text, so both guards go by what it does: with the rest of the page, and once the markup
-around the text is taken away.
+dropped a text, so two guards go by what it does: with the rest of the page, and once the markup
+around the text is taken away. The port can name its rule, which makes a third.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -12,6 +12,9 @@ from functools import cache
 from pithbench.markup.spans import Node, parse
 from pithbench.shrink import cuts
 from pithbench.shrink.condition import Answer, Extract, letters
+from pithbench_adapters import parse_spec
+from pithbench_adapters.catalog import adapters
+from pithbench_readability import explain
 
 # A shorter block can be found in an output by chance.
 _MIN_LETTERS = 20
@@ -36,6 +39,17 @@ def same_fates(
         return all(fate(block) in (None, [block in each for each in new]) for block in left)
 
     return test
+
+
+def port_rules(specs: Sequence[str], text: str, url: str | None, html: str) -> list[str | None]:
+    """For each SPEC of this very port, the rule that decides on the block with `text`."""
+    rules = []
+    for spec in map(parse_spec, specs):
+        adapter = adapters().get(spec.name)
+        if adapter and adapter.driver == "port" and not spec.version:
+            blocks = explain(html, url, **{**adapter.options, **spec.options}).blocks
+            rules.append(next((one.rule for one in blocks if text in letters(one.text)), None))
+    return rules
 
 
 @dataclass(frozen=True)

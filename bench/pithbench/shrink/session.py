@@ -8,7 +8,7 @@ from functools import partial
 
 from pithbench.errors import InputError
 from pithbench.score import rendered_text
-from pithbench.shrink.cause import same_fates, same_mends
+from pithbench.shrink.cause import port_rules, same_fates, same_mends
 from pithbench.shrink.condition import Answer, Extract, takes_anything
 from pithbench.shrink.search import Search
 from pithbench.shrink.study import study
@@ -86,6 +86,10 @@ def shrink(
                 same_mends(html, condition.text, condition.kept, extract) if is_dropped else None
             )
 
+            ask_port = partial(port_rules, specs, condition.text, url)
+            rules = parser.call(ask_port, html) if condition.text and not broken else []
+            has_rules = isinstance(rules, list) and any(rules)
+
             def shows_fault(page: str, answers: list[Answer]) -> bool:
                 return condition.holds(answers) and (
                     not broken or parser.call(partial(broken.holds, answers), page) is True
@@ -102,6 +106,7 @@ def shrink(
                     and (any(condition.failures) or keeps_fates(left, answers))
                     and not (uses_decoy and takes_anything(candidate, extract))
                     and (not mends or mends(candidate))
+                    and (not has_rules or parser.call(ask_port, candidate) == rules)
                 )
 
             # Were its wrappers cut, leaked text would be just one more paragraph of the article.
