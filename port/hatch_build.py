@@ -21,17 +21,22 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 PACKAGE = "pithbench_readability"
 PROJECT = Path(__file__).parent
-# The modules that run the most lines on an average page, and small ones that they call. The others
-# would take most of the build's time, and gain next to nothing.
+# The modules that run a hundred lines or more on an average page, less those that rest on lazy
+# generators or on classes that mypyc would change. The others would gain next to nothing.
 # mypyc evaluates a stored generator expression at once, so use none that must stop early in these.
 # Mark their constants `Final`, which spares a look-up each time.
 COMPILED = {
     "dom": "jstext measure serialize source tree urls visibility",
-    "extract": "attempt clean clutter finish names paragraphs prune score verdict",
-    "markdown": "blocks inline lines outline text tokens",
+    "extract": (
+        "attempt clean clutter finish images names paragraphs prepare prune score sieve tables "
+        "verdict"
+    ),
+    "markdown": "blocks code images inline languages lines outline tables text tokens",
     "repairs": (
-        "_evidence _flow _posts _prose _words admonitions block_spacing captions common_names "
-        "furniture hidden_content link_lists linked_prose teasers"
+        "_evidence _flow _posts _prose _words admonitions block_spacing byline captions code "
+        "common_names consent content_names/roles formulas furniture headings hidden_content "
+        "hidden_story link_lists linked_prose other_stories overview post_trimmings questions "
+        "split_body struck_text structure table_cells teasers thread title"
     ),
 }
 MODULES = [
