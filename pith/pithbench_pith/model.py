@@ -110,8 +110,9 @@ class Model:
         """
         advice = 2 * description["kept by readability-plus"] - 1
         if description.kind is Kind.DOCUMENT:
-            lift: Array = np.maximum(_MIN_DOCUMENT_SCORE - scores, 0)
-            return np.where(advice > 0, lift, -_DEFERENCE)
+            lift = np.maximum(_MIN_DOCUMENT_SCORE - scores, 0)
+            change: Array = np.where(advice > 0, lift, -_DEFERENCE)
+            return change
         is_known = self.first.lexicon.words[description.word_terms.slot] != 0
         is_strange = is_known.sum() < _MIN_KNOWN_WORDS * len(is_known)
         say: Array = _DEFERENCE * is_strange * description["the page is a story"] * advice
