@@ -13,8 +13,8 @@ from itertools import islice
 from statistics import median
 
 from pithbench.score import label_page, score_output
-from pithbench.shrink import Shrunk, shrink
-from pithbench.shrink.condition import letters
+from pithbench.score.text import letters_of
+from pithbench.shrink.session import Shrunk, shrink
 from pithbench_adapters import Worker, prepare
 from pithbench_corpora import Page, open_corpus
 from pithbench_readability import explain
@@ -27,10 +27,10 @@ def faults(page: Page, html: str, output: str) -> Iterator[tuple[str, str]]:
     """Blocks that `shrink` too takes as leaked or lost: it wants a text whole."""
     labels = label_page(page.gold, html)
     score = score_output(labels, output)
-    kept = letters(output)
+    kept = letters_of(output)
     texts = {block.id: block.text for block in labels.blocks}
-    leaked = [texts[each] for each in score.leaked if letters(texts[each]) in kept]
-    lost = [texts[each] for each in score.lost if letters(texts[each]) not in kept]
+    leaked = [texts[each] for each in score.leaked if letters_of(texts[each]) in kept]
+    lost = [texts[each] for each in score.lost if letters_of(texts[each]) not in kept]
     for kind, found in (("leaks", leaked), ("loses", lost)):
         if found:
             yield kind, max(found, key=len)
@@ -39,7 +39,9 @@ def faults(page: Page, html: str, output: str) -> Iterator[tuple[str, str]]:
 def rule(html: str, text: str) -> str | None:
     """The port's rule for the block with that text."""
     blocks = explain(html).blocks
-    return next((block.rule for block in blocks if letters(text) in letters(block.text)), None)
+    return next(
+        (block.rule for block in blocks if letters_of(text) in letters_of(block.text)), None
+    )
 
 
 def main(corpus: str = "aeb", spec: str = "readability", stride: str = "1") -> None:

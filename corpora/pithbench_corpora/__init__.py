@@ -4,7 +4,6 @@ from pithbench_corpora.cache import cache_dir, is_fetched
 from pithbench_corpora.catalog import CATALOG
 from pithbench_corpora.lookup import find_page
 from pithbench_corpora.opening import fetch, open_corpus
-from pithbench_corpora.own.pages import read_html
 from pithbench_corpora.own.tables import read_rows
 from pithbench_corpora.own.tables.columns import parse_columns
 from pithbench_corpora.page import (
@@ -36,6 +35,5 @@ __all__ = [
     "is_fetched",
     "open_corpus",
     "parse_columns",
-    "read_html",
     "read_rows",
 ]

@@ -7,9 +7,10 @@ import unicodedata
 
 import pytest
 
-from pithbench_corpora import CorpusError, Gold, UnreadablePage, open_corpus, read_html
+from pithbench_corpora import CorpusError, Gold, UnreadablePage, open_corpus
 from pithbench_corpora.files import MAX_PAGE_BYTES
 from pithbench_corpora.own.folder import page_files
+from pithbench_corpora.own.pages import read_html
 from tests.corpora.helpers import HTML, TEXT, lines, pages, record, skipped, write
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"]

@@ -3,7 +3,8 @@ import quopri
 
 import pytest
 
-from pithbench_corpora import UnreadablePage, read_html
+from pithbench_corpora import UnreadablePage
+from pithbench_corpora.own.pages import read_html
 from pithbench_readability import parse
 from tests.corpora.helpers import BODY, HTML, TEXT, URL, pages, write
 

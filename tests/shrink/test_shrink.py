@@ -5,11 +5,12 @@ import pytest
 
 import pithbench
 from pithbench.errors import InputError
-from pithbench.shrink import shrink
+from pithbench.score.text import letters_of
 from pithbench.shrink.case import add_case
 from pithbench.shrink.cause import port_rules
-from pithbench.shrink.condition import letters
-from pithbench_corpora import Gold, Page, open_corpus, read_html
+from pithbench.shrink.session import shrink
+from pithbench_corpora import Gold, Page, open_corpus
+from pithbench_corpora.own.pages import read_html
 from pithbench_readability import parse
 from tests.adapters.pages import PARAGRAPHS, SENTENCE
 
@@ -229,5 +230,7 @@ def test_the_port_keeps_a_leak_by_the_same_rule():
     page = PAGE.replace(f'<p class="teaser">{PROMO}</p>', "").replace("</article>", inside)
     for html in (PAGE, page):
         small = shrink(html, ["readability"], leaks=PROMO).html
-        rules = [port_rules(["readability"], letters(PROMO), None, each) for each in (html, small)]
+        rules = [
+            port_rules(["readability"], letters_of(PROMO), None, each) for each in (html, small)
+        ]
         assert rules[0] == rules[1] != [None]

@@ -43,8 +43,8 @@ def shrink(
     With gold and no quoted text, it keeps the worst fault.
     """
     from pithbench.runs.store.inputs import input_paths
-    from pithbench.shrink import shrink as shrink_page
     from pithbench.shrink.case import NO_VERDICT, add_case, case_index
+    from pithbench.shrink.session import shrink as shrink_page
     from pithbench.shrink.worst import can_judge
     from pithbench.storage.writing import require_apart, write_output
     from pithbench_corpora import find_page

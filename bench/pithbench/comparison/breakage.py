@@ -85,7 +85,7 @@ def strong_sign(change: OutputChange, gate: Gate) -> str | None:
 
 
 def broken_sites(pair: Pair, gate: Gate) -> list[Breakage]:
-    """Those that are not `is_certain` have too few pages to tell a breakage from an edit."""
+    """A site that is not `is_certain` has too few pages to tell a breakage from an edit."""
     by_host = defaultdict[str | None, list[OutputChange]](list)
     for change in pair.output_changes:
         by_host[change.host].append(change)

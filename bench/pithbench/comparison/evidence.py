@@ -65,7 +65,7 @@ def page_faults(pair: Pair, pages: Collection[str]) -> dict[str, list[Fault]]:
 
 
 def _faults_of(was: Json, now: Json, labels: Json) -> list[Fault]:
-    """Those that the base did not have come first."""
+    """The new output's faults. Those that the base did not have come first."""
     blocks = {block: text for block, _, _, text in labels.get("blocks", ())}
     units = dict(enumerate(text for _, text, _ in labels.get("units", ())))
     found = [*_listed(was, now, _BLOCK_FAULTS, blocks), *_listed(was, now, _UNIT_FAULTS, units)]

@@ -70,7 +70,7 @@ def _new_fault(pair: Pair, page: str) -> list[str] | None:
 
 
 def _corpus(side: Column) -> str:
-    """As it was typed if that still finds it, else where it is now."""
+    """The corpus as it was typed, if that still finds it, or else its path now."""
     try:
         found = find_corpus(side.run, side.corpus)
     except InputError:

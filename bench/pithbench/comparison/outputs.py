@@ -35,15 +35,14 @@ def output_changes(
     scores = np.full((2, len(pages)), np.nan)
     for name, judged in judges.items():
         scores[:, judged] = [side.page_scores(name)[judged] for side in (base, new)]
-    old_rules, new_rules = _rules(base), _rules(new)
-    ruled = {page for page, rule in old_rules.items() if rule in _MATCHED}
-    unmatched = {page for page in ruled if new_rules.get(page) == "unmatched"}
+    ruled = np.isin(base.rule_state, _MATCHED)
+    unmatched = ruled & (new.rule_state == "unmatched")
     differs, moved = base.digest != new.digest, np.abs(scores[0] - scores[1]) > 0
     guarded = ~np.isnan(scores[0]) & _wants_text(base)
     places = [
         at
         for at, page in enumerate(pages)
-        if page in unmatched
+        if unmatched[at]
         or (moved[at] and page in matching.edited)
         or (differs[at] and not (guarded[at] and matching.is_same(page)))
     ]
@@ -65,8 +64,8 @@ def output_changes(
             page=page,
             host=hosts[at],
             edited=page in matching.edited,
-            new_gold=page in matching.regolded or (page in ruled and page in matching.edited),
-            unmatched=page in unmatched,
+            new_gold=page in matching.regolded or (bool(ruled[at]) and page in matching.edited),
+            unmatched=bool(unmatched[at]),
             failed=bool(new.failed[at] and not base.failed[at]),
             words=(int(words[0][at]), int(words[1][at])),
             scores=(float(scores[0][at]), float(scores[1][at])),
@@ -78,12 +77,6 @@ def output_changes(
         )
 
     return list(map(change, places))
-
-
-def _rules(side: Column) -> dict[str, str]:
-    """How the site's rules fared on each page, in a run that has any."""
-    scores = side.run.scores(side.corpus, side.extractor)
-    return {score["id"]: score["rule"] for score in scores if "rule" in score}
 
 
 def _wants_text(side: Column) -> Mask:

@@ -1,7 +1,6 @@
 """Scoring: label a page once, count what each output got right, and turn counts into metrics."""
 
 from pithbench.markup.markdown import rendered_text
-from pithbench.score.blocks import LabelledBlock
 from pithbench.score.labels import Labels, label_page
 from pithbench.score.metric import Metric
 from pithbench.score.metrics import METRICS, signatures
@@ -16,7 +15,6 @@ __all__ = [
     "KINDS",
     "METRICS",
     "PLACES",
-    "LabelledBlock",
     "Labels",
     "Metric",
     "PageScore",

@@ -1,5 +1,1 @@
 """Reduce a page to a small one that still shows a leak, a loss or a disagreement."""
-
-from pithbench.shrink.session import Shrunk, shrink
-
-__all__ = ["Shrunk", "shrink"]

@@ -6,7 +6,7 @@ from pathlib import Path
 from pithbench.errors import InputError
 from pithbench.runs.plan.selection import slug
 from pithbench.score import KINDS, SourceBlock, label_page, source_blocks
-from pithbench.shrink.condition import letters
+from pithbench.score.text import letters_of
 from pithbench.shrink.session import Shrunk
 from pithbench.storage.files import json_line
 from pithbench.storage.writing import write_output
@@ -41,7 +41,7 @@ def add_case(index: Path, page: Page, shrunk: Shrunk) -> str:
     name = slug(f"{kind}-{page.id[:ID_LENGTH]}", taken)
 
     blocks = source_blocks(shrunk.html)
-    at_issue = _quoted(blocks, letters(shrunk.fault.text))
+    at_issue = _quoted(blocks, letters_of(shrunk.fault.text))
     # Snippets of the article too, or returning nothing would mend a leak.
     article = [quote for passage in shrunk.article for quote in _quoted(blocks, passage)]
     record: dict[str, object] = {"id": name, "file": f"{name}.html", "url": page.url}
@@ -66,7 +66,7 @@ def add_case(index: Path, page: Page, shrunk: Shrunk) -> str:
 
 def _quoted(blocks: Sequence[SourceBlock], wanted: str) -> list[str]:
     """The page's own spelling of the letters `wanted`, one piece for each block that they touch."""
-    spelled = [[(word, letters(word)) for word in block.text.split()] for block in blocks]
+    spelled = [[(word, letters_of(word)) for word in block.text.split()] for block in blocks]
     start = "".join(plain for words in spelled for _, plain in words).find(wanted)
     quotes, position = [], 0
     for words in spelled if start >= 0 else ():

@@ -10,8 +10,9 @@ from dataclasses import dataclass
 from functools import cache
 
 from pithbench.markup.spans import Node, parse
+from pithbench.score.text import letters_of
 from pithbench.shrink import cuts
-from pithbench.shrink.condition import Answer, Extract, letters
+from pithbench.shrink.condition import Answer, Extract
 from pithbench_adapters import parse_spec
 from pithbench_adapters.catalog import adapters
 from pithbench_readability import explain
@@ -27,7 +28,7 @@ def same_fates(
     blocks: Sequence[str], answers: Sequence[Answer]
 ) -> Callable[[Iterable[str], Sequence[Answer]], bool]:
     """A test that each block left on a smaller page is still kept, or still dropped."""
-    page, outputs = "".join(blocks), [letters(answer.text) for answer in answers]
+    page, outputs = "".join(blocks), [letters_of(answer.text) for answer in answers]
 
     @cache
     def fate(block: str) -> list[bool] | None:
@@ -35,7 +36,7 @@ def same_fates(
         return [block in output for output in outputs] if is_telling else None
 
     def test(left: Iterable[str], now: Sequence[Answer]) -> bool:
-        new = [letters(answer.text) for answer in now]
+        new = [letters_of(answer.text) for answer in now]
         return all(fate(block) in (None, [block in each for each in new]) for block in left)
 
     return test
@@ -48,7 +49,7 @@ def port_rules(specs: Sequence[str], text: str, url: str | None, html: str) -> l
         adapter = adapters().get(spec.name)
         if adapter and adapter.driver == "port" and not spec.version:
             blocks = explain(html, url, **{**adapter.options, **spec.options}).blocks
-            rules.append(next((one.rule for one in blocks if text in letters(one.text)), None))
+            rules.append(next((one.rule for one in blocks if text in letters_of(one.text)), None))
     return rules
 
 
@@ -86,7 +87,7 @@ def same_mends(
 
     def outcome(page: str, around: Sequence[Node], mend: Mend) -> list[bool]:
         answers = extract(mend.applied(page, around))
-        return [text in letters(a.text) for a, was in zip(answers, kept, strict=True) if not was]
+        return [text in letters_of(a.text) for a, was in zip(answers, kept, strict=True) if not was]
 
     around, expected = _around(html, text), dict[Mend, list[bool]]()
     for mend in list(dict.fromkeys(_mends(html, around)))[:_MOST_TRIED]:

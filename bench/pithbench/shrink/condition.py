@@ -1,4 +1,7 @@
-"""What a smaller page must still show."""
+"""What a smaller page must still show.
+
+Text is matched by its letters alone, as extractors differ in spaces and punctuation.
+"""
 
 import re
 from collections import Counter
@@ -8,8 +11,8 @@ from dataclasses import dataclass
 from rapidfuzz.distance import Levenshtein
 
 from pithbench.errors import InputError
-from pithbench.score import SourceBlock, source_blocks, text_digest, tokens
-from pithbench.score.text import collapsed
+from pithbench.score import SourceBlock, source_blocks, text_digest
+from pithbench.score.text import collapsed, letters_of
 
 
 @dataclass(frozen=True)
@@ -37,14 +40,9 @@ _WITNESS_WORDS = 12
 _VARYING = re.compile(r"""(?<!\w)'[^']*'|"[^"]*"|0x[0-9a-f]+|\d+""")
 
 
-def letters(text: str) -> str:
-    """Text is matched by its letters alone, as extractors differ in spaces and punctuation."""
-    return "".join(tokens(text))
-
-
 @dataclass(frozen=True)
 class Condition:
-    """Each extractor must go on doing what it did on the whole page. Texts are `letters`."""
+    """Each extractor must go on doing what it did on the whole page. Texts are `letters_of`."""
 
     description: str
     #: How each extractor failed, if it did.
@@ -77,7 +75,7 @@ class Condition:
     def holds(self, replies: Sequence[Answer]) -> bool:
         if _failures(replies) != self.failures:
             return False
-        outputs = [letters(reply.text) for reply in replies]
+        outputs = [letters_of(reply.text) for reply in replies]
         if not all(passage in output for passage in self.article for output in outputs):
             return False
         if self.written:
@@ -88,7 +86,7 @@ class Condition:
 
 
 def block_letters(html: str) -> list[str]:
-    return [letters(block.text) for block in source_blocks(html)]
+    return [letters_of(block.text) for block in source_blocks(html)]
 
 
 def takes_anything(html: str, extract: Extract) -> bool:
@@ -102,13 +100,13 @@ def about_text(
     html: str, names: Sequence[str], replies: Sequence[Answer], text: str, *, leaks: bool
 ) -> Condition:
     """At least one extractor leaks the text, or with `leaks` false, loses it."""
-    wanted = letters(text)
+    wanted = letters_of(text)
     if not wanted:
         raise InputError(f"{text!r} holds no word: quote some words of the page")
     require_no_failure(names, replies)
     blocks = source_blocks(html)
-    kept = tuple(wanted in letters(reply.text) for reply in replies)
-    on_page = wanted in letters(" ".join(block.text for block in blocks))
+    kept = tuple(wanted in letters_of(reply.text) for reply in replies)
+    on_page = wanted in letters_of(" ".join(block.text for block in blocks))
     if not on_page and not any(kept):
         raise InputError(f"the page does not hold the text {text!r}: quote it as the page has it")
     if leaks not in kept:
@@ -134,7 +132,7 @@ def about_output(
             f"{written!r} is not in the output of {' or '.join(names)}; see `pithbench extract`"
         )
     writers = " and ".join(name for name, does in zip(names, writes, strict=True) if does)
-    article = article_passages(source_blocks(html), replies, letters(wanted))
+    article = article_passages(source_blocks(html), replies, letters_of(wanted))
     description = f"{'only ' * (not all(writes))}{writers} writes {wanted!r}"
     return Condition(description, _failures(replies), article, written=wanted, writes=writes)
 
@@ -159,10 +157,10 @@ def disagreement(html: str, names: Sequence[str], replies: Sequence[Answer]) -> 
         outcome = " and ".join(f"{name} fails ({r.error})" for name, r in errors if r.error)
         return Condition(outcome, failures, ())
     blocks = source_blocks(html)
-    first, second = (letters(reply.text) for reply in replies)
+    first, second = (letters_of(reply.text) for reply in replies)
     for block in sorted(blocks, key=lambda block: -len(block.text)):
         start = block.text[:WITNESS_CHARS]
-        if (letters(start) in first) != (letters(start) in second):
+        if (letters_of(start) in first) != (letters_of(start) in second):
             return about_text(html, names, replies, start, leaks=False)
     for stretch in _differences(*(reply.raw.split() for reply in replies)):
         if len(set(_writes(stretch, replies))) > 1:
@@ -205,11 +203,11 @@ def article_passages(
 
     They lie outside `text`, and are no part of `apart`.
     """
-    outputs = [letters(reply.text) for reply in replies]
+    outputs = [letters_of(reply.text) for reply in replies]
     places: dict[str, str] = {}
     sizes: Counter[str] = Counter()
     for block in blocks:
-        whole = letters(block.text)
+        whole = letters_of(block.text)
         for piece in whole.split(text) if text else [whole]:
             passage = piece[:ARTICLE_LETTERS]
             if passage not in (apart or text) and all(passage in output for output in outputs):

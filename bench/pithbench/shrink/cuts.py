@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from html import unescape
 
 from pithbench.markup.spans import COMMENT, DOCTYPE, TEXT, Node, Span
-from pithbench.shrink.condition import letters
+from pithbench.score.text import letters_of
 
 Cut = list[Span]
 
@@ -70,7 +70,7 @@ def blanks(html: str, nodes: list[Node]) -> list[Cut]:
 
 
 def setting(html: str, nodes: list[Node], text: str) -> set[Node]:
-    """The elements that set `text` (as `letters`) apart from the rest of the page.
+    """The elements that set `text` (as `letters_of`) apart from the rest of the page.
 
     These are its ancestors, below the one that also holds most other text, and their siblings.
     """
@@ -93,7 +93,7 @@ def setting(html: str, nodes: list[Node], text: str) -> set[Node]:
 
 
 def holders(html: str, nodes: list[Node], text: str) -> list[Node]:
-    """The text nodes in which `text` (as `letters`) first stands."""
+    """The text nodes in which `text` (as `letters_of`) first stands."""
     texts = _texts(html, nodes)
     start = "".join(own for _, own in texts).find(text)
     found, position = [], 0
@@ -105,7 +105,7 @@ def holders(html: str, nodes: list[Node], text: str) -> list[Node]:
 
 
 def _texts(html: str, nodes: list[Node]) -> list[tuple[Node, str]]:
-    return [(n, letters(unescape(html[n.start : n.end]))) for n in nodes if n.tag == TEXT]
+    return [(n, letters_of(unescape(html[n.start : n.end]))) for n in nodes if n.tag == TEXT]
 
 
 def _in_text(pattern: re.Pattern[str], html: str, nodes: list[Node]) -> Iterator[re.Match[str]]:

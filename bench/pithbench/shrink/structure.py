@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from pithbench.score import Unit, label_page, score_output, source_blocks
-from pithbench.shrink.condition import Answer, letters
+from pithbench.score.text import letters_of
+from pithbench.shrink.condition import Answer
 from pithbench_corpora import Gold
 
 _WITNESS_LETTERS = 40
@@ -29,7 +30,7 @@ class Broken:
     def holds(self, answers: Sequence[Answer], html: str) -> bool:
         """The unit may lose rows or lines, but what is left must be written as it was."""
         for unit, by in broken_units(html, self.url, answers):
-            if (unit.kind, by) == (self.kind, self.by) and self.witness in letters(unit.text):
+            if (unit.kind, by) == (self.kind, self.by) and self.witness in letters_of(unit.text):
                 sides = zip(answers, self.lines, by, strict=True)
                 return all(set(_lines_of(unit, a)) <= old for a, old, breaks in sides if breaks)
         return False
@@ -41,7 +42,7 @@ def broken_units(
     """Each unit of the page that an output breaks, largest first, with the outputs that do."""
     everything = Gold("\n".join(block.text for block in source_blocks(html)))
     labels = label_page(everything, html, url, structure=True)
-    outputs = [(score_output(labels, a.raw, True).missed, letters(a.text)) for a in answers]
+    outputs = [(score_output(labels, a.raw, True).missed, letters_of(a.text)) for a in answers]
     found = []
     for at, unit in enumerate(labels.units):
         witness = witness_of(unit)
@@ -52,7 +53,7 @@ def broken_units(
 
 
 def witness_of(unit: Unit) -> str:
-    return letters(unit.text)[:_WITNESS_LETTERS]
+    return letters_of(unit.text)[:_WITNESS_LETTERS]
 
 
 def keep_broken(
@@ -63,7 +64,7 @@ def keep_broken(
 
 
 def _lines_of(unit: Unit, answer: Answer) -> Iterator[str]:
-    whole = letters(unit.text)
+    whole = letters_of(unit.text)
     for line in answer.raw.split("\n"):
-        if (own := letters(line)) and own in whole:
+        if (own := letters_of(line)) and own in whole:
             yield _PADDING.sub("", line)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pithbench.errors import InputError
 from pithbench.markup.document import parse_page
 from pithbench.score import Unit, source_blocks, tokens
+from pithbench.score.text import letters_of
 from pithbench.shrink.condition import (
     WITNESS_CHARS,
     Answer,
@@ -16,7 +17,6 @@ from pithbench.shrink.condition import (
     article_passages,
     block_letters,
     disagreement,
-    letters,
     require_no_failure,
 )
 from pithbench.shrink.structure import Broken, broken_units, keep_broken, witness_of
@@ -64,15 +64,15 @@ def _worst_unit(
     """The unit that `fault` quotes, or else the article's largest, if it outweighs `fault`."""
     units = broken_units(html, url, replies)
     if fault and fault.kind == "structure":
-        wanted = letters(fault.text)
+        wanted = letters_of(fault.text)
         for unit, by in units:
-            if wanted and wanted in letters(unit.text):
+            if wanted and wanted in letters_of(unit.text):
                 return unit, keep_broken(unit, by, wanted, replies, url)
         raise InputError(
             f"there is no broken structure to shrink: no heading, list, table, code, link or "
             f"formula with the text {fault.text!r} lost its form; see `pithbench extract`"
         )
-    article = letters(gold.text or gold.markdown or "")
+    article = letters_of(gold.text or gold.markdown or "")
     for unit, by in units:
         is_larger = not fault or (unit.kind != "link" and len(tokens(unit.text)) >= fault.words)
         if sum(by) == 1 and is_larger and (not article or witness_of(unit) in article):
@@ -88,8 +88,8 @@ def _about_unit(
     condition = Condition(
         f"{names} breaks the {unit.kind} {text!r}",
         (None,) * len(replies),
-        article_passages(source_blocks(html), replies, "", apart=letters(unit.text)),
+        article_passages(source_blocks(html), replies, "", apart=letters_of(unit.text)),
         broken.witness,
-        tuple(broken.witness in letters(reply.text) for reply in replies),
+        tuple(broken.witness in letters_of(reply.text) for reply in replies),
     )
     return Fault(text, unit.kind), condition, broken

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from pithbench.score import label_page, score_output, source_blocks
+from pithbench.score.text import letters_of
 from pithbench.shrink.condition import (
     ARTICLE_LETTERS,
     ARTICLE_PASSAGES,
     WITNESS_CHARS,
     Answer,
-    letters,
 )
 from pithbench_corpora import Gold
 
@@ -28,17 +28,16 @@ class Fault(NamedTuple):
 
 
 def can_judge(gold: Gold) -> bool:
-    texts = (gold.text, gold.markdown)
-    return texts != (None, None) or bool(gold.with_snippets or gold.without_snippets)
+    return gold.has_text or bool(gold.with_snippets or gold.without_snippets)
 
 
 def worst_fault(html: str, gold: Gold, replies: Sequence[Answer]) -> Fault | None:
     """The largest leak or loss. Of two extractors, only one may have it."""
-    outputs = [letters(reply.text) for reply in replies]
-    article = letters(" ".join([gold.text or gold.markdown or "", *gold.with_snippets]))
+    outputs = [letters_of(reply.text) for reply in replies]
+    article = letters_of(" ".join([gold.text or gold.markdown or "", *gold.with_snippets]))
     for words, passage, leaks in sorted(_faults(html, gold, replies), key=lambda fault: -fault[0]):
         for text in _witnesses(passage):
-            wanted = letters(text)
+            wanted = letters_of(text)
             wrong = sum((wanted in output) == leaks for output in outputs)
             if wanted and wrong == 1 and not (leaks and wanted in article):
                 return Fault(text, "leak" if leaks else "loss", words)
@@ -48,7 +47,7 @@ def worst_fault(html: str, gold: Gold, replies: Sequence[Answer]) -> Fault | Non
 def missed_article(html: str, gold: Gold, kept: Sequence[str]) -> tuple[str, ...]:
     """If what was `kept` is no article, the page would shrink to one that has none."""
     blocks = label_page(gold, html).blocks
-    article = [letters(block.text) for block in blocks if block.label == "article"]
+    article = [letters_of(block.text) for block in blocks if block.label == "article"]
     if any(passage in block for passage in kept for block in article):
         return ()
     longest = sorted(article, key=len)[-ARTICLE_PASSAGES:]
@@ -64,10 +63,10 @@ def _faults(html: str, gold: Gold, replies: Sequence[Answer]) -> Iterator[tuple[
         for block in labels.blocks:
             if block.id in wrong:
                 yield block.words, block.text, block.label == "boilerplate"
-    page = letters(" ".join(block.text for block in source_blocks(html)))
+    page = letters_of(" ".join(block.text for block in source_blocks(html)))
     for snippets, leaks in ((gold.with_snippets, False), (gold.without_snippets, True)):
         for snippet in sorted(snippets, key=len, reverse=True):
-            if letters(snippet) in page:
+            if letters_of(snippet) in page:
                 yield 0, snippet, leaks
 
 

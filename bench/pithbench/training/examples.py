@@ -9,8 +9,9 @@ import numpy as np
 from selectolax.lexbor import LexborHTMLParser
 
 from pithbench.runs.observer import SILENT, Observer
-from pithbench.score import rendered_text, text_digest, tokens
+from pithbench.score import text_digest, tokens
 from pithbench.score.align.assign import align
+from pithbench.score.labels import gold_text
 from pithbench.tables.cells import plural
 from pithbench.workers.processes import OverLimit, ordered_map
 from pithbench_corpora import Page, UnreadablePage
@@ -48,13 +49,6 @@ class Example:
     gold_digest: str | None
     rows: BlockTargets | None
     """None for a page with nothing to learn from. It is still scored."""
-
-
-def gold_text(page: Page) -> str | None:
-    gold = page.gold
-    if gold.text is None and gold.markdown is not None:
-        return rendered_text(gold.markdown)
-    return gold.text
 
 
 def read_examples(
@@ -100,7 +94,7 @@ def _example(repairs: tuple[str, ...], item: tuple[str, Page]) -> Example | Over
         readings.append(read(document, attempt))
 
     try:
-        html, gold = page.read(), gold_text(page) or ""
+        html, gold = page.read(), gold_text(page.gold) or ""
         parse_with(html, page.url, None, keep, repairs)
     except (UnreadablePage, LimitError) as problem:
         return OverLimit(str(problem))

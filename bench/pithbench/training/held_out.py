@@ -11,7 +11,8 @@ import pithbench_readability
 from pithbench import stats
 from pithbench.runs.observer import SILENT, Observer
 from pithbench.score import METRICS, word_f1
-from pithbench.training.examples import Example, gold_text
+from pithbench.score.labels import gold_text
+from pithbench.training.examples import Example
 from pithbench.training.fit import fit
 from pithbench.training.groups import deal, group_numbers
 from pithbench.workers.processes import OverLimit, ordered_map
@@ -113,7 +114,7 @@ def _scores(
     rivals: Sequence[Sequence[Model] | Model | None], item: tuple[Page, int]
 ) -> list[float]:
     page, fold = item
-    html, gold = page.read(), gold_text(page) or ""
+    html, gold = page.read(), gold_text(page.gold) or ""
     scores = []
     for rival in rivals:
         if rival is None:

@@ -17,6 +17,7 @@ from pithbench.training.examples import Example, read_examples
 from pithbench.training.fit import fit
 from pithbench.training.result import MIN_PAGES, NEW, HeldOut, Training, summarize
 from pithbench_corpora import Corpus, Page, open_corpus
+from pithbench_corpora.own.drafts import GOLD_TAG, UNEDITED
 from pithbench_pith import Model, load_model
 from pithbench_pith.folds import INDEX, Folds, index_text, model_name
 from pithbench_pith.model_file import SHIPPED, is_model, model_text, shipped_model
@@ -61,14 +62,14 @@ def train(
         raise InputError("no page with gold has any text to learn from; check the HTML files")
     plan = held_out.split(examples, folds, seed) if folds else None
     observer.begin("fitting models", 1 + (len(plan.barred) if plan else 0))
-    _write(out, _credited(fit(examples, start, seed), opened))
+    _write(out, fit(examples, start, seed), opened)
     observer.advance()
     if plan is None:
         return Training(out, len(examples), None, folds_wanted=bool(folds))
     fitted = held_out.fit_folds(examples, plan, start, seed, observer)
     if keep_folds:
         for number, model in enumerate(fitted.models):
-            _write(keep_folds / model_name(number), _credited(model, opened))
+            _write(keep_folds / model_name(number), model, opened)
         write_output(keep_folds / INDEX, index_text(fitted))
     rivals = {"its base": start} if start and base != SHIPPED else {}
     if start or out.resolve() != SHIPPED.resolve():
@@ -126,7 +127,7 @@ def _with_gold(
     wanted, skipped, pages = tags.normal_where(where), 0, []
     choice = tags.choose(wanted, (page.id for page in corpus.pages()))
     for page in (one for one in corpus.pages() if choice.holds(one.id, one.tags)):
-        if page.gold.text is None and page.gold.markdown is None:
+        if not page.gold.has_text:
             skipped += 1
             continue
         pages.append(page)
@@ -142,7 +143,7 @@ def _with_gold(
         )
     if skipped:
         observer.notify(f"{corpus.name}: left out {plural(skipped, 'page')} without gold text.")
-    if drafts := sum(page.tags.get("gold") == "unedited-draft" for page in pages):
+    if drafts := sum(page.tags.get(GOLD_TAG) == UNEDITED for page in pages):
         observer.notify(
             f"{corpus.name}: the gold of {plural(drafts, 'page')} is an unedited draft, which "
             "teaches and rewards the extractors' own vote."
@@ -150,14 +151,10 @@ def _with_gold(
     return pages
 
 
-def _credited(model: Model, corpora: Sequence[Corpus]) -> Model:
+def _write(path: Path, model: Model, corpora: Sequence[Corpus]) -> None:
     added = (f"{one.name}: {one.credit}, {one.licence}" for one in corpora if one.credit)
     credits = tuple(dict.fromkeys([*model.origin.credits, *added]))
-    return replace(model, origin=replace(model.origin, credits=credits))
-
-
-def _write(path: Path, model: Model) -> None:
-    write_output(path, model_text(model))
+    write_output(path, model_text(replace(model, origin=replace(model.origin, credits=credits))))
 
 
 def _compare(

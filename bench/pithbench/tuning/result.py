@@ -2,7 +2,7 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from pithbench import tags
 from pithbench.errors import InputError
@@ -47,7 +47,7 @@ def tune(
     if metric and metric not in METRICS:
         raise InputError(f"there is no metric {metric}; use one of {', '.join(METRICS)}")
     chosen = {"where": tags.normal_where(where), "limit": limit, "sample": sample}
-    settings = chosen | {"output": output, "timeout": timeout, "jobs": jobs}
+    settings: dict[str, Any] = chosen | {"output": output, "timeout": timeout, "jobs": jobs}
     if rules is not None:
         rules_to_learn_from(rules, observer.notify)
         settings["rules"] = str(rules)

@@ -48,7 +48,7 @@ class Reader(Confined):
         sources = [(output, output["text"]) for output in finished.values() if output["isMarkdown"]]
         sources += [(gold, gold["markdown"])] if "markdown" in gold else []
         for holder, markdown in sources:
-            tree = self.call(_inert_tree, markdown) if markdown else []
+            tree = self.call(call, partial(_inert_tree, markdown)) if markdown else []
             holder |= {"unrendered": tree.reason} if isinstance(tree, OverLimit) else {"tree": tree}
         self._mark_units(gold, list(outputs.values()))
         wanted = [pair for pair in pairs if finished.keys() >= set(pair)]
