@@ -34,7 +34,7 @@ from pithbench_rules import Rule, Rules, RulesError, find_content, parse_rules, 
 Origin = Literal["inferred", "confirmed", "kept", "none"]
 
 WORST_PAGES = 3
-POOR_FIT = 0.5
+POOR_FIT, GOOD_FIT = 0.5, 0.999
 
 
 @dataclass(frozen=True)
@@ -121,7 +121,7 @@ def rules_tables(sites: Sequence[SiteRules]) -> list[Table]:
         covered = f"{len(fits)}/{len(fits) + len(site.not_covered)}"
         rows.append([site.host, site.pages, _basis(site), covered, fmean(fits) if fits else None])
         worst += [[site.host, page, "no match"] for page in site.not_covered[:WORST_PAGES]]
-        worst += [[site.host, p.id, p.fit] for p in site.covered[:WORST_PAGES] if p.fit < 1]
+        worst += [[site.host, p.id, p.fit] for p in site.covered[:WORST_PAGES] if p.fit < GOOD_FIT]
     note = (
         f"covered: the pages that a rule matches, of up to {CHECKED_PAGES} a site. fit: the "
         "word-f1 of the rule's text against the page's gold, or else the nearest extractor's text."
