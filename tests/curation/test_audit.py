@@ -7,7 +7,7 @@ import pytest
 
 from pithbench.curation import survey
 from pithbench.curation.agreement import agreement_tables
-from pithbench.curation.audit import audit, check
+from pithbench.curation.audit import check
 from pithbench.tables.render import render
 from pithbench_corpora import Corpus, Page, open_corpus
 from tests import pages
@@ -32,7 +32,7 @@ def test_each_kind_of_fault_is_found(tmp_path):
     other = corpus(
         tmp_path / "other.jsonl", [pages.record(5, id="x", text="Part"), pages.record(7)]
     )
-    findings = audit(corpus(tmp_path / "pages.jsonl", records), [other])
+    findings = check(corpus(tmp_path / "pages.jsonl", records), [other]).findings
 
     assert {found.kind: (found.count, list(found.cases)) for found in findings} == {
         "duplicates, byte for byte": (1, ["p0 = copy"]),
@@ -51,7 +51,9 @@ def test_a_copy_is_exact_whatever_its_line_ends(tmp_path):
     html = pages.html(0).replace("\n", "\r\n")
     (tmp_path / "copy.html").write_bytes(html.encode())
     verbatim = Corpus("public", lambda: iter([Page("a", partial(str, html))]))
-    kinds = [found.kind for found in audit(open_corpus(tmp_path), [verbatim]) if found.fault]
+    kinds = [
+        found.kind for found in check(open_corpus(tmp_path), [verbatim]).findings if found.fault
+    ]
     assert kinds == ["also in public, byte for byte"]
 
 
@@ -60,7 +62,7 @@ def test_a_page_past_the_limits_costs_only_itself(tmp_path, monkeypatch):
     good = next(corpus(tmp_path / "a.jsonl", [pages.record(0, text="")]).pages())
     slow = replace(good, id="slow", read=partial(time.sleep, 60))
     deep = replace(good, id="deep", read=partial(str, "<div>" * 20_000))
-    findings = audit(Corpus("pages", lambda: iter([slow, deep, good])))
+    findings = check(Corpus("pages", lambda: iter([slow, deep, good]))).findings
     assert {found.kind: found.cases for found in findings if found.fault} == {
         "page past the limits of parsing": ["slow", "deep"],
         "empty gold": ["p0"],

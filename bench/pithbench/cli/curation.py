@@ -23,10 +23,7 @@ def check(
         ),
     ] = None,
     format: options.Format = "text",
-    column: Annotated[
-        list[str] | None,
-        typer.Option(metavar="FIELD=NAME", help="What a table calls a column, as in html=body."),
-    ] = None,
+    column: options.Columns = None,
 ) -> None:
     """Find what makes a corpus mislead. Exit 1 if it has faults."""
     from pithbench.cli.progress import progress_bar

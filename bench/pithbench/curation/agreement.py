@@ -5,21 +5,19 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pithbench import stats
-from pithbench.curation.survey import gold_text
 from pithbench.figure import Figure
 from pithbench.runs.observer import Observer
 from pithbench.score import METRICS, label_page, word_f1
 from pithbench.score.blocks import Label
+from pithbench.score.labels import gold_text
+from pithbench.score.metric import Floats
 from pithbench.tables.cells import measure, plural, some
 from pithbench.tables.table import Table
 from pithbench.workers.cores import cpu_count
 from pithbench.workers.processes import OverLimit, ordered_map
 from pithbench_corpora import Corpus, Gold, Page
-
-Floats = NDArray[np.float64]
 
 # "undecided" is a block of which the gold holds only a part.
 LABELS: tuple[Label, ...] = ("article", "undecided", "boilerplate")

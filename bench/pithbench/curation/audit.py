@@ -41,12 +41,6 @@ def sibling_splits(name: str) -> dict[str, bool]:
     }
 
 
-def audit(
-    corpus: Corpus, others: Sequence[Corpus] = (), observer: Observer = SILENT
-) -> list[Finding]:
-    return check(corpus, others, observer).findings
-
-
 def check(corpus: Corpus, others: Sequence[Corpus] = (), observer: Observer = SILENT) -> Check:
     """The faults of `corpus`, and its overlap and agreement with each of `others`."""
     pages, skipped = survey(corpus, observer)

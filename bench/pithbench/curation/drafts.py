@@ -16,7 +16,7 @@ from pithbench.runs.store.locating import open_recorded
 from pithbench.runs.store.run import Run
 from pithbench.storage.files import Json
 from pithbench.workers.processes import Confined, OverLimit
-from pithbench_corpora import Corpus, UnreadablePage, open_corpus
+from pithbench_corpora import Corpus, open_corpus
 from pithbench_corpora.own.drafts import (
     DRAFT_SUFFIX,
     DRAFTS_FORMAT,
@@ -120,10 +120,7 @@ def _write_pages(
             if page.id not in outputs:
                 continue
             html = read_unchanged(page, entries[page.id])
-            try:
-                draft = child.call(draft_page, (html, outputs.pop(page.id)))
-            except UnreadablePage as refusal:
-                draft = OverLimit(str(refusal))
+            draft = child.call(draft_page, (html, outputs.pop(page.id)))
             if isinstance(draft, OverLimit):
                 observer.notify(f"Page {page.id} is left out of the drafts: {draft.reason}.")
                 continue

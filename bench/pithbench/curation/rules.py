@@ -24,10 +24,8 @@ from pithbench.sites.writing import updated_text
 from pithbench.storage.writing import require_apart, write_output
 from pithbench.tables.cells import plural
 from pithbench.tables.table import Cell, Table
-from pithbench.workers import memory, processes
 from pithbench.workers.cores import cpu_count
-from pithbench.workers.processes import Confined, OverLimit
-from pithbench_corpora import UnreadablePage
+from pithbench.workers.processes import Confined, OverLimit, confined_map
 from pithbench_rules import Rule, Rules, RulesError, find_content, parse_rules, read_rules_text
 
 #: `kept` is an unconfirmed rule of the file, for a host whose pages teach nothing.
@@ -86,7 +84,6 @@ def write_rules(
         for at, record in enumerate(records)
     ]
     specs = [voter.spec for voter in voters(run)]
-    budget = memory.divide(memory.total_mb(), jobs or cpu_count(), processes.PAGE_MB)
     sites = []
     with tempfile.TemporaryDirectory() as folder:
         samples = sample_hosts(run, opened, Path(folder), observer)
@@ -96,7 +93,7 @@ def write_rules(
             )
         observer.begin("inferring rules", len(samples))
         work = partial(_site_rules, old_rules, specs)
-        for site in processes.confined_map(work, samples, budget, processes.TIMEOUT_S):
+        for site in confined_map(work, samples, jobs or cpu_count()):
             observer.advance()
             sites.append(site)
     # Read again, since a rule may have been confirmed in the meantime.
@@ -192,20 +189,14 @@ def _site_rules(old: Rules, specs: Sequence[str], child: Confined, sample: HostS
     return SiteRules(host, origin, rules, sample.total, len(labelled), covered, not_covered)
 
 
-def _evidence(page: SampledPage) -> Evidence | None:
-    try:
-        html, gold, outputs = page.read()
-        return read_evidence(Known(html, gold, outputs if gold is None else ()))
-    except UnreadablePage:
-        return None
+def _evidence(page: SampledPage) -> Evidence:
+    html, gold, outputs = page.read()
+    return read_evidence(Known(html, gold, outputs if gold is None else ()))
 
 
 def _fit(job: tuple[SampledPage, Sequence[Rule]]) -> float | None:
     page, rules = job
-    try:
-        html, gold, outputs = page.read()
-        content = find_content(rules, parse_page(html))
-    except UnreadablePage:
-        return None
+    html, gold, outputs = page.read()
+    content = find_content(rules, parse_page(html))
     references = outputs if gold is None else [gold]
     return max((word_f1(content.text, t) for t in references), default=0.0) if content else None

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from pithbench.runs.observer import Observer
-from pithbench.score import rendered_text, text_digest, tokens
+from pithbench.score import text_digest, tokens
+from pithbench.score.labels import gold_text
 from pithbench.score.source import read_source
 from pithbench.storage.files import fingerprint, sha256
 from pithbench.workers.cores import cpu_count
 from pithbench.workers.processes import OverLimit, ordered_map
-from pithbench_corpora import TRUNCATED, Corpus, Gold, Page, Skipped, UnreadablePage
+from pithbench_corpora import TRUNCATED, Corpus, Page, Skipped, UnreadablePage
 from pithbench_corpora.files import unix_lines
 from pithbench_corpora.own.drafts import GOLD_TAG, UNEDITED
 
@@ -71,12 +72,6 @@ def survey(corpus: Corpus, observer: Observer) -> tuple[list[Facts], dict[str, l
         for position, found in enumerate(ordered_map(_facts, pages(), cpu_count()))
     ]
     return facts, skipped
-
-
-def gold_text(gold: Gold) -> str | None:
-    if gold.text is None and gold.markdown is not None:
-        return rendered_text(gold.markdown)
-    return gold.text
 
 
 def _facts(page: Page) -> Facts:

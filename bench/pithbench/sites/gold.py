@@ -73,7 +73,7 @@ def with_rules(corpus: Corpus, rules: Rules) -> Corpus:
 
 
 def with_rule_text(corpus: Corpus, rules: Rules) -> Corpus:
-    """The same, but with the text as plain gold, for which each scan parses the pages."""
+    """As `with_rules`, but the rules' text becomes plain gold. Each scan parses the pages."""
 
     def scan() -> Iterator[Page | Skipped]:
         with Confined() as child:
@@ -85,10 +85,6 @@ def with_rule_text(corpus: Corpus, rules: Rules) -> Corpus:
                 yield item
 
     return replace(corpus, scan=scan, shards=None)
-
-
-def has_own_text(gold: Gold) -> bool:
-    return gold.text is not None or gold.markdown is not None
 
 
 def label_with_rules(
@@ -118,7 +114,7 @@ def label_with_rules(
 
 def _scan(scan: Shard, rules: Rules) -> Iterator[Page | Skipped]:
     for item in scan():
-        if isinstance(item, Page) and not has_own_text(item.gold):
+        if isinstance(item, Page) and not item.gold.has_text:
             address = item.url or item.host
             gold = RuleGold(
                 **_fields(item.gold),
@@ -131,10 +127,7 @@ def _scan(scan: Shard, rules: Rules) -> Iterator[Page | Skipped]:
 
 def _rule_text(job: tuple[Page, tuple[Rule, ...]]) -> str | None:
     page, rules = job
-    try:
-        content = find_content(rules, parse_page(page.read()))
-    except UnreadablePage:
-        return None
+    content = find_content(rules, parse_page(page.read()))
     return content.text if content else None
 
 

@@ -82,17 +82,18 @@ def ordered_map(
     timeout_s: float = TIMEOUT_S,
 ) -> Iterator[Result | OverLimit]:
     """Like `map`, in up to `jobs` confined processes, reading only a bounded way ahead."""
-    budget = memory.divide(memory.total_mb(), jobs, PAGE_MB)
-    return confined_map(lambda child, item: child.call(function, item), items, budget, timeout_s)
+    return confined_map(lambda child, item: child.call(function, item), items, jobs, timeout_s)
 
 
 def confined_map(
     work: Callable[[Confined, Item], Result],
     items: Iterable[Item],
-    budget: memory.Budget,
-    timeout_s: float,
+    jobs: int,
+    timeout_s: float = TIMEOUT_S,
+    total_mb: int | None = None,
 ) -> Generator[Result]:
     """For `work` that runs here, in a thread, and may make several calls for one item."""
+    budget = memory.divide(memory.total_mb(total_mb), jobs, PAGE_MB)
     free: LifoQueue[Confined] = LifoQueue()
 
     def with_a_child(item: Item) -> Result:

@@ -75,8 +75,9 @@ class LocalExecutor:
         yield from processes.confined_map(
             lambda child, page: scorer.score(child, *page),
             pages,
-            memory.divide(self.total_mb, jobs, processes.PAGE_MB),
+            jobs,
             scoring_timeout(manifest),
+            self.total_mb,
         )
         cache.trim()
 

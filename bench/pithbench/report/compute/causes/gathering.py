@@ -15,9 +15,8 @@ from pithbench.report.compute.model import Section
 from pithbench.runs.store.locating import find_corpus, open_recorded
 from pithbench.runs.store.run import SUCCESSES
 from pithbench.storage.files import sha256
-from pithbench.workers import memory, processes
 from pithbench.workers.cores import cpu_count
-from pithbench.workers.processes import Confined, OverLimit
+from pithbench.workers.processes import Confined, OverLimit, confined_map
 from pithbench_corpora import Corpus, CorpusError, UnreadablePage
 from pithbench_corpora.cache import is_fetched
 
@@ -177,8 +176,7 @@ def _all_faults(
         return page[0], child.call(page_faults, page[1])
 
     jobs = min(cpu_count(), 1 + len(waiting) * len(labels) // _OUTPUTS_A_JOB)
-    budget = memory.divide(memory.total_mb(), jobs, processes.PAGE_MB)
-    return processes.confined_map(work, pages(), budget, processes.TIMEOUT_S)
+    return confined_map(work, pages(), jobs)
 
 
 def _diagnosis(
