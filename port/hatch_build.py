@@ -90,12 +90,12 @@ def _compile() -> None:
 def _joined(sources: list[str]) -> list[str]:
     """Join mypyc's C files into one for each job, since each file must read Python's headers.
 
-    The first, which holds mypyc's own library, stays apart.
+    The file that holds mypyc's own library stays apart.
     """
-    library, *modules = sorted(map(Path, sources), key=lambda path: len(path.name))
-    modules.sort(key=lambda path: path.stat().st_size)
+    (library,) = [Path(source) for source in sources if source.endswith("_compiled.c")]
+    modules = sorted({*map(Path, sources)} - {library}, key=lambda one: (one.stat().st_size, one))
     parts = [library.with_name(f"part{job}.c") for job in range(JOBS)]
-    # mypyc declares these in the first file only, though the others use them.
+    # mypyc declares these in that file only, though the others use them.
     extras = re.findall(rb"(\w+_extra_ops)\.c", library.read_bytes())
     headers = [b'#include "%s.h"' % name for name in extras]
     for job, part in enumerate(parts):
