@@ -106,3 +106,24 @@ def test_the_command_fails_only_on_a_fault(tmp_path, cli):
     assert [found["kind"] for found in json.loads(result.stdout)["findings"]] == [
         "skipped: gold without a page"
     ]
+
+
+def test_gold_that_stops_partway_is_found(tmp_path):
+    story = [
+        f"Part {n} of the story tells {f'of lock {n} and weir {n}, ' * 9}at length."
+        for n in range(12)
+    ]
+    replies = [
+        f"Reader {n} writes {f'that mill {n} and barge {n} ' * 9}are fine." for n in range(12)
+    ]
+    html = f"<article><p>{'<p>'.join(story)}</article><div class=replies><p>{'<p>'.join(replies)}"
+    golds = {
+        "whole": "\n".join(story),
+        "without-its-last-note": "\n".join(story[:-1]),
+        "half": "\n".join(story[:6]),
+        "mid-sentence": "\n".join(story)[:1000],
+    }
+    records = [{"id": name, "html": html, "text": text} for name, text in golds.items()]
+    findings = check(corpus(tmp_path / "pages.jsonl", records)).findings
+    found = {each.kind: list(each.cases) for each in findings}
+    assert found["gold cut off partway"] == ["half", "mid-sentence"]

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from pithbench.curation.cut_off import is_cut_off
 from pithbench.runs.observer import Observer
 from pithbench.score import text_digest, tokens
 from pithbench.score.labels import gold_text
@@ -27,6 +28,7 @@ FAULTS = (
     "page stored only in part",
     "empty gold",
     "gold absent from the page",
+    "gold cut off partway",
     "snippet both wanted and unwanted",
 )
 REMARKS = ("no gold", "gold is an unedited draft", "no URL", "NUL characters", "undecodable bytes")
@@ -82,10 +84,11 @@ def _facts(page: Page) -> Facts:
     # Public corpora keep their line ends, and a copy among the user's pages does not.
     digest = sha256(unix_lines(html))
     try:
-        spaced = " ".join(block.text for block in read_source(html).blocks)
+        source = read_source(html)
         wanted = gold_text(page.gold)
     except UnreadablePage:
         return Facts(page.id, digest, traits=(PAST_LIMITS,))
+    spaced = " ".join(block.text for block in source.blocks)
     gold, text = page.gold, _squeezed(spaced)
     labels = [_squeezed(wanted or ""), sorted(gold.with_snippets), sorted(gold.without_snippets)]
     has_gold = wanted is not None or any(labels)
@@ -94,6 +97,7 @@ def _facts(page: Page) -> Facts:
         # A generated page without an article has empty gold on purpose.
         "empty gold": wanted is not None and not wanted.strip() and not gold.blocks,
         "gold absent from the page": _share_present(wanted or "", spaced) < LEAST_GOLD_PRESENT,
+        "gold cut off partway": wanted and not gold.blocks and is_cut_off(source, wanted),
         "snippet both wanted and unwanted": set(gold.with_snippets) & set(gold.without_snippets),
         "no gold": not has_gold and not gold.markdown_with and not gold.markdown_without,
         "gold is an unedited draft": page.tags.get(GOLD_TAG) == UNEDITED,
