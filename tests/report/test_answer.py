@@ -131,3 +131,11 @@ def test_drafted_gold_is_counted_and_its_drafters_are_marked(tmp_path):
     assert f"{NOISY}§" in report.brief()
     assert [row["drafted_gold"] for row in report.rows] == [False, True, False, False, False, True]
     assert "5 of 8 pages is unedited drafts" in pithbench.compare(run).render("markdown")
+
+
+def test_a_host_of_one_word_names_its_site(tmp_path):
+    records = [
+        guides.record(n, url=f"http://{host}/{n}") for n, host in enumerate(["wiki", "docs"] * 2)
+    ]
+    sections = pithbench.summarize(run_on(tmp_path, records), by="site").sections
+    assert [section.slice for section in sections[1:]] == [("site", "docs"), ("site", "wiki")]

@@ -34,7 +34,9 @@ class SiteNames:
         first: dict[str, Json] = {}
         for page in self.pages:
             if "site" in page and page["site"] not in first:
-                first[page["site"]] = {"id": page["id"], "host": page.get("host")}
+                # As an address, since a bare word such as "localhost" names no site.
+                host = page.get("host") and f"http://{page['host']}"
+                first[page["site"]] = {"id": page["id"], "host": host}
         lacking = {page["id"]: page for page in first.values() if not page["host"]}
         source = next(((run, corpus) for run, corpus in self.parts if run.has_outputs), None)
         for labels in source[0].labels(source[1]) if source and lacking else ():

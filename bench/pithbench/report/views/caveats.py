@@ -23,7 +23,7 @@ _OWN_PAGES = {
     "structured": f"These are generated pages, rich in code, tables and formulas. {_REAL_ONES}",
     "reported": "These pages are our own reproductions of bug reports, and not typical ones.",
 }
-_OWN_PAGES["reported-2"] = _OWN_PAGES["reported"]
+_OWN_PAGES["reported-2"] = _OWN_PAGES["reported-3"] = _OWN_PAGES["reported"]
 
 
 def caveats(section: Section) -> Iterator[str]:
