@@ -136,7 +136,11 @@ def test_an_override_in_a_project_above_the_cache_is_not_obeyed(checkout):
 
 
 def test_another_version_than_the_one_asked_for_is_refused(checkout, monkeypatch):
-    (checkout.parent / "overrides.txt").write_text("boilerpy3==1.0.6")
+    (older := checkout.parent / "older").mkdir()
+    (older / "boilerpy3.py").touch()
+    project = PYPROJECT.replace("trafilatura", "boilerpy3").replace("9.0", "1.0.6")
+    (older / "pyproject.toml").write_text(project)
+    (checkout.parent / "overrides.txt").write_text(f"boilerpy3 @ {older.as_uri()}")
     monkeypatch.setenv("UV_OVERRIDE", str(checkout.parent / "overrides.txt"))
     with pytest.raises(AdapterError, match=r"1\.0\.6 was installed in place of 1\.0\.7"):
         prepare("boilerpy3@1.0.7")

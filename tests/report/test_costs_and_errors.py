@@ -31,11 +31,11 @@ def test_an_error_in_metadata_is_shown_with_its_page_and_cause(tmp_path):
 
 
 def test_determinism_counts_only_the_pages_that_were_repeated(tmp_path):
-    corpus = pages.write_lines(tmp_path / "guides.jsonl", map(guides.record, range(60)))
+    corpus = pages.write_lines(tmp_path / "guides.jsonl", map(guides.record, range(110)))
     report = pithbench.summarize(pithbench.run(corpus, "all-text", out=tmp_path / "run", jobs=1))
     figure = report.rows[0]["metrics"]["determinism"]
-    assert figure["count"] == figure["total"] == figure["pages"] == 50
-    assert "determinism checked on 50 pages, cost on 60 pages" in report.brief()
+    assert figure["count"] == figure["total"] == figure["pages"] == 30
+    assert "determinism checked on 30 pages, cost on 110 pages" in report.brief()
 
 
 def test_a_failure_on_every_page_is_said_first_with_its_cause(tmp_path):

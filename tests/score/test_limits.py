@@ -8,7 +8,8 @@ from dataclasses import replace
 import pytest
 
 from pithbench.runs.execute.page_records import PageReplies, Scoring, score_in_parts, score_page
-from pithbench.score import grams, label_page, locate, score_output, text
+from pithbench.score import label_page, score_output, text
+from pithbench.score.align import grams, locate
 from pithbench.storage.files import sha256
 from pithbench_corpora import Gold, Page, UnreadablePage, open_corpus
 
