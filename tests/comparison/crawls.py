@@ -27,6 +27,11 @@ def markdown(html):
     return re.sub("<.*?>", "", re.sub("</p>|</h2>", "\n\n", re.sub("<aside>.*?</aside>", "", html)))
 
 
+def unsteady(html, every=1):
+    """Each page is a number, and repeats differ on every so many."""
+    return html if int(html) % every else f"{html} {random.random()}"
+
+
 def faulty(html, fault=""):
     text = markdown(html)
     is_one = "On 2<" in html and prose("a20", 32) in html

@@ -139,3 +139,14 @@ def test_released_baselines_gate(version, tmp_path):
             base, f"{new.path}:{GOOD},fault=empty", shared_pages=shared_pages
         )
         assert emptied.verdict == "regression"
+
+
+def test_unstable_pages_are_counted_among_those_that_both_sides_repeated(tmp_path):
+    records = [{"id": f"p{n}", "html": str(n)} for n in range(120)]
+    corpus = pages.write_lines(tmp_path / "numbers.jsonl", records)
+    some, every = (f"python:tests.comparison.crawls:unsteady,every={n}" for n in (6, 1))
+    whole = pithbench.run(corpus, some, out=tmp_path / "whole", repeat=2, jobs=1)
+    sampled = pithbench.run(corpus, [some, every], out=tmp_path / "sampled", jobs=1).path
+    assert pithbench.compare(f"{sampled}:{some}", whole).passed
+    worse = pithbench.compare(whole, f"{sampled}:{every}")
+    assert [each.rule for each in worse.violations] == ["lost determinism"]

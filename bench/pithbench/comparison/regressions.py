@@ -194,7 +194,10 @@ def _without_gold(pair: Pair, gate: Gate) -> Iterator[Violation]:
 
 
 def _lost_determinism(pair: Pair, gate: Gate) -> bool:
-    was, now = pair.unstable
-    if was is None or len(pair.lost_determinism) <= gate.max_new_unstable:
+    unstable_before, _ = pair.unstable
+    if unstable_before is None or len(pair.lost_determinism) <= gate.max_new_unstable:
         return False
-    return not was or now - was > _SURENESS * np.sqrt(now + was)
+    # One side may have repeated only a sample, so the counts are of the pages that both did.
+    both = pair.base.repeated & pair.new.repeated
+    was, now = (int(np.sum(both & ~side.stable)) for side in (pair.base, pair.new))
+    return not unstable_before or now - was > _SURENESS * np.sqrt(now + was)
