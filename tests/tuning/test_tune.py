@@ -76,6 +76,18 @@ def test_a_changed_helper_module_is_run_again(tmp_path, monkeypatch):
     assert values == [1, 0]
 
 
+def test_a_failure_is_not_kept_for_the_next_search(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.py").write_text(
+        "import os\ndef run(html, count=1):\n    return os.environ['GIVEN_TEXT']"
+    )
+    arguments = corpus(tmp_path), "python:mine:run", {"count": [4]}
+    assert pithbench.tune(*arguments, jobs=1).points[0].failed == 12
+    monkeypatch.setenv("GIVEN_TEXT", " ".join(WORDS[:4]))
+    point = pithbench.tune(*arguments, jobs=1).points[0]
+    assert (point.failed, point.value) == (0, 1)
+
+
 def test_kept_aside_pages_never_choose(tmp_path):
     with pytest.raises(pithbench.InputError, match="not kept aside"):
         pithbench.tune(corpus(tmp_path, split="kept-aside"), FIRST_WORDS, {"count": [2]})

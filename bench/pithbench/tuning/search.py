@@ -91,7 +91,7 @@ def search(
     for number, spec in enumerate(specs, 1):
         observer.notify(f"{number} of {len(specs)}: {spec}")
         place = folder / f"{slug(spec, set())}-{sha256(spec)[:8]}"
-        finished = measure(extractors=spec, out=place, renew=out is None)
+        finished = measure(extractors=spec, out=place, renew=out is None, retry_failed=True)
         pages, columns[spec] = _results(finished)
         if spec == start:
             judge = _metric(columns[spec], metric)
