@@ -1,6 +1,7 @@
 """A small manual, searched through stored outputs that each have one known fault."""
 
 import json
+import pickle
 import random
 
 import pytest
@@ -9,7 +10,7 @@ import pithbench
 from pithbench.provenance import reproduce
 from pithbench.retrieval.answers import AnswerFinder, answer_words
 from pithbench.retrieval.chunks import cut
-from pithbench.retrieval.queries import read_queries
+from pithbench.retrieval.queries import Queries, Query, read_queries
 from pithbench_corpora import CorpusError
 
 PAGES = 24
@@ -160,6 +161,16 @@ def test_chinese_japanese_and_korean_are_searched(tmp_path):
     one_chunk = {"chunk_words": 20, "budget_words": 20, "repeat": 1, "jobs": 1}
     run = pithbench.run(pages, "all-text", out=tmp_path / "run", queries=asked, **one_chunk)
     assert figures(run, "answer-recall") == {"all-text": 1}
+    assert "There are none." in pithbench.summarize(run).render("text", tables=["queries"])
+
+
+def test_a_long_question_without_spaces_is_shown_by_its_start():
+    assert Query("渡轮" * 50, "七点").short_question == "渡轮" * 35 + "…"
+
+
+def test_queries_that_are_sent_again_are_not_prepared_again(folder):
+    sent = pickle.dumps(Queries(read_queries(folder / "q.jsonl")))
+    assert pickle.loads(sent).finder is pickle.loads(sent).finder
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from hashlib import sha256
 from pathlib import Path
 
@@ -16,12 +16,19 @@ CHUNK_WORDS = 200
 BUDGET_WORDS = 1000
 MAX_QUERIES = 200_000
 MAX_CHARACTERS = 20_000
+SHOWN_CHARACTERS = 70
 
 
 @dataclass(frozen=True, order=True)
 class Query:
     question: str
     answer: str
+
+    @property
+    def short_question(self) -> str:
+        """Cut by characters, since a question in Chinese has no spaces."""
+        line = collapsed(self.question)
+        return line[:SHOWN_CHARACTERS] + "…" * (len(line) > SHOWN_CHARACTERS)
 
 
 @dataclass(frozen=True)
@@ -55,7 +62,11 @@ class Queries:
 
     @cached_property
     def finder(self) -> AnswerFinder:
-        return AnswerFinder([query.answer for query in self.items])
+        return _finder(tuple(query.answer for query in self.items))
+
+
+# On a cluster, a process that scores is sent the queries anew with each batch of pages.
+_finder = lru_cache(maxsize=1)(AnswerFinder)
 
 
 def in_order(queries: Iterable[Query]) -> tuple[Query, ...]:

@@ -3,15 +3,14 @@
 import json
 from collections import Counter
 from collections.abc import Iterator
-from textwrap import shorten
 
 from pithbench.report.compute.model import Row, Section
 from pithbench.report.views.names import label
+from pithbench.retrieval.queries import Query
 from pithbench.storage.integrity import content_lines
 from pithbench.tables.table import Cell, Table
 
 SHOWN_QUERIES = 10
-LONGEST_QUESTION = 70
 FATES = ("found", "lost", "missed")
 _KEY = (
     "lost: the answer is not in the extractor's output. "
@@ -45,7 +44,7 @@ def tables(section: Section, full: bool) -> Iterator[Table]:
 
     if not run.queries_file.exists():  # A baseline holds no text.
         return
-    questions = [json.loads(line)["question"] for line in content_lines(run.queries_file)]
+    queries = [Query(**json.loads(line)) for line in content_lines(run.queries_file)]
     failed = [number for number in asked if any(own.get(number) != "found" for own in fates)]
     # Those that extractors lost come first, since another choice of extractor would mend them.
     failed.sort(key=lambda number: -sum(own.get(number) == "lost" for own in fates))
@@ -53,22 +52,21 @@ def tables(section: Section, full: bool) -> Iterator[Table]:
     shown = listed if full else listed[:SHOWN_QUERIES]
     lines: list[list[Cell]] = [
         [
-            questions[number] if full else shorten(questions[number], LONGEST_QUESTION),
+            queries[number].question if full else queries[number].short_question,
             homes.get(number, "in no page"),
             *(own.get(number) for own in fates),
         ]
         for number in shown
     ]
-    if lines:
-        more = f"And {len(listed) - len(shown)} more; --format markdown lists them all."
-        yield Table(
-            f"{section.title}: queries that were not found",
-            ["question", "page", *map(label, rows)],
-            lines,
-            [_KEY, *[more] * (len(shown) < len(listed))],
-            key="queries",
-            page_ids=[homes[number] for number in shown if number in homes],
-        )
+    more = f"And {len(listed) - len(shown)} more; --tables queries lists them all."
+    yield Table(
+        f"{section.title}: queries that were not found",
+        ["question", "page", *map(label, rows)],
+        lines,
+        [_KEY, *[more] * (len(shown) < len(listed))] if lines else ["There are none."],
+        key="queries",
+        page_ids=[homes[number] for number in shown if number in homes],
+    )
 
 
 def _fates(row: Row, homes: dict[int, str]) -> dict[int, str]:

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
-from textwrap import shorten
 
 from pithbench.retrieval.page import ChunkRecord
 from pithbench.retrieval.queries import Queries
@@ -36,7 +35,7 @@ def search_corpus(run: Run, corpus: CorpusRecord, queries: Queries, observer: Ob
             for record in _records(path):
                 stream.write(json_line(_counted(record, by_page.get(record["id"], ()))))
     if left_out := [q for number, q in enumerate(queries.items) if number not in search.homes]:
-        named = "; ".join(shorten(query.question, 80) for query in left_out[:NAMED_QUERIES])
+        named = "; ".join(query.short_question for query in left_out[:NAMED_QUERIES])
         more = "; the report's table `queries` lists the rest" * (len(left_out) > NAMED_QUERIES)
         observer.notify(
             f"{corpus.name}: left out {len(left_out)} of {len(queries.items)} queries, whose "
