@@ -198,6 +198,11 @@ def test_no_cut_loses_an_answer(size):
     assert "eight" in holder.words
 
 
+def test_none_is_an_answer_in_csv(tmp_path):
+    (sheet := tmp_path / "q.csv").write_text("question,answer\nThe default?,None\nNA,NA\n")
+    assert read_queries(sheet) == (Query("The default?", "None"),)
+
+
 def test_queries_are_read_as_a_spreadsheet_saves_them(tmp_path):
     rows = [{"question": "Où?", "answer": "Là; ici"}, {"question": "How many?", "answer": 42}]
     sheet = tmp_path / "Q.CSV"

@@ -114,6 +114,8 @@ def _next_cells(reader: Iterator[list[str]], lines: _Lines) -> list[str] | None:
 def _value(column: str, cell: str) -> object:
     """CSV has only text. This gives the value that JSON would hold."""
     word = cell.strip()
+    if column == "answer" and word.lower() == "none":  # As to "What is the default?"
+        return cell
     if not word or (column != "id" and len(word) < 5 and word.lower() in _MISSING):
         return None
     if column == "draft":
