@@ -150,3 +150,10 @@ def test_unstable_pages_are_counted_among_those_that_both_sides_repeated(tmp_pat
     assert pithbench.compare(f"{sampled}:{some}", whole).passed
     worse = pithbench.compare(whole, f"{sampled}:{every}")
     assert [each.rule for each in worse.violations] == ["lost determinism"]
+
+
+def test_a_run_without_output_equals_its_baseline_though_its_spec_has_a_path(tmp_path):
+    corpus = pages.write_lines(tmp_path / "crawl.jsonl", [crawls.record("a", 0)])
+    saved = pages.write_lines(tmp_path / "saved.jsonl", [{"id": "a-0", "text": ""}])
+    run = pithbench.run(corpus, f"saved:{saved}", out=tmp_path / "run", repeat=1, jobs=1)
+    assert pithbench.compare(pithbench.save_baseline(run, tmp_path / "baseline"), run).passed

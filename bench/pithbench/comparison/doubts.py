@@ -12,6 +12,7 @@ from pithbench.comparison.model import Pair, Violation
 from pithbench.comparison.pairing import Side
 from pithbench.comparison.regressions import gated_means
 from pithbench.runs.store.manifest import ExtractorRecord
+from pithbench.runs.store.portable import pathless
 from pithbench.score import METRICS
 from pithbench.tables.cells import listed, plural
 
@@ -123,7 +124,8 @@ def _determinism(pair: Pair, gate: Gate) -> Iterator[str]:
 def _no_output(pair: Pair) -> Iterator[str]:
     """Two runs that gave nothing agree, but nothing was compared. A run does equal itself."""
     sides = (pair.base, pair.new)
-    is_itself = len({(side.run.manifest.started, side.extractor.slug) for side in sides}) == 1
+    places = {(s.run.manifest.started, s.run.manifest.extractors.index(s.extractor)) for s in sides}
+    is_itself = len(places) == 1 and _same_spec(pair)
     failed = int((pair.base.failed & pair.new.failed).sum())
     if is_itself or (
         any(side.words.any() for side in sides) and failed <= pair.matching.shared / 2
@@ -133,11 +135,16 @@ def _no_output(pair: Pair) -> Iterator[str]:
     yield f"{what} in {pair.title}; see why with `pithbench report`, mend that, and run both again"
 
 
+def _same_spec(pair: Pair) -> bool:
+    """A baseline renames its files and rewrites its paths, so neither can be compared."""
+    return pathless(pair.base.extractor.spec) == pathless(pair.new.extractor.spec)
+
+
 def _two_causes(pair: Pair, gate: Gate) -> Iterator[str]:
     """Edits excuse a lower score, but not where the extractor changed along with the pages."""
     moves = [c.scores[0] - c.scores[1] for c in pair.output_changes if c.edited]
     drop = sum(move for move in moves if not isnan(move)) / max(len(pair.matching.edited), 1)
-    is_other = pair.environment or pair.base.extractor.slug != pair.new.extractor.slug
+    is_other = pair.environment or not _same_spec(pair)
     if is_other and len(moves) >= breakage.SITE_PAGES and drop > gate.max_page_drop:
         yield (
             f"edited pages lost {drop:.3f} in {pair.title}, and the extractor changed too; run the "
