@@ -3,10 +3,12 @@
 python benchmarks/block_labels.py
 """
 
+import argparse
 import random
 from collections import Counter
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
+from itertools import islice
 
 from pithbench.score import Labels, label_page, score_output, tokens
 from pithbench.tables.render import render
@@ -104,7 +106,7 @@ def share(count: int, total: int) -> str:
     return f"{count:,} of {total:,} ({count / total:.2%})"
 
 
-def main() -> None:
+def main(limit: int | None) -> None:
     snippets: Tallies = {"article": Counter(), "boilerplate": Counter()}
     sentinels: Tallies = {"article": Counter(), "boilerplate": Counter()}
     gold_rows: list[list[Cell]] = []
@@ -115,7 +117,7 @@ def main() -> None:
         gold: Counter[str] = Counter()
         simulated: Outcomes = {separator: Counter() for separator in SEPARATORS}
         rng = random.Random(0)
-        for page in open_corpus(name).pages():
+        for page in islice(open_corpus(name).pages(), limit):
             if page.gold.text:
                 labels = label_page(page.gold, page.read())
                 check_snippets(labels, snippets)
@@ -163,4 +165,6 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--limit", type=int, help="take only the first pages of each corpus")
+    main(parser.parse_args().limit)

@@ -1,6 +1,6 @@
 """What pithbench adds to an extractor's own time, and the memory of `extract`. Prints Markdown.
 
-python -m benchmarks.run_cost    # needs wcxb, two idle cores and about six minutes
+python -m benchmarks.run_cost    # needs wcxb, two idle cores and about four minutes
 
 Only times and memory are read, and no output.
 """
@@ -100,12 +100,12 @@ def empty_the_cache() -> None:
         entry.unlink()
 
 
-def bare_loop(spec: str, split: str, pages: int | None) -> None:
+def bare_loop(split: str, pages: int | None) -> None:
     """Reads each page, and writes its Markdown and metadata as a line of JSON."""
     chosen = (page for page in open_corpus("wcxb").pages() if page.tags["split"] == split)
     with tempfile.TemporaryFile("w") as stream:
         for page in islice(chosen, pages):
-            print(json.dumps([page.url, *BARE[spec](page.read(), page.url)]), file=stream)
+            print(json.dumps([page.url, *_plus(page.read(), page.url)]), file=stream)
 
 
 def _plus(html: str, url: str | None) -> list[str | None]:
@@ -113,20 +113,6 @@ def _plus(html: str, url: str | None) -> list[str | None]:
 
     article = pithbench_readability.parse(html, url, repairs="all")
     return [article.title, article.markdown] if article else []
-
-
-def _trafilatura(html: str, url: str | None) -> list[str | None]:
-    import trafilatura
-
-    options: dict[str, Any] = {
-        "include_formatting": True,
-        "include_links": True,
-        "with_metadata": True,
-    }
-    return [trafilatura.extract(html, url=url, output_format="markdown", **options)]
-
-
-BARE = {PLUS: _plus, "trafilatura": _trafilatura}
 
 
 def _against(title: str, bare: Measures, cases: dict[str, Measures]) -> Table:
@@ -140,7 +126,7 @@ def _against(title: str, bare: Measures, cases: dict[str, Measures]) -> Table:
 def second_run(pages: int | None) -> Table:
     """The scores of unchanged outputs are cached too, so the cost depends on how many change."""
     options = {"where": {"split": SPLIT}, "limit": pages, "output": "markdown", "jobs": 1}
-    bare = in_fresh_process(bare_loop, PLUS, SPLIT, pages)
+    bare = in_fresh_process(bare_loop, SPLIT, pages)
     empty_the_cache()
     cases = {"first run": in_fresh_process(whole_run, PLUS, options)}
     changed = f"{PLUS},char_threshold=400"
@@ -156,11 +142,11 @@ def documents(corpus: str, spec: str, options: dict[str, Any]) -> None:
         write_documents(extract(corpus, spec, **options), Path(folder, "documents.jsonl"))
 
 
-def documents_cost(spec: str, pages: int | None) -> Table:
+def documents_cost(pages: int | None) -> Table:
     options = {"where": {"split": "tuning"}, "limit": pages, "jobs": 1}
-    bare = in_fresh_process(bare_loop, spec, "tuning", pages)
-    cases = {"extract --out": in_fresh_process(documents, "wcxb", spec, options)}
-    return _against(f"Documents of the tuning pages of wcxb by {spec}, one job", bare, cases)
+    bare = in_fresh_process(bare_loop, "tuning", pages)
+    cases = {"extract --out": in_fresh_process(documents, "wcxb", PLUS, options)}
+    return _against(f"Documents of the tuning pages of wcxb by {PLUS}, one job", bare, cases)
 
 
 def documents_memory(most: int) -> Table:
@@ -185,5 +171,5 @@ if __name__ == "__main__":
     parser.add_argument("--limit", type=int, help="fewer pages, to try the benchmark itself")
     limit = parser.parse_args().limit
     tables = [overhead(limit or PAGES), second_run(limit)]
-    tables += [documents_cost(spec, limit) for spec in BARE]
+    tables += [documents_cost(limit)]
     print(render([*tables, documents_memory(100 * limit if limit else CRAWL_PAGES)], "markdown"))

@@ -1,54 +1,98 @@
-"""One page of results/ for each contest."""
+"""results/corpora.md: the corpora that are not part of the leaderboard."""
 
-import shutil
-import subprocess
-import sys
-from pathlib import Path
+import shlex
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pithbench
-from benchmarks.leaderboard import pages
-from benchmarks.leaderboard.contest import LEARNED, OTHERS, PLUS, PORT, Contest
-from benchmarks.leaderboard.measure import measure, without_page_text
-from pithbench.report.summary import Report
-from pithbench.report.views.outline import report_tables
+from benchmarks.leaderboard.contest import FOR_MARKDOWN, FOR_TEXT, ORIGINAL, PORT, SLOW, named
+from benchmarks.leaderboard.job import Job, made_by
+from pithbench.report.compute.model import Section
+from pithbench.report.compute.ranking import best_first
+from pithbench.report.views.figures import figure_table, present
+from pithbench.report.views.provenance import credit
+from pithbench.report.views.resampling import extent
 from pithbench.tables.render import render
-from pithbench_adapters import Worker, prepare
+from pithbench.tables.table import Table
 
-TRAINED_ON = ("wcxb", "aeb")
-SLICE_TABLES = ("quality", "structure")
+INTRODUCTION = """These tables flatter our extractors. `readability-plus` was developed on all of
+these corpora, and `pith` builds on its choice, also where it has no †. The Markdown writer that
+converts other extractors' HTML was developed on our own pages.
 
-
-def publish(contest: Contest, runs: Path) -> None:
-    learned = _cross_validated(runs) if contest.corpus in TRAINED_ON else LEARNED
-    specs = [spec for spec in (PORT, PLUS, learned, *OTHERS) if spec not in contest.left_out]
-    without_page_text(measure(runs / contest.name, [contest.corpus], specs, **contest.options))
-    report = stored_report(contest, runs, by=contest.sliced_by)
-    tables = [
-        table
-        for table in report_tables(report)
-        if table.key in SLICE_TABLES or table.scope not in {s.title for s in report.sections[1:]}
-    ]
-    parts = [render(tables, "markdown")]
-    if contest.plots:
-        parts += ["## Plots", pages.pictures(report.write("svg", pages.plot_folder(contest.name)))]
-    pages.write_page(contest.name, contest.title or contest.corpus, *parts)
+Under each table is the command that makes one of its rows. Put any [SPEC](../docs/extractors.md)
+after `-e`; `pithbench report` then shows every other metric."""
+_WORDS = ("word-f1", "word-precision", "word-recall")
+_SNIPPETS = ("snippet-f1", "snippet-precision", "snippet-recall")
+_KINDS = tuple(f"{kind}-recall" for kind in ("code", "table", "list", "formula"))
 
 
-def stored_report(contest: Contest, runs: Path, **options: Any) -> Report:
-    return pithbench.summarize(runs / "baselines" / contest.name, **options)
+@dataclass(frozen=True)
+class Contest:
+    """`shown` names the columns of each corpus's table. `options` are those of `run`."""
+
+    name: str
+    shown: Mapping[str, tuple[str, ...]]
+    specs: list[str]
+    options: Mapping[str, Any] = field(default_factory=dict)
 
 
-def _cross_validated(runs: Path) -> str:
-    """The SPEC that answers each page with a model that never saw its site."""
-    folds, stamp = runs / "folds", runs / "folds.digest"
-    with Worker(prepare(LEARNED)) as worker:
-        digest = worker.handshake.source_digest or ""
-    if not stamp.exists() or stamp.read_text() != digest:
-        shutil.rmtree(folds, ignore_errors=True)
-        runs.mkdir(parents=True, exist_ok=True)
-        (model := runs / "all.json").unlink(missing_ok=True)
-        train = [sys.executable, "-m", "pithbench", "train", *TRAINED_ON, "--from-scratch"]
-        subprocess.check_call([*train, "--out", str(model), "--keep-folds", str(folds)])
-        stamp.write_text(digest)
-    return f"{LEARNED},model={folds}"
+CONTESTS = [
+    Contest(
+        "aeb",
+        {"aeb": ("shingle-f1", "shingle-precision", "shingle-recall", "block-leak")},
+        [spec for spec in FOR_TEXT if spec == ORIGINAL or spec not in SLOW],
+    ),
+    Contest(
+        "samples",
+        {"daniel": _WORDS, "trafilatura-eval": _SNIPPETS},
+        [spec for spec in FOR_TEXT if spec not in SLOW],
+        {"sample": 200},
+    ),
+    Contest(
+        "own-markdown",
+        {
+            "structured": ("word-f1", "structure-f1", *_KINDS),
+            **dict.fromkeys(("reported", "reported-2", "reported-3"), _SNIPPETS),
+        },
+        FOR_MARKDOWN,
+        {"output": "markdown"},
+    ),
+    Contest(
+        "fixtures",
+        {"fixtures": ("block-recall", "block-leak:stress", "block-leak:realistic", "determinism")},
+        FOR_TEXT,
+        {"repeat": 3},
+    ),
+]
+
+
+def publish(job: Job) -> None:
+    tables = []
+    for contest in CONTESTS:
+        specs = named(job.chosen(contest.specs))
+        run = job.measure(contest.name, list(contest.shown), specs, **contest.options)
+        tables += [_table(contest, section) for section in pithbench.summarize(run).sections]
+    job.write_page(
+        "corpora", "Other corpora", INTRODUCTION, made_by("corpora"), render(tables, "markdown")
+    )
+
+
+def _table(contest: Contest, section: Section) -> Table:
+    name, options = section.corpus.name, contest.options
+    columns = [*present(section, contest.shown[name]), "failed"]
+    notes = [f"On {extent(section.sample)}. {credit(section)}"]
+    for pair in section.agreement:
+        if {pair.first, pair.second} == {PORT, ORIGINAL} and "output" not in options:
+            notes.append(
+                f"{PORT} and {ORIGINAL} both finished {pair.pages} pages, and gave the same text, "
+                f"whitespace aside, on {pair.same_text}."
+            )
+    ranking = section.rankings.get(columns[0])
+    section = replace(section, rows=best_first(section.rows, columns[0]))
+    table = figure_table(
+        section, "", options.get("output", "text"), columns, notes, ranking=ranking
+    )
+    flags = [word for key, value in options.items() for word in (f"--{key}", str(value))]
+    command = shlex.join(["pithbench", "run", name, *flags, "-e", "trafilatura"])
+    return Table(table.title, table.columns, table.rows, table.notes, command)

@@ -1,0 +1,169 @@
+"""Does answer-recall measure what it says, and which metrics predict it?
+
+python -m benchmarks.retrieval [--runs DIR]
+
+The questions are model-labelled. Each was written from one sentence of the gold of wcxb's tuning
+part, drawn at random; that sentence is its answer, and is stored as a position in the gold.
+"""
+
+import argparse
+import json
+import random
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy.stats import spearmanr
+
+import pithbench
+from benchmarks.leaderboard.contest import named
+from benchmarks.leaderboard.job import Job
+from pithbench import tags
+from pithbench.report.views.queries import FATES
+from pithbench.score import METRICS
+from pithbench.tables.render import render
+from pithbench.tables.table import Cell, Table
+from pithbench_corpora import Page, open_corpus
+
+QUESTIONS = Path(__file__).with_name("data") / "wcxb-questions.jsonl"
+# The pages without a question are there for the search to be misled by.
+CHOSEN = {"split": ["tuning"], "type": ["documentation", "article"]}
+EXTRACTORS = [
+    "readability",
+    "readability-plus",
+    "trafilatura",
+    "trafilatura,favor_precision=true",
+    "readability-lxml",
+    "resiliparse",
+    "turbohtml",
+    "justext",
+    "boilerpy3",
+    "all-text",
+]
+PREDICTORS = ["word-recall", "word-f1", "block-leak"]
+SHOWN = ["answer-recall", "retrieved-leak", *PREDICTORS]
+RESAMPLES = 2000
+
+Json = dict[str, Any]
+
+
+def write(path: Path, rows: Iterable[Json]) -> Path:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows), "utf-8")
+    return path
+
+
+def controls(pages: Sequence[Page], questions: Sequence[Json]) -> dict[str, Callable[[Page], str]]:
+    """Outputs made from the gold, whose right score is known."""
+    words = " ".join(page.gold.text or "" for page in pages).split()
+
+    def gold(page: Page) -> str:
+        return page.gold.text or ""
+
+    def without_answers(page: Page) -> str:
+        text = gold(page)
+        for own in (question for question in questions if question["page"] == page.id):
+            text = text.replace(gold(page)[own["start"] : own["end"]], " ")
+        return text
+
+    def padded(page: Page) -> str:
+        return gold(page) + "\n" + " ".join(random.Random(page.id).choices(words, k=1000))
+
+    return {
+        "gold": gold,
+        "gold-without-answers": without_answers,
+        "gold-three-times": lambda page: "\n".join([gold(page)] * 3),
+        "gold-and-padding": padded,
+    }
+
+
+def scores(rows: Sequence[Json], title: str) -> Table:
+    lines: list[list[Cell]] = [
+        [Path(row["extractor"]).stem, *(row["metrics"][name]["value"] for name in SHOWN)]
+        for row in sorted(rows, key=lambda row: -row["metrics"]["answer-recall"]["value"])
+    ]
+    return Table(title, ["output", *SHOWN], lines)
+
+
+def outcomes(run: pithbench.Run) -> Table:
+    lines: list[list[Cell]] = []
+    for extractor in run.manifest.extractors:
+        fates = [s.get("answers", {}) for s in run.scores(run.manifest.corpora[0], extractor)]
+        totals = [sum(len(own.get(fate, ())) for own in fates) for fate in FATES]
+        lines.append([Path(extractor.spec).stem, *totals])
+    return Table("What became of the questions", ["output", *FATES], lines)
+
+
+def prediction(run: pithbench.Run) -> Table:
+    """Rank correlation over the extractors, with an interval from resampling the pages."""
+    corpus = run.manifest.corpora[0]
+    counts = [
+        [score["counts"] for score in run.scores(corpus, extractor)]
+        for extractor in run.manifest.extractors
+        if extractor.spec in EXTRACTORS
+    ]
+    draws = np.random.default_rng(0).multinomial(
+        corpus.pages, np.full(corpus.pages, 1 / corpus.pages), RESAMPLES
+    )
+    weights = np.vstack([np.ones(corpus.pages), draws])
+
+    def values(name: str) -> Any:
+        metric = METRICS[name]
+        terms = [
+            [metric.terms(c[metric.family]) if metric.family in c else (0, 0) for c in own]
+            for own in counts
+        ]
+        return metric.value(np.einsum("rp,ept->ret", weights, np.array(terms, float)))
+
+    recall, lines = values("answer-recall"), list[list[Cell]]()
+    for name in PREDICTORS:
+        found = [spearmanr(a, b).statistic for a, b in zip(recall, values(name), strict=True)]
+        low, high = np.percentile(found[1:], [2.5, 97.5])
+        lines.append([name, f"{found[0]:.2f}", f"{low:.2f} to {high:.2f}"])
+    return Table("Rank correlation with answer-recall", ["metric", "rho", "95% interval"], lines)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=Path, default="runs/retrieval", help="for the raw outputs")
+    parser.add_argument("--pages", type=int, help="a trial: so many pages, and three extractors")
+    given = parser.parse_args()
+    folder, extractors = given.runs, EXTRACTORS[: 3 if given.pages else None]
+    questions = [json.loads(line) for line in QUESTIONS.read_text("utf-8").splitlines()]
+    asked = {question["page"] for question in questions}
+    pages = [page for page in open_corpus("wcxb").pages() if tags.matches(page.tags, CHOSEN)]
+    gold = {page.id: page.gold.text or "" for page in pages if page.id in asked}
+    queries = [
+        {"question": each["question"], "answer": gold[each["page"]][each["start"] : each["end"]]}
+        for each in questions
+    ]
+    made = [
+        "saved:"
+        + str(write(folder / f"{name}.jsonl", ({"id": p.id, "text": of(p)} for p in pages)))
+        for name, of in controls(pages, questions).items()
+    ]
+    run = Job(folder).measure(
+        "run",
+        ["wcxb"],
+        named([*extractors, *made]),
+        where=CHOSEN | ({"id": sorted(asked)[: given.pages]} if given.pages else {}),
+        queries=write(folder / "queries.jsonl", queries),
+    )
+    report = pithbench.summarize(run)
+    tables = [
+        scores([row for row in report.rows if row["extractor"] in made], "Controls"),
+        scores([row for row in report.rows if row["extractor"] not in made], "Extractors"),
+        prediction(run),
+        outcomes(run),
+    ]
+    print(
+        f"{len(queries)} model-labelled questions on {len(asked)} of {len(pages)} tuning pages of "
+        "wcxb, on which readability-plus was developed. The controls are made from the gold. One "
+        "without its answers still finds those that another page has too.\n"
+    )
+    print(render(tables, "markdown"))
+
+
+if __name__ == "__main__":
+    main()
