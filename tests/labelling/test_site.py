@@ -77,6 +77,10 @@ def test_a_site_can_be_confirmed_again_but_not_over_a_correction(tab, server, ro
     tab.get_by_role("button", name="Confirm the site").click()
     expect(tab.locator("#news")).to_contain_text("Saved 5 pages")
     assert Folder(root, child).site("anchors")["labelled"] == 1
+    # The next page opens, and the key does nothing until that page's rules are shown.
+    expect(tab.locator("main")).to_contain_text("sea.example/docks")
+    expect(tab.locator("#site-about")).to_be_visible()
+    expect(tab.locator("#site-about")).to_have_text("Rules from 1 of 7 pages:")
 
     for topic in ("anchors", "buoys"):
         (root / f"{topic}.txt").write_text(f"{text(topic)}{SHARE}")
