@@ -93,10 +93,12 @@ class Process:
             self._root = psutil.Process(self._child.pid)
             self._resources = ours.pop_all()
 
-    def ask(self, request: Mapping[str, Any], timeout_s: float, html: str = "") -> dict[str, Any]:
+    def ask(
+        self, request: Mapping[str, Any], timeout_s: float, page: bytes = b""
+    ) -> dict[str, Any]:
         """Send a request and wait for its answer. The time limit covers the sending too."""
         deadline = time.monotonic() + timeout_s
-        unsent = memoryview(encode_request(request, html))
+        unsent = memoryview(encode_request(request, page))
         answer = bytearray()
         self._log = b""
         with selectors.PollSelector() as selector:
@@ -177,6 +179,11 @@ class Process:
         return total
 
     def _family(self) -> list[psutil.Process]:
+        # psutil reads every process of the machine to find children. Linux can say there are none.
+        with contextlib.suppress(OSError):
+            lists = Path(f"/proc/{self._root.pid}/task").glob("*/children")
+            if {each.read_bytes() for each in lists} == {b""}:
+                return [self._root]
         try:
             return [self._root, *self._root.children(recursive=True)]
         except psutil.Error:

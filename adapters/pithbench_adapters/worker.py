@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
+from pithbench_adapters.child.wire import CODEC, NODE_CODEC
 from pithbench_adapters.errors import AdapterError
 from pithbench_adapters.extractor import Extractor
 from pithbench_adapters.handshake import make_handshake
@@ -76,7 +77,7 @@ class Worker:
 
     def extract(
         self,
-        html: str,
+        html: str | bytes,
         url: str | None = None,
         page_id: str = "",
         extras: Collection[str] = (),
@@ -85,6 +86,7 @@ class Worker:
         """`extras` may hold `metadata` and `readerable`, which are computed off the clock.
 
         `language` is the page's tag. Without one, it is detected for an extractor that takes it.
+        `html` may already be encoded as UTF-8.
         """
         told = self._language(html, language) if self.handshake.told_language else None
         try:
@@ -107,9 +109,12 @@ class Worker:
             helper.close()
 
     def _ask(
-        self, process: Process, request: dict[str, Any], html: str, min_timeout_s: float = 0
+        self, process: Process, request: dict[str, Any], html: str | bytes, min_timeout_s: float = 0
     ) -> dict[str, Any]:
-        answer = process.ask(request, max(self._limits.timeout_s, min_timeout_s), html)
+        page = html.encode(*CODEC) if isinstance(html, str) else html
+        if self._extractor.environment.runtime == "node":
+            page = page.decode(*CODEC).encode(*NODE_CODEC)
+        answer = process.ask(request, max(self._limits.timeout_s, min_timeout_s), page)
         # After a restart, the earlier digest stays: an edit in between must show as a change.
         inputs = answer.pop("inputs", {})
         self._inputs = {name: self._inputs.get(name, digest) for name, digest in inputs.items()}
@@ -126,7 +131,7 @@ class Worker:
         inputs = self._variables | self._inputs or None
         return replace(reply, text=text, error=error, metadata_error=metadata_error, inputs=inputs)
 
-    def _language(self, html: str, tag: str | None) -> Language | None:
+    def _language(self, html: str | bytes, tag: str | None) -> Language | None:
         return find_language(tag) or find_language(self._share(DETECTOR, html).text)
 
     def _reply(self, answer: dict[str, Any], url: str | None) -> Reply:
@@ -147,7 +152,7 @@ class Worker:
                 answer["wall_ms"] += converted.wall_ms
         return Reply("ok", text, **answer) if text.strip() else Reply("empty", **answer)
 
-    def _share(self, step: Step, html: str, url: str | None = None) -> Reply:
+    def _share(self, step: Step, html: str | bytes, url: str | None = None) -> Reply:
         """Shared steps parse what a page holds, so they too run in a worker, under the limits."""
         if self._closed:
             return Reply("crash", error="the worker is closed")

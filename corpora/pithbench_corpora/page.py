@@ -59,7 +59,8 @@ class Gold:
 
         Users' baselines rest on the first part, so nothing is ever added to it.
         """
-        known = {key: value for key, value in asdict(self).items() if value not in (None, ())}
+        values = vars(self) | {"blocks": tuple(map(asdict, self.blocks))}
+        known = {key: value for key, value in values.items() if value not in (None, ())}
         metadata = () if known.pop("own_metadata") else ("title", "author")
         first = ("text", "with_snippets", "without_snippets", "blocks", *metadata)
         return {key: known.pop(key) for key in first if key in known}, known

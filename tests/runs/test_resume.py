@@ -123,10 +123,16 @@ def test_a_changed_run_is_refused_with_the_cause_and_nothing_is_overwritten(corp
     assert files() == before
 
 
-def test_a_page_that_changes_during_the_run_stops_it(command, corpus, hold, start):
-    running = start("pithbench", *command)
-    hold.wait_until_stuck()
-    (corpus / "p7.html").write_text("<p>Rewritten</p>")
-    hold.release()
-    assert "page p7 changed during the run" in running.communicate()[1]
-    assert running.returncode == 2
+def test_a_page_that_changes_is_taken_from_the_copy_or_else_stops_the_run(corpus, monkeypatch):
+    class Rewriter(pithbench.Observer):
+        def begin(self, phase, total, done=0):
+            if phase == "extracting":
+                with (corpus / "p7.html").open("a") as page:
+                    page.write("<p>Rewritten</p>")
+
+    run = pithbench.run(corpus, "all-text", repeat=1, observer=Rewriter())
+    outputs = run.outputs(run.manifest.corpora[0], run.manifest.extractors[0])
+    assert not any("Rewritten" in output["text"] for output in outputs)
+    monkeypatch.setattr("pithbench.runs.plan.spool.MOST_BYTES", 3000)
+    with pytest.raises(InputError, match="page p7 changed during the run"):
+        pithbench.run(corpus, "all-text", repeat=1, observer=Rewriter())

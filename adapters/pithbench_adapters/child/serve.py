@@ -16,7 +16,7 @@ from .inputs import Inputs, named_paths
 from .links import base_url
 from .mentions import mentioned_files
 from .offline import go_offline
-from .wire import read_requests
+from .wire import CODEC, read_requests
 
 Message = dict[str, Any]
 
@@ -54,7 +54,9 @@ def serve(request_fd: int, reply_fd: int) -> None:
             go_offline()
         for request, html in requests:
             extras = request.pop("extras")
-            send(_answer(driver, Page(html, **request), extras) | {"inputs": inputs.digests()})
+            page = Page(html.decode(*CODEC), **request)
+            del html
+            send(_answer(driver, page, extras) | {"inputs": inputs.digests()})
 
 
 def _hello(driver: Driver, sources: list[Path]) -> Message:

@@ -17,7 +17,7 @@ def serve(requests: BinaryIO, replies: BinaryIO) -> None:
     for request, pickled in read_requests(requests):
         result, raised = None, False
         try:
-            value = pickle.loads(pickled.encode("latin-1"))
+            value = pickle.loads(pickled)
             del pickled
             if request["do"] == "load":
                 function = value

@@ -178,7 +178,7 @@ class _Child:
 
     def _ask(self, verb: str, value: object, timeout_s: float) -> Any:
         assert self._process
-        pickled = cloudpickle.dumps(value).decode("latin-1")
+        pickled = cloudpickle.dumps(value)
         try:
             answer = self._process.ask({"do": verb}, timeout_s, pickled)
         except BaseException:

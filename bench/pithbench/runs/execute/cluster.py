@@ -16,7 +16,7 @@ from pithbench.runs.execute import cluster_worker
 from pithbench.runs.execute.cluster_worker import Batch, Job
 from pithbench.runs.execute.page_records import Scoring
 from pithbench.runs.execute.scoring import ScoredPages, stored_replies, with_text
-from pithbench.runs.plan.selection import Lister, Scan, SelectedPages
+from pithbench.runs.plan.selection import Lister, Scan, SelectedPages, unchanged_bytes
 from pithbench.runs.plan.tasks import Assignment, Recorder
 from pithbench.runs.store.manifest import Manifest
 from pithbench.runs.store.outputs import Log
@@ -27,7 +27,7 @@ from pithbench_corpora import Corpus, Page, Skipped
 Result = TypeVar("Result")
 
 BATCH_PAGES = 16
-BATCH_CHARS = 4_000_000
+BATCH_BYTES = 4_000_000
 BATCHES_IN_FLIGHT_PER_THREAD = 2
 CONNECT_TIMEOUT_S = 10
 FIRST_WORKER_TIMEOUT_S = 60
@@ -183,13 +183,13 @@ def _pending_batches(assignment: Assignment) -> Iterator[Batch]:
 def _sent_batches(pages: Iterable[tuple[Page, Json]]) -> Iterator[Batch]:
     """Batches that hold their pages, for workers that cannot read them."""
     held: list[Page] = []
-    entries, chars = [], 0
+    entries, size = [], 0
     for page, entry in pages:
         held.append(with_text(page, entry))
         entries.append(json_line(entry))
-        chars += len(held[-1].read())
-        if len(held) == BATCH_PAGES or chars >= BATCH_CHARS:
+        size += len(unchanged_bytes(held[-1], entry))
+        if len(held) == BATCH_PAGES or size >= BATCH_BYTES:
             yield Batch(partial(iter, held), entries)
-            held, entries, chars = [], [], 0
+            held, entries, size = [], [], 0
     if held:
         yield Batch(partial(iter, held), entries)

@@ -16,7 +16,8 @@ from pithbench.runs.execute.page_records import (
 )
 from pithbench.runs.execute.searching import search_corpus
 from pithbench.runs.observer import Observer
-from pithbench.runs.plan.selection import NAMED_SKIPS, SelectedPages, read_unchanged
+from pithbench.runs.plan.selection import NAMED_SKIPS, SelectedPages, unchanged_bytes
+from pithbench.runs.plan.spool import Fingerprinted
 from pithbench.runs.plan.tasks import Assignment
 from pithbench.runs.store.manifest import RUN, CorpusRecord, Manifest
 from pithbench.runs.store.outputs import Log, parse_reply
@@ -93,8 +94,8 @@ class PageScorer:
 
 def with_text(page: Page, entry: Json) -> Page:
     """The page with its text inside, for another process or machine."""
-    html = "" if "problem" in entry else read_unchanged(page, entry)
-    return replace(page, read=partial(str, html))
+    html = b"" if "problem" in entry else unchanged_bytes(page, entry)
+    return replace(page, read=Fingerprinted(partial(bytes, html)))
 
 
 def _past_limits(page_id: str, score_lines: list[str]) -> list[str]:

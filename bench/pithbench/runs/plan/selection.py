@@ -1,5 +1,6 @@
 """The pages of a corpus that a run covers, fingerprinted before any extractor sees them."""
 
+import hashlib
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -12,11 +13,12 @@ from pithbench import tags
 from pithbench.errors import InputError
 from pithbench.runs.observer import Observer
 from pithbench.runs.plan.sampling import sample_ids
-from pithbench.runs.plan.spool import Spool
+from pithbench.runs.plan.spool import Fingerprinted, Spool
 from pithbench.runs.store.entries import page_entry
 from pithbench.runs.store.index import PageIndex
 from pithbench.runs.store.manifest import CorpusRecord, Settings
 from pithbench.storage.files import Json, sha256
+from pithbench_adapters.child.wire import CODEC
 from pithbench_corpora import TRUNCATED, Corpus, Page, Skipped
 
 SLUG_LENGTH = 60
@@ -60,9 +62,15 @@ def changed_page(page_id: str) -> InputError:
 
 
 def read_unchanged(page: Page, entry: Json) -> str:
-    """The very text that was fingerprinted, so that every extractor gets the same."""
-    html = page.read()
-    if sha256(html) != entry["sha256"]:
+    return unchanged_bytes(page, entry).decode(*CODEC)
+
+
+def unchanged_bytes(page: Page, entry: Json) -> bytes:
+    """The very text that was fingerprinted, as UTF-8, so that every extractor gets the same."""
+    if isinstance(page.read, Fingerprinted):
+        return page.read.encoded()
+    html = page.read().encode(*CODEC)
+    if hashlib.sha256(html).hexdigest() != entry["sha256"]:
         raise changed_page(page.id)
     return html
 
@@ -136,9 +144,7 @@ def _list(
         if isinstance(item, Skipped):
             yield item
         elif choice.holds(item.id, item.tags):
-            if spool:
-                spool.add(item)
-            yield page_entry(item, corpus)
+            yield page_entry(item, corpus, spool.add if spool else None)
 
 
 class _Tally:

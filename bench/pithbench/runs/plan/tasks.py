@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from pithbench import tags
 from pithbench.runs.observer import Observer
-from pithbench.runs.plan.selection import SelectedPages, read_unchanged
+from pithbench.runs.plan.selection import SelectedPages, unchanged_bytes
 from pithbench.runs.store.outputs import Log
 from pithbench.runs.store.run import Run
 from pithbench.storage.files import Json
@@ -93,7 +93,7 @@ def extract(slot: WorkerSlot[Worker], page: Page, entry: Json, extras: Collectio
     """The worker gets the page's text, address, id and language, and never its gold."""
     if problem := entry.get("problem"):
         return Reply(status="limit", text="", error=problem)
-    html, language = read_unchanged(page, entry), tags.language(page.tags)
+    html, language = unchanged_bytes(page, entry), tags.language(page.tags)
     return slot.do(lambda worker: worker.extract(html, page.url, page.id, extras, language))
 
 
@@ -110,7 +110,8 @@ class Recorder:
             if self._failure:
                 raise self._failure
             try:
-                log.parent.mkdir(parents=True, exist_ok=True)
+                if not log.exists():
+                    log.parent.mkdir(parents=True, exist_ok=True)
                 with log.open("ab") as stream:
                     stream.writelines(lines)
             except OSError as error:
