@@ -27,7 +27,6 @@ class DerivedJudge:
     def __init__(self, gold_words: Words, source: Sequence[SourceBlock]) -> None:
         worded = [letters_and_count(block.text) for block in source]
         self._word_counts = [count for _, count in worded]
-        self._source = list(compress(source, self._word_counts))
         self._words = np.array(list(filter(None, self._word_counts)), dtype=np.intp)
         self._page = Locator([letters for letters, count in worded if count])
         del worded
@@ -43,8 +42,9 @@ class DerivedJudge:
         evidence = self._index.sizes - in_gold * self._boilerplate
         self._grams_needed = np.maximum(KEPT_SHARE * evidence, 1)
 
-        runs = self._runs()
-        self.blocks = [self._join(run) for run in runs]
+        source = list(compress(source, self._word_counts))
+        runs = self._runs(source)
+        self.blocks = [self._join(run, source) for run in runs]
         self._run_of = np.repeat(np.arange(len(runs)), [len(run) for run in runs])
         self._words_needed = np.array(
             [1 if b.label == "boilerplate" else KEPT_SHARE * b.words for b in self.blocks]
@@ -82,11 +82,11 @@ class DerivedJudge:
                 labels.append("boilerplate")
         return labels
 
-    def _runs(self) -> list[list[int]]:
+    def _runs(self, source: Sequence[SourceBlock]) -> list[list[int]]:
         runs: list[list[int]] = []
         previous = None
         for index, letters in enumerate(self._page.letters):
-            kind = (self._labels[index], self._source[index].place) if letters else None
+            kind = (self._labels[index], source[index].place) if letters else None
             if kind and kind == previous:
                 runs[-1].append(index)
             else:
@@ -94,13 +94,13 @@ class DerivedJudge:
             previous = kind
         return runs
 
-    def _join(self, run: list[int]) -> LabelledBlock:
+    def _join(self, run: list[int], source: Sequence[SourceBlock]) -> LabelledBlock:
         first = run[0]
         return LabelledBlock(
             id=f"b{first}",
             label=self._labels[first],
-            place=labelled_place(self._source[first].place, self._labels[first]),
-            text="\n".join(self._source[index].text for index in run),
+            place=labelled_place(source[first].place, self._labels[first]),
+            text="\n".join(source[index].text for index in run),
             words=sum(self._words[first : first + len(run)].tolist()),
         )
 

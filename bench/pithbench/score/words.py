@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pithbench.score.overlap import bag_of, hashes_of
-from pithbench.score.text import pieces, tokens
+from pithbench.score.text import letters_of, pieces, tokens
 
 # A kana, Han or Hangul character says about as much as three letters, so it is written thrice.
 _DENSE = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003ffff]")
@@ -40,6 +40,10 @@ def letters_and_count(text: str) -> tuple[str, int]:
         letters.append(widen("".join(words)))
         count += len(words)
     return "".join(letters), count
+
+
+def letters_by_line(text: str) -> list[str]:
+    return [widen(letters_of(line)) for line in text.split("\n")]
 
 
 def widen(letters: str) -> str:

@@ -29,8 +29,13 @@ MOST_BYTES = 1 << 30
 _OUR_PACKAGES = ("pithbench", "pithbench_corpora", "pithbench_rules")
 
 
-def cached(inputs: object, compute: Callable[[], Result]) -> Result:
-    """What `compute` gave for equal `inputs` before, or else gives now. Both are pickled."""
+def cached(
+    inputs: object, compute: Callable[[], Result], keeps: Callable[[], bool] = lambda: True
+) -> Result:
+    """What `compute` gave for equal `inputs` before, or else gives now. Both are pickled.
+
+    A new result is stored unless `keeps` then says no.
+    """
     path = _folder() / hashlib.sha256(_code() + _pickled(inputs, shared=False)).hexdigest()
     with suppress(OSError, zlib.error):
         # zlib's checksum notices damage before anything is unpickled.
@@ -38,8 +43,9 @@ def cached(inputs: object, compute: Callable[[], Result]) -> Result:
         os.utime(path)
         return result
     result = compute()
-    with suppress(OSError), staged(path) as draft:
-        draft.write_bytes(zlib.compress(_pickled(result, shared=True), level=0))
+    if keeps():
+        with suppress(OSError), staged(path) as draft:
+            draft.write_bytes(zlib.compress(_pickled(result, shared=True), level=0))
     return result
 
 

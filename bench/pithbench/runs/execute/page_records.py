@@ -12,12 +12,11 @@ from pithbench.runs.store.entries import DIGEST_LENGTH
 from pithbench.runs.store.run import SUCCESSES
 from pithbench.score import Labels, PageScore, Tokenizer, score_output, text_digest
 from pithbench.score.page import alike
-from pithbench.sites.gold import RuleGold, RuleState, label_with_rules
+from pithbench.sites.gold import RuleGold, label_with_rules
 from pithbench.storage.cache import cached
 from pithbench.storage.files import Json, json_line, sha256
 from pithbench_corpora import Gold, Page, UnreadablePage
 
-# Pickling a page's labels doubles their memory, which the largest pages cannot spare.
 LARGEST_CACHED_CHARS = 3_000_000
 _PER_REPEAT = ("cpu_ms", "wall_ms")
 _PER_REPEAT_IF_ANY = ("prompt_tokens", "completion_tokens")
@@ -42,19 +41,18 @@ class PageReplies:
     replies: list[list[Json]]  # by extractor, then by repeat
     problem: str | None = None  # Why the page is not to be parsed.
 
+    def html(self) -> str:
+        is_read = not self.problem and "problem" not in self.entry
+        return read_unchanged(self.page, self.entry) if is_read else ""
+
 
 ScoreJob = Callable[[PageReplies], list[str]]
 
 
 def score_page(job: PageReplies, scoring: Scoring) -> list[str]:
     """One line for each file: labels, overlaps, then every extractor's scores and timings."""
-    page = job.page
-    html = "" if job.problem or "problem" in job.entry else read_unchanged(page, job.entry)
-    labels, rule = _labelled(page, html, scoring)
-    chunker = PageChunker(scoring.queries, labels, html) if scoring.queries else None
-    del html
-    problem = job.problem or labels.problem
-    about_page = {key: value for key, value in (("page_problem", problem), ("rule", rule)) if value}
+    labels, about_page, labels_line = _labelled(job, scoring)
+    chunker = PageChunker(scoring.queries, labels, job.html()) if scoring.queries else None
     # Versions of one extractor mostly give the same text, which is then scored once.
     scorer = cache(
         partial(score_output, labels, optional=scoring.optional, tokenizer=scoring.tokenizer)
@@ -68,17 +66,17 @@ def score_page(job: PageReplies, scoring: Scoring) -> list[str]:
         round(alike(a, b), 4) if _succeeded(first) and _succeeded(second) else None
         for (first, a), (second, b) in combinations(judged, 2)
     ]
-    records: list[Json] = [_labels(page, labels) | about_page, {"overlap": overlap}]
-    records += [
+    records = [
         _scores(labels, [first, *repeats[1:]], score) | about_page
         for (first, score), repeats in zip(judged, job.replies, strict=True)
     ]
     if chunker:  # The search of the whole corpus replaces these keys with its counts.
         chunks = cache(chunker.chunks)
-        for record, (first, _), markdown in zip(records[2:], judged, formats, strict=True):
+        for record, (first, _), markdown in zip(records, judged, formats, strict=True):
             record["holds"] = chunker.answers
             record["chunks"] = chunks(first["text"], markdown) if _succeeded(first) else []
-    return [json_line({"id": page.id} | record) for record in records] + timing_lines(job)
+    lines = [json_line({"id": job.page.id} | each) for each in ({"overlap": overlap}, *records)]
+    return [labels_line, *lines, *timing_lines(job)]
 
 
 def timing_lines(job: PageReplies) -> list[str]:
@@ -92,13 +90,27 @@ def untimed(job: PageReplies) -> object:
     return replace(job, page=replace(job.page, read=str), replies=replies)
 
 
-def _labelled(page: Page, html: str, scoring: Scoring) -> tuple[Labels, RuleState | None]:
-    label = partial(label_with_rules, page.gold, html, page.url, scoring.structure)
-    has_gold = page.gold.has_text or isinstance(page.gold, RuleGold)
-    if not (scoring.uses_cache and has_gold) or len(html) > LARGEST_CACHED_CHARS:
+def _labelled(job: PageReplies, scoring: Scoring) -> tuple[Labels, Json, str]:
+    """The page's labels, what each of its records says about it, and its line of labels."""
+    page, length = job.page, 0
+    uses_cache = scoring.uses_cache and (page.gold.has_text or isinstance(page.gold, RuleGold))
+
+    def label() -> tuple[Labels, Json, str]:
+        nonlocal length
+        length = len(html := job.html())
+        labels, rule = label_with_rules(page.gold, html, page.url, scoring.structure)
+        if uses_cache:
+            labels.unit_places.place_ahead()
+        remarks = {"page_problem": job.problem or labels.problem, "rule": rule}
+        about_page = {key: value for key, value in remarks.items() if value}
+        return labels, about_page, json_line({"id": page.id} | _labels(page, labels) | about_page)
+
+    if not uses_cache:
         return label()
     # Labels hold hashes of words, which are valid only in a process that hashes alike.
-    return cached((page.gold, sha256(html), page.url, scoring.structure, hash("word")), label)
+    inputs = (page.id, page.gold, page.url, job.entry["sha256"], job.problem, hash("word"))
+    # Pickling a page's labels doubles their memory, which the largest pages cannot spare.
+    return cached((inputs, scoring.structure), label, lambda: length <= LARGEST_CACHED_CHARS)
 
 
 def score_in_parts(

@@ -79,7 +79,11 @@ class PageScorer:
             return replace(job, page=with_text(page, entry))
 
         def before_timings() -> list[str]:
-            return list(attempt(self._whole, with_html())[: -len(replies)])
+            try:  # The page itself is needed only if its labels are not in the cache.
+                lines = attempt(self._whole, replace(job, page=replace(page, read=_withheld)))
+            except _Withheld:
+                lines = attempt(self._whole, with_html())
+            return list(lines[: -len(replies)])
 
         try:
             # Most pages get the same output from a changed extractor, and need no scoring at all.
@@ -90,6 +94,14 @@ class PageScorer:
         except UnreadablePage:
             lines = score_in_parts(with_html(), self._scoring, attempt)
         return ScoredPages(1, lines, _past_limits(page.id, lines[2 : 2 + len(replies)]))
+
+
+class _Withheld(Exception):
+    pass
+
+
+def _withheld() -> str:
+    raise _Withheld
 
 
 def with_text(page: Page, entry: Json) -> Page:

@@ -11,9 +11,9 @@ import numpy as np
 import regex
 from rapidfuzz.distance import Prefix
 
-from pithbench.score.align.grams import GRAM_LETTERS, GramIndex, Indexes, Matches
-from pithbench.score.align.locate import GapFiller, Locator
-from pithbench.score.words import Words, letters_and_count
+from pithbench.score.align.grams import GRAM_LETTERS, Indexes, Matches
+from pithbench.score.align.locate import GapFiller, Locator, ShortBlocks
+from pithbench.score.words import Words, letters_and_count, letters_by_line
 
 # A text that has less of a block than this shares a phrase with it by chance.
 MIN_SHARE = 0.3
@@ -48,9 +48,12 @@ def align(
 
     With `whole`, a block counts only if the text has all of it in one stretch.
     """
-    letters, chunks = [letters_and_count(block)[0] for block in blocks], Chunks(text)
-    found = _align_letters(letters, Words(text), chunks, favoured, whole)
-    return Alignment(list(map(chunks.in_characters, found.spans)), found.shares)
+    letters = [letters_and_count(block)[0] for block in blocks]
+    spans, found = _align_letters(letters, Words(text), favoured, whole), [0] * len(letters)
+    for start, stop, block in spans:
+        found[block] += stop - start
+    shares = [count / max(len(block), 1) for count, block in zip(found, letters, strict=True)]
+    return Alignment(list(map(Chunks(text).in_characters, spans)), shares)
 
 
 def letter_sources(
@@ -61,10 +64,10 @@ def letter_sources(
     The blocks' shares come with it. Where blocks read the same, the order of the text decides
     first, and only then which is `favoured`.
     """
-    found = _align_letters(letters, words, Chunks(words.text), favoured, False)
+    spans = _align_letters(letters, words, favoured, False)
     starts, reached = [0, *accumulate(map(len, letters))], [0] * len(letters)
     sources, shares = np.full(len(words.letters), NOWHERE, np.intp), [0.0] * len(letters)
-    for start, stop, block in _in_order(found.spans, letters, list(favoured) or [0] * len(letters)):
+    for start, stop, block in _in_order(spans, letters, list(favoured) or [0] * len(letters)):
         own, part = letters[block], words.letters[start:stop]
         offset = at if (at := own.find(part, reached[block])) >= 0 else own.index(part)
         reached[block] = offset + len(part)
@@ -107,11 +110,12 @@ def _in_order(spans: list[Span], letters: Sequence[str], ranks: Sequence[float])
 
 
 def _align_letters(
-    letters: Sequence[str], words: Words, chunks: "Chunks", favoured: Sequence[float], whole: bool
-) -> Alignment:
+    letters: Sequence[str], words: Words, favoured: Sequence[float], whole: bool
+) -> list[Span]:
     """Here, spans count letters and not characters."""
     ranks = list(favoured) or [0] * len(letters)
     spans = sorted(_long_spans(letters, ranks, words, whole))
+    line_ends = set(accumulate(map(len, letters_by_line(words.text))))
     # A short block is looked for between its neighbours, the favoured first, and then anywhere.
     levels = sorted(set(ranks), reverse=True)
     for level, anywhere in [*((level, False) for level in levels), (-np.inf, True)]:
@@ -120,19 +124,15 @@ def _align_letters(
             block if len(block) < GRAM_LETTERS and ranks[at] >= level and at not in used else ""
             for at, block in enumerate(letters)
         ]
-        spans = sorted([*spans, *_short_spans(offered, words, spans, chunks.line_ends, anywhere)])
-    found = [0] * len(letters)
-    for start, stop, block in spans:
-        found[block] += stop - start
-    shares = [count / max(len(block), 1) for count, block in zip(found, letters, strict=True)]
-    return Alignment(spans, shares)
+        spans = sorted([*spans, *_short_spans(offered, words, spans, line_ends, anywhere)])
+    return spans
 
 
 def _long_spans(
     letters: Sequence[str], ranks: Sequence[float], words: Words, whole: bool
 ) -> Iterator[Span]:
     """The block with more in the text goes first: a paragraph wins over a quote pulled from it."""
-    page = Locator(letters)
+    page = Locator([block if len(block) >= GRAM_LETTERS else "" for block in letters])
     located = page.locate(words)
     found = page.index.per_block(located.present).tolist()
     equals = defaultdict(list)
@@ -141,9 +141,15 @@ def _long_spans(
         key=lambda at: (-ranks[at], -found[at], len(letters[at]), located.distance(at)),
     ):
         equals[letters[block]].append(block)
-    free = _FreeText(words, page.index, located.matches)
+    free = _FreeText(words, len(page.index), located.matches)
+    grams = np.zeros(sum(map(len, equals)), np.intp)
+    for own in page.index.find("".join(equals)):
+        grams[own.positions] = own.grams
+    end = 0
     for wanted, blocks in equals.items():
-        copies = list(islice(free.take(wanted, whole), len(blocks)))
+        start, end = end, end + len(wanted)
+        taken = free.take(wanted, grams[start : end - GRAM_LETTERS + 1], whole)
+        copies = list(islice(taken, len(blocks)))
         for block, runs in zip(sorted(blocks[: len(copies)]), copies, strict=True):
             yield from (Span(*run, block) for run in runs)
 
@@ -153,7 +159,10 @@ def _short_spans(
 ) -> Iterator[Span]:
     """A short block may be in a text by chance, so short blocks count only if they fill a line,
     or all that longer ones leave of it."""
-    filler, end = GapFiller(Locator(offered), words.letters, words.ends.data), len(words.letters)
+    filler, end = (
+        GapFiller(ShortBlocks(offered), words.letters, words.ends.data),
+        len(words.letters),
+    )
     edges = set(line_ends)
     for before, after in pairwise([Span(0, 0, -1), *spans, Span(end, end, len(offered))]):
         between = (-1, len(offered)) if anywhere else (before.block, after.block)
@@ -172,25 +181,29 @@ def _short_spans(
 class _FreeText:
     """The letters of a text that no block has taken yet."""
 
-    def __init__(self, words: Words, index: GramIndex, matches: Iterable[Matches]) -> None:
-        self._letters, self._index = words.letters, index
+    def __init__(self, words: Words, grams: int, matches: Iterable[Matches]) -> None:
+        self._letters = words.letters
         self._word_edges = {0, *words.ends.tolist()}
         self._taken = bytearray(len(words.letters))
-        self._places = defaultdict(list)  # For each gram, where the text has it.
-        for gram, position in _pairs(matches):
-            self._places[gram].append(position)
+        # Each gram of the text with its position, sorted, and for each gram how many there are.
+        pairs = [found.grams << 32 | found.positions for found in matches]
+        self._pairs = np.sort(np.concatenate([np.empty(0, np.intp), *pairs]))
+        self._counts = np.bincount(self._pairs >> 32, minlength=grams)
+        self._ends = self._counts.cumsum()
 
-    def take(self, block: str, whole: bool) -> Iterator[list[Run]]:
+    def take(self, block: str, grams: Indexes, whole: bool) -> Iterator[list[Run]]:
         """Take one copy of the block after another: the whole ones, then one in parts."""
-        places = [self._places.get(gram, []) for gram, _ in _pairs(self._index.find(block))]
-        rarest = min(range(len(places)), key=lambda offset: len(places[offset]))
-        for start in (position - rarest for position in places[rarest]):
+        counts = self._counts[grams]
+        rarest = int(counts.argmin())
+        for start in (position - rarest for position in self._places(grams[rarest])):
             stop = start + len(block)
             if {start, stop} <= self._word_edges and self._length(start, block) == len(block):
                 yield self._mark([(start, stop)])
         runs, done = [], 0
-        for offset, starts in enumerate([] if whole else places):
-            if offset >= done and 0 < len(starts) <= _MAX_PLACES:
+        usable = np.flatnonzero((counts > 0) & (counts <= _MAX_PLACES))
+        for offset in [] if whole else usable.tolist():
+            if offset >= done:
+                starts = self._places(grams[offset])
                 length, start = max((self._length(at, block[offset:]), -at) for at in starts)
                 if length >= GRAM_LETTERS:
                     runs += self._mark([(-start, length - start)])
@@ -199,6 +212,10 @@ class _FreeText:
             yield runs
         else:
             self._mark(runs, taken=False)
+
+    def _places(self, gram: int) -> list[int]:
+        pairs = self._pairs[self._ends[gram] - self._counts[gram] : self._ends[gram]]
+        return [pair & 0xFFFFFFFF for pair in pairs.tolist()]
 
     def _length(self, start: int, wanted: str) -> int:
         """How many of the wanted letters stand free from `start` on."""
@@ -212,11 +229,6 @@ class _FreeText:
         return runs
 
 
-def _pairs(matches: Iterable[Matches]) -> Iterator[tuple[int, int]]:
-    for found in matches:
-        yield from zip(found.grams.tolist(), found.positions.tolist(), strict=True)
-
-
 class Chunks:
     """A text cut at its spaces, to turn positions in its letters into positions in the text."""
 
@@ -224,11 +236,6 @@ class Chunks:
         self._text = text
         self._bounds = [chunk.span() for chunk in _CHUNK.finditer(text)]
         self._offsets = [0, *accumulate(self._count(*bounds) for bounds in self._bounds)]
-        self.line_ends = {
-            self._offsets[at]
-            for at, ((_, stop), (start, _)) in enumerate(pairwise(self._bounds), 1)
-            if "\n" in text[stop:start]
-        }
 
     def in_characters(self, span: Span) -> Span:
         """Punctuation that touches a word goes with it."""

@@ -16,6 +16,7 @@ from pithbench.score.text import BATCH
 GRAM_LETTERS = 20
 
 _HASH_WEIGHTS = np.cumprod(np.full(GRAM_LETTERS, 0x9E3779B97F4A7C15, dtype=np.uint64))
+_IN_BATCH = np.uint64((1 << BATCH.bit_length()) - 1)
 
 Indexes = NDArray[np.intp]
 Flags = NDArray[np.bool_]
@@ -56,7 +57,9 @@ class GramIndex:
         """In the order of the text."""
         for start, hashes in _hashes(letters) if len(self) else ():
             hashes &= ~self._low
-            order = np.argsort(hashes)  # Sorted keys are found several times faster.
+            # Keys that are all but sorted are found several times faster. `argsort` is slower.
+            numbered = hashes & ~_IN_BATCH | np.arange(len(hashes), dtype=np.uint64)
+            order = (np.sort(numbered) & _IN_BATCH).view(np.intp)
             slots = np.empty(len(hashes), np.intp)
             slots[order] = np.searchsorted(self._entries[:-1], hashes[order])
             found = np.flatnonzero(self._entries[slots] & ~self._low == hashes)

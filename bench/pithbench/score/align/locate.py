@@ -5,7 +5,6 @@ cells and inline elements, and a leak must not hide behind a missing one.
 """
 
 from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -44,17 +43,27 @@ class _MatchedAgain:
         return self.index.find(self.letters)
 
 
-class Locator:
+class ShortBlocks:
+    """Those of a page's blocks that are too short to have a gram. The others have no `letters`."""
+
+    def __init__(self, letters: Sequence[str]) -> None:
+        self.letters = [block if len(block) < GRAM_LETTERS else "" for block in letters]
+        self.short: dict[str, list[int]] = {}
+        for index, block in enumerate(self.letters):
+            if block:
+                self.short.setdefault(block, []).append(index)
+        # By their first two letters, the lengths that they have, longest first.
+        self.lengths: dict[str, dict[int, None]] = {}
+        for block in sorted(self.short, key=len, reverse=True):
+            self.lengths.setdefault(block[:2], {})[len(block)] = None
+
+
+class Locator(ShortBlocks):
     """An index of one page's blocks, each given as its letters."""
 
     def __init__(self, letters: Sequence[str]) -> None:
+        super().__init__(letters)
         self.index = GramIndex(letters)
-        # A long block is known by its grams alone.
-        self.letters = [block if len(block) < GRAM_LETTERS else "" for block in letters]
-        self.short: defaultdict[str, list[int]] = defaultdict(list)
-        for index, block in enumerate(self.letters):
-            if block:
-                self.short[block].append(index)
 
     def locate(self, words: Words) -> Located:
         """Match long blocks by their grams, then explain what is left over by short blocks."""
@@ -99,7 +108,7 @@ class Locator:
 class GapFiller:
     """Assigns the stretches of a text that no long block explains to short blocks, once each."""
 
-    def __init__(self, page: Locator, letters: str, word_ends: Sequence[int]) -> None:
+    def __init__(self, page: ShortBlocks, letters: str, word_ends: Sequence[int]) -> None:
         self.positions: dict[int, int] = {}
         self.strays: set[str] = set()
         self._page = page
@@ -116,7 +125,7 @@ class GapFiller:
             before, after = -1, len(self._page.letters)
         if last is None:
             last = before if before >= 0 else after
-        while start < end:
+        while start < end and self._page.short:
             for piece in self._pieces(start, end, last + 1):
                 if not self._may_end(start + len(piece), end):
                     continue
@@ -136,7 +145,7 @@ class GapFiller:
         awaited = page.letters[expected] if 0 <= expected < len(page.letters) else ""
         if awaited and window.startswith(awaited):
             yield awaited
-        for length in range(len(window), 0, -1):
+        for length in (*page.lengths.get(window[:2], ()), 1):
             if window[:length] in page.short:
                 yield window[:length]
 

@@ -15,10 +15,13 @@ import numpy as np
 from pithbench.score.align.assign import NOWHERE, Run, letter_sources
 from pithbench.score.align.grams import GRAM_LETTERS, Indexes
 from pithbench.score.blocks import KEPT_SHARE
-from pithbench.score.words import Words, letters_and_count
+from pithbench.score.text import letters_of
+from pithbench.score.words import Words, letters_by_line, widen
 
 _INLINE = ("link", "formula")
 _PIECES = 4
+# Placing takes time in the number of units times the length of the gold.
+_MOST_PLACED_AHEAD = 10**8
 
 
 class UnitPlaces:
@@ -44,6 +47,13 @@ class UnitPlaces:
             self._by_kind[kind] = self._place_kind(kind)
         return self._by_kind[kind].get(index, [])
 
+    def place_ahead(self) -> None:
+        """Do now, for a cache, the work that depends on no output."""
+        if len(self._units) * len(self._text) <= _MOST_PLACED_AHEAD:
+            for index in range(len(self._units)):
+                self.in_gold(index)
+            vars(self).pop("_edges", None)
+
     def in_output(self, indexes: Iterable[int], output: Words) -> dict[int, list[Run]]:
         """The places of those units of which the output has at least half, where they belong."""
         aligned, found = _Aligned(lambda: self._lines, output), {}
@@ -66,10 +76,10 @@ class UnitPlaces:
 
     @cached_property
     def _lines(self) -> list[str]:
-        return [letters_and_count(line)[0] for line in self._text.split("\n")]
+        return letters_by_line(self._text)
 
     def _letters(self, index: int) -> str:
-        return letters_and_count(self._units[index][1])[0]
+        return widen(letters_of(self._units[index][1]))
 
     @cached_property
     def _edges(self) -> tuple[set[int], set[int]]:
