@@ -1,16 +1,12 @@
 """Which page of the base is which page of the new run, and which of them changed."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from urllib.parse import urlsplit
 
-from pithbench.runs.store.entries import DIGEST_LENGTH
-from pithbench.runs.store.manifest import CorpusRecord, ExtractorRecord
+from pithbench.runs.store.manifest import CorpusRecord
 from pithbench.runs.store.run import Run
-from pithbench.storage.files import Json, sha256
-from pithbench_corpora.addresses import address_digest
+from pithbench.storage.files import Json
 
 Pages = Mapping[str, Json]
 Part = tuple[Run, CorpusRecord]
@@ -63,8 +59,8 @@ class Matching:
         if (ids := self.base_ids) is None:
             return old, new
         return (
-            _Subset(old.path, old.manifest, whole=old, ids={ids[page]: page for page in ids}),
-            _Subset(new.path, new.manifest, whole=new, ids={page: page for page in ids}),
+            _Subset(old.path, old.manifest, old.secrets, ids={ids[page]: page for page in ids}),
+            _Subset(new.path, new.manifest, new.secrets, ids={page: page for page in ids}),
         )
 
 
@@ -72,46 +68,15 @@ class Matching:
 class _Subset(Run):
     """Some pages of a run, each under the id that `ids` gives it."""
 
-    whole: Run
     ids: Mapping[str, str] = field(repr=False)
 
-    def pages(self, corpus: CorpusRecord) -> Iterator[Json]:
-        return self._chosen(self.whole.pages(corpus))
-
-    def labels(self, corpus: CorpusRecord) -> Iterator[Json]:
-        return self._chosen(self.whole.labels(corpus))
-
-    def scores(self, corpus: CorpusRecord, extractor: ExtractorRecord) -> Iterator[Json]:
-        return self._chosen(self.whole.scores(corpus, extractor))
-
-    def timings(self, corpus: CorpusRecord, extractor: ExtractorRecord) -> Iterator[Json]:
-        return self._chosen(self.whole.timings(corpus, extractor))
-
-    def outputs(
-        self, corpus: CorpusRecord, extractor: ExtractorRecord, repeat: int = 0
-    ) -> Iterator[Json]:
-        return self._chosen(self.whole.outputs(corpus, extractor, repeat))
-
-    def _chosen(self, records: Iterable[Json]) -> Iterator[Json]:
+    def _given(self, records: Iterator[Json]) -> Iterator[Json]:
         return (each | {"id": self.ids[each["id"]]} for each in records if each["id"] in self.ids)
-
-
-def located_pages(run: Run, corpus: CorpusRecord) -> Iterator[Json]:
-    """Page records with `host` and `address`, which an older run has only among its labels."""
-    if not run.has_outputs or any("address" in page for page in run.pages(corpus)):
-        yield from run.pages(corpus)
-        return
-    for page, labels in zip(run.pages(corpus), run.labels(corpus), strict=True):
-        if url := labels["url"]:
-            page |= {"address": sha256(url)[:DIGEST_LENGTH], "canonical": address_digest(url)}
-            with suppress(ValueError):
-                page |= {"host": host} if (host := urlsplit(url).hostname) else {}
-        yield page
 
 
 def match_pages(base: Part, new: Part) -> Matching:
     """Pair pages by id, or else by address, or else by their HTML."""
-    old, now = ({page["id"]: page for page in located_pages(*part)} for part in (base, new))
+    old, now = ({page["id"]: page for page in run.pages(corpus)} for run, corpus in (base, new))
     ids: dict[str, str] = {}
     for key in _KEYS[1:] if _ids_moved(old, now) else _KEYS:
         taken, waiting = set(ids.values()), defaultdict[str, deque[str]](deque)

@@ -8,7 +8,7 @@ from sys import intern
 import numpy as np
 
 from pithbench import stats
-from pithbench.comparison.matching import Matching, located_pages
+from pithbench.comparison.matching import Matching
 from pithbench.comparison.model import BlockChange, Measured, Pair, is_gated
 from pithbench.comparison.outputs import output_changes
 from pithbench.errors import InputError
@@ -43,7 +43,8 @@ def measure_pair(
         if name in unedited:
             own = set(ids(judged & same))
             page_losses[name] = [page for page in unedited[name].losses if page.page in own]
-    asked = all("metadata" in side.run.manifest.settings.extras for side in (base, new))
+    manifests = base.run.manifest, new.run.manifest
+    asked = all("metadata" in manifest.settings.extras for manifest in manifests)
     had_metadata = (base.metadata_digest != b"") & ~new.failed & asked
     had_metadata &= ~base.judged("title-accuracy")
     return Pair(
@@ -73,7 +74,9 @@ def measure_pair(
         ),
         newly_leaked=_new_blocks(base, new, pages, matching, "leaked"),
         newly_lost=_new_blocks(base, new, pages, matching, "lost"),
-        environment=_environment(base, new),
+        environment=output_differences(
+            base.extractor.handshake, new.extractor.handshake, *manifests
+        ),
         cpu_ratio=float(now[timed].sum() / was[timed].sum()) if was[timed].any() else None,
     )
 
@@ -81,8 +84,8 @@ def measure_pair(
 def _hosts(matching: Matching, pages: Iterable[Json]) -> list[str | None]:
     """The base's come first, because a consent wall can be on a host of its own."""
     old, now = (
-        {page["id"]: intern(page["host"]) for page in located_pages(*part) if "host" in page}
-        for part in (matching.base, matching.new)
+        {page["id"]: intern(page["host"]) for page in run.pages(corpus) if "host" in page}
+        for run, corpus in (matching.base, matching.new)
     )
     return [old.get(matching.base_id(page["id"])) or now.get(page["id"]) for page in pages]
 
@@ -115,12 +118,6 @@ def _only_in_base(base: Column, new: Column, scope: Scope, same: Mask) -> dict[s
 
 def _ids(scope: Scope, mask: Mask) -> list[str]:
     return [scope.pages[at]["id"] for at in np.flatnonzero(mask).tolist()]
-
-
-def _environment(base: Column, new: Column) -> list[tuple[str, str, str]]:
-    """What differs in the two set-ups. What only one side's format records does not."""
-    unrecorded = [*base.run.manifest.unrecorded, *new.run.manifest.unrecorded]
-    return output_differences(base.extractor.handshake, new.extractor.handshake, unrecorded)
 
 
 def quoted(text: str) -> str:

@@ -116,13 +116,11 @@ def _documents(stored: Run, extractor: ExtractorRecord, observer: Observer) -> I
     observer.begin("writing", sum(corpus.pages for corpus in corpora))
     for corpus in corpora:
         prefix = f"{corpus.name}:" * (len(corpora) > 1)
-        # An older run has its pages' addresses only beside their gold.
-        labels = stored.labels(corpus) if stored.manifest.unrecorded else None
         for reply in stored.outputs(corpus, extractor):
             is_failure = reply["status"] not in SUCCESSES
             yield {
                 "id": prefix + reply["id"],
-                "url": (next(labels) if labels else reply).get("url"),
+                "url": reply.get("url"),
                 **{key: reply.get(key) for key in METADATA},
                 output: reply["text"],
                 "error": (reply.get("error") or reply["status"]) if is_failure else None,

@@ -10,13 +10,12 @@ from pathlib import Path
 from pithbench.runs.store.manifest import RUN
 from pithbench.storage.files import read_lines, replacing
 from pithbench.storage.folder_format import FolderFormat
+from pithbench.storage.older_runs import without_secrets
 from pithbench.storage.resuming import resuming
 from pithbench_adapters import (
     Extractor,
     Handshake,
     changed_input,
-    conceal,
-    parse_spec,
     unverifiable,
 )
 
@@ -55,14 +54,8 @@ def run_folder(folder: Path, experiment: str) -> Path:
 def read_request(folder: Path) -> Request:
     """A secret that an older SPEC holds is replaced by a variable's name."""
     request = PROBE_RUN.read(folder)
-    return replace(request, extractors=[*map(_concealed, request.extractors)])
-
-
-def _concealed(extractor: Participant) -> Participant:
-    if (spec := conceal(extractor.spec)) == extractor.spec:
-        return extractor
-    options = extractor.handshake.options | parse_spec(spec).options
-    return replace(extractor, spec=spec, handshake=replace(extractor.handshake, options=options))
+    safe = [replace(e, **without_secrets(e.spec, e.handshake)) for e in request.extractors]
+    return replace(request, extractors=safe)
 
 
 @contextmanager

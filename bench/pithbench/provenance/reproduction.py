@@ -163,7 +163,7 @@ def _difference(was: Json, now: Json) -> str | None:
 def _set_up_changes(recorded: Run, new: Run) -> Iterator[SetUpChange]:
     before, after = recorded.manifest, new.manifest
     for was, now in zip(before.extractors, after.extractors, strict=True):
-        for change in output_differences(was.handshake, now.handshake, before.unrecorded):
+        for change in output_differences(was.handshake, now.handshake, before):
             yield SetUpChange(was.spec, *change)
     for old, corpus in zip(before.corpora, after.corpora, strict=True):
         pages = list(recorded.pages(old)), list(new.pages(corpus))

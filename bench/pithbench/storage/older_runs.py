@@ -1,18 +1,21 @@
-"""All that is known of the run formats 1 and 2. Their manifests are converted as they are opened.
+"""All that is known of the run formats 1 and 2, which are converted as they are read.
 
-Nothing is rewritten on disk. What an older run did not record is named in `unrecorded`.
+Nothing is rewritten on disk.
 """
 
 import json
 import os
-from dataclasses import fields
+from contextlib import suppress
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
-from typing import get_args, get_type_hints
+from typing import Any, Self, get_args, get_type_hints
+from urllib.parse import urlsplit
 
-from pithbench.storage.files import Json, fingerprint
+from pithbench.storage.files import Json, fingerprint, sha256
 from pithbench.storage.integrity import checksum, content_lines
-from pithbench_adapters import Handshake, Reply
+from pithbench_adapters import Handshake, Reply, conceal, parse_spec
 from pithbench_corpora import CATALOG
+from pithbench_corpora.addresses import address_digest
 
 _HANDSHAKE_1 = {"name", "version", "runtime", "parser", "options", "packages", "source_digest"}
 _HANDSHAKE_1 |= {"developed_on", "extras", "timed"}
@@ -21,13 +24,33 @@ _HANDSHAKE_2 |= {"trained_pages", "told_language", "commit", "shared_packages"}
 _REPLY_1 = {"id", "status", "text", "cpu_ms", "wall_ms", "error", "title", "author", "readerable"}
 _STATUSES = get_args(get_type_hints(Reply)["status"])
 _NO_CHECKSUM = "damaged"
+_DIGEST_LENGTH = 12
+
+
+@dataclass(frozen=True, kw_only=True)
+class FormatGaps:
+    """The part of a manifest that says what a run lacks because it began in an older format."""
+
+    #: Fields of `Handshake`, a page's `site`, and a reply's `given`, `check` and `date`.
+    unrecorded: list[str] = field(default_factory=list)
+
+    @property
+    def is_older(self) -> bool:
+        return bool(self.unrecorded)
+
+    def records(self, name: str) -> bool:
+        return name not in self.unrecorded
+
+    def with_sites(self) -> Self:
+        """For a run whose lists of pages are written anew, which gives each page its site."""
+        return replace(self, unrecorded=[name for name in self.unrecorded if name != "site"])
 
 
 def upgraded(manifest: Json, folder: Path) -> Json:
     """The manifest of the older run in `folder`, as today's format would have it."""
     began_in_1 = manifest.get("first_format", 1) == 1
     recorded = _HANDSHAKE_1 if began_in_1 else _HANDSHAKE_2
-    unrecorded = [field.name for field in fields(Handshake) if field.name not in recorded]
+    unrecorded = [each.name for each in fields(Handshake) if each.name not in recorded]
     unrecorded += ["given", "check", "date", "site"] if began_in_1 else ["given"]
     new: Json = {"unrecorded": unrecorded}
     if not manifest.get("checksums"):
@@ -36,6 +59,26 @@ def upgraded(manifest: Json, folder: Path) -> Json:
         new["baseline"] = manifest["complete"] and not (folder / "outputs").is_dir()
         new["corpora"] = [c | {"places": _places(c["source"], folder)} for c in manifest["corpora"]]
     return manifest | new
+
+
+def located_page(page: Json, labels: Json) -> Json:
+    """A page's record with its address, which an older run has only among its labels."""
+    if (url := labels["url"]) and "address" not in page:
+        page |= {"address": sha256(url)[:_DIGEST_LENGTH], "canonical": address_digest(url)}
+        with suppress(ValueError):
+            page |= {"host": host} if (host := urlsplit(url).hostname) else {}
+    return page
+
+
+def located_reply(reply: Json, labels: Json) -> Json:
+    return reply | {"url": labels["url"]} if labels["url"] else reply
+
+
+def without_secrets(spec: str, handshake: Handshake) -> dict[str, Any]:
+    """An older SPEC may hold a secret. Gives both fields with a variable's name in its place."""
+    if (text := conceal(spec)) != spec:
+        handshake = replace(handshake, options=handshake.options | parse_spec(text).options)
+    return {"spec": text, "handshake": handshake}
 
 
 def is_unchecked_reply(line: bytes) -> bool:

@@ -19,7 +19,7 @@ def reproducing(
     words = ["pithbench", "report", *folders, *(["--by", by] if by else [])]
     words += [word for condition in tags.conditions(where) for word in ("--where", condition)]
     # A run that recorded no sites resamples pages. Its repeat would have sites, so it must be told.
-    if resample == "pages" or all("site" in run.manifest.unrecorded for run in runs):
+    if resample == "pages" or not any(run.manifest.records("site") for run in runs):
         words += ["--resample", "pages"]
     elif resample:
         words += ["--resample", resample]

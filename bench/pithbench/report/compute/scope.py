@@ -53,4 +53,4 @@ def resampling(runs: Sequence[Run], scope: Scope, sample: Sample) -> Resampling:
         return "few sites"
     if sample.sites:
         return "on request" if scope.resample == "pages" else "one site"
-    return "older run" if all("site" in run.manifest.unrecorded for run in runs) else "no addresses"
+    return "no addresses" if any(run.manifest.records("site") for run in runs) else "older run"

@@ -93,7 +93,7 @@ def _sections(
         require_comparable(parts[0], other)
     pages = shared_pages(parts)
     choice = tags.choose(where, (page["id"] for page in pages))
-    sites = SiteNames(pages, parts)
+    sites = SiteNames(pages)
     asks_for_site = SITE_TAG in map(str.casefold, [by or "", *where])
     tags_of = sites.tags if asks_for_site else itemgetter("tags")
     holds = (choice.holds(page["id"], tags_of(page)) for page in pages)

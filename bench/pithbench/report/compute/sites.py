@@ -1,13 +1,11 @@
 """The names of a corpus's sites. A page's record holds only a digest of its site."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 from pithbench import tags
 from pithbench.runs.store.index import PageIndex
-from pithbench.runs.store.manifest import CorpusRecord
-from pithbench.runs.store.run import Run
 from pithbench.storage.files import Json
 from pithbench_corpora.sites import site_of
 
@@ -17,7 +15,6 @@ SITE_TAG = "site"
 @dataclass(frozen=True)
 class SiteNames:
     pages: PageIndex
-    parts: Sequence[tuple[Run, CorpusRecord]]
 
     def of(self, page: Json) -> str | None:
         return self._by_digest.get(page.get("site", ""))
@@ -30,19 +27,11 @@ class SiteNames:
 
     @cached_property
     def _by_digest(self) -> dict[str, str]:
-        """Older runs have no hosts. Their outputs have addresses, but their baselines do not."""
-        first: dict[str, Json] = {}
+        """The baseline of an older run has no hosts."""
+        names: dict[str, str] = {}
         for page in self.pages:
-            if "site" in page and page["site"] not in first:
+            if "site" in page and page["site"] not in names:
                 # As an address, since a bare word such as "localhost" names no site.
-                host = page.get("host") and f"http://{page['host']}"
-                first[page["site"]] = {"id": page["id"], "host": host}
-        lacking = {page["id"]: page for page in first.values() if not page["host"]}
-        source = next(((run, corpus) for run, corpus in self.parts if run.has_outputs), None)
-        for labels in source[0].labels(source[1]) if source and lacking else ():
-            if labels["id"] in lacking:
-                lacking[labels["id"]]["host"] = labels.get("url")
-        return {
-            digest: (page["host"] and site_of(page["host"])) or f"the site of {page['id']}"
-            for digest, page in first.items()
-        }
+                name = "host" in page and site_of(f"http://{page['host']}")
+                names[page["site"]] = name or f"the site of {page['id']}"
+        return names

@@ -152,7 +152,6 @@ def fitted(run: Run, selections: Sequence[SelectedPages]) -> list[SelectedPages]
 def updated(run: Run, selections: Sequence[SelectedPages], measures: Measures) -> Run:
     """The run as it is about to be scored. It is incomplete until all its files are in place."""
     corpora = [selection.record for selection in selections]
-    unrecorded = [name for name in run.manifest.unrecorded if name != "site"]
-    manifest = replace(run.manifest, complete=False, corpora=corpora, unrecorded=unrecorded)
+    manifest = replace(run.manifest.with_sites(), complete=False, corpora=corpora)
     manifest = replace(manifest, checksums=_list_checksums(run, selections))
     return Run(run.path, measures.recorded_in(manifest))

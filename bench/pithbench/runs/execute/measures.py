@@ -102,5 +102,5 @@ def require_metadata(manifest: Manifest, measures: Measures, path: Path) -> None
         raise InputError(
             f"{path} holds no titles, authors or dates; make a new run with that --metric"
         )
-    if "date" in new and "date" in manifest.unrecorded:
+    if "date" in new and not manifest.records("date"):
         raise InputError(f"{path} holds no dates; make a new run with that --metric")

@@ -1,12 +1,11 @@
 """Say in a few words how two runs' pages or extractors differ."""
 
 from collections.abc import Iterable, Iterator, Mapping, Set
-from dataclasses import asdict
 
 from pithbench import tags
 from pithbench.errors import InputError
 from pithbench.runs.store.entries import NO_GOLD
-from pithbench.runs.store.manifest import CorpusRecord
+from pithbench.runs.store.manifest import CorpusRecord, Manifest
 from pithbench.runs.store.run import Run
 from pithbench.score import METRICS
 from pithbench.storage.files import Json
@@ -129,14 +128,14 @@ def changed_values(
 
 
 def output_differences(
-    old: Handshake, new: Handshake, unrecorded: Iterable[str] = ()
+    old: Handshake, new: Handshake, *runs: Manifest
 ) -> list[tuple[str, str, str]]:
     """The differences between two handshakes that can change an output.
 
-    `unrecorded` names the fields that one of the two runs did not store.
+    A field that one of their `runs` did not record is left out.
     """
-    skipped = _REMARKS.union(unrecorded)
-    was, now = ({k: v for k, v in asdict(each).items() if k not in skipped} for each in (old, new))
+    names = [k for k in vars(old) if k not in _REMARKS and all(run.records(k) for run in runs)]
+    was, now = ({name: getattr(each, name) for name in names} for each in (old, new))
     return list(changed_values(was, now))
 
 

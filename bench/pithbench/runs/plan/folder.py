@@ -90,7 +90,7 @@ def claim(
             raise DifferentRun(f"{folder} holds a baseline; use another --out")
         if cause := next(_differences(stored, new.manifest, selections, extractors), None):
             return cause
-        if stored.is_baseline or not stored.manifest.unrecorded:
+        if stored.is_baseline or not stored.manifest.is_older:
             run = stored
         else:
             kept = set_aside(folder, RUN, "older")

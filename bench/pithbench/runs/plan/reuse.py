@@ -73,7 +73,7 @@ def changed_extractor(
 
     The files that it read on its pages are checked only if `extractor` is given.
     """
-    changes = output_differences(was.handshake, now.handshake, run.manifest.unrecorded)
+    changes = output_differences(was.handshake, now.handshake, run.manifest)
     for name, before, after in changes:
         return f"{name} was {before} and is now {after}"
     return _changed_inputs(run, was, extractor) if extractor else None
@@ -127,7 +127,7 @@ def _twins(
 ) -> dict[str, ExtractorRecord]:
     """The extractors of `earlier` that were run just as those of `run` are, by SPEC."""
     was, now = earlier.manifest.settings, run.manifest.settings
-    if earlier.manifest.unrecorded:
+    if earlier.manifest.is_older:
         observer.notify(f"{earlier.path} cannot be reused: {OLDER_FORMAT}")
         return {}
     if (was.output, was.extras) != (now.output, now.extras):

@@ -81,7 +81,7 @@ class RetrievalRecord:
 
 
 @dataclass(frozen=True)
-class Manifest:
+class Manifest(older_runs.FormatGaps):
     pithbench: str
     started: str
     complete: bool
@@ -91,9 +91,6 @@ class Manifest:
     metrics: dict[str, str]
     corpora: list[CorpusRecord]
     extractors: list[ExtractorRecord]
-    #: What a run that began in an older format lacks: fields of `Handshake`, a page's `site`,
-    #: and a reply's `given`, `check` and `date`.
-    unrecorded: list[str] = field(default_factory=list)
     #: The name or file that was asked for, where `tokens` is scored with other than the default.
     tokenizer: str | None = None
     retrieval: RetrievalRecord | None = None

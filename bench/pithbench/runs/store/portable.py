@@ -16,6 +16,7 @@ from typing import Any
 import msgspec
 
 from pithbench.runs.store.manifest import ExtractorRecord, Manifest
+from pithbench.storage.older_runs import without_secrets
 from pithbench_adapters import conceal, parse_spec
 
 HERE = "$BASELINE"
@@ -85,11 +86,8 @@ def concealed(manifest: Manifest) -> Manifest:
 
 
 def _concealed(record: ExtractorRecord) -> ExtractorRecord:
-    if (text := conceal(record.spec)) == record.spec:
-        return record
-    spec = parse_spec(text)
-    handshake = replace(record.handshake, options=record.handshake.options | spec.options)
-    return replace(record, spec=text, name=spec.name, handshake=handshake)
+    safe = replace(record, **without_secrets(record.spec, record.handshake))
+    return record if safe == record else replace(safe, name=parse_spec(safe.spec).name)
 
 
 def _upwards(folder: Path) -> list[Path]:

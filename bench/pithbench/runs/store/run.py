@@ -2,7 +2,7 @@
 
 import json
 import shlex
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -18,6 +18,7 @@ from pithbench.runs.store.manifest import (
     Manifest,
 )
 from pithbench.runs.store.outputs import Log, LogFile, count_lines, parse_reply
+from pithbench.storage import older_runs
 from pithbench.storage.files import Json, fingerprint, parse_short_lines
 from pithbench.storage.integrity import checksum, content_lines, describe_damage
 from pithbench_adapters import literal_secrets, mask
@@ -50,7 +51,8 @@ class Run:
         """`id`, `sha256`, `gold` (a digest) and `tags`; `host`, and digests of `site` and
         `address`, where they are known; `sentinel` for a generated page with exact labels;
         `problem` for an unreadable one."""
-        return self._per_page(self.pages_file(corpus), corpus)
+        pages = self._per_page(self.pages_file(corpus), corpus)
+        return self._converted(older_runs.located_page, pages, corpus)
 
     def scores(self, corpus: CorpusRecord, extractor: ExtractorRecord) -> Iterator[Json]:
         """`id`, `status`, `digests` (one per pass over the page), `text_digest`, `counts` by
@@ -70,15 +72,28 @@ class Run:
         """`id`, `url`, the gold's `text`, `with` and `without`, and `blocks` as
         `[id, label, place, text]`. Needs `has_outputs`."""
         self._require_sound(path := self.labels_file(corpus), corpus)
-        return map(json.loads, content_lines(path))
+        return self._given(map(json.loads, content_lines(path)))
 
     def outputs(
         self, corpus: CorpusRecord, extractor: ExtractorRecord, repeat: int = 0
     ) -> Iterator[Json]:
         """`id`, any `url`, and the fields of the raw reply that are set. Needs `has_outputs`."""
-        log = Log(self.log(corpus, extractor, repeat), PageIndex(self.pages(corpus)))
-        self.require_whole(log)
-        return map(self._reply, filter(None, log.lines(range(corpus.pages))))
+        self._require_sound(path := self.pages_file(corpus), corpus)
+        index = PageIndex(parse_short_lines(content_lines(path)))
+        self.require_whole(log := Log(self.log(corpus, extractor, repeat), index))
+        replies = self._given(map(self._reply, filter(None, log.lines(range(corpus.pages)))))
+        return self._converted(older_runs.located_reply, replies, corpus)
+
+    def _converted(
+        self, convert: Callable[[Json, Json], Json], records: Iterator[Json], corpus: CorpusRecord
+    ) -> Iterator[Json]:
+        """The records of an older run are completed from its labels, where it has those."""
+        has_labels = self.manifest.is_older and self.manifest.complete and self.has_outputs
+        return map(convert, records, self.labels(corpus)) if has_labels else records
+
+    def _given(self, records: Iterator[Json]) -> Iterator[Json]:
+        """Every per-page record passes through here, so that a subclass can choose among them."""
+        return records
 
     def _reply(self, line: bytes) -> Json:
         reply = parse_reply(line)
@@ -125,7 +140,7 @@ class Run:
         origin += [found.packages, found.shared_packages]
         origin += [settings.output, settings.extras, str(settings.timeout)]
         path = self.log_file(corpus, extractor, repeat)
-        unchecked, sampled = "check" in self.manifest.unrecorded, settings.repeat_sample
+        unchecked, sampled = not self.manifest.records("check"), settings.repeat_sample
         digest = extractor.origins[repeat] if extractor.origins else fingerprint([*origin, repeat])
         return LogFile(path, digest, unchecked, sampled and repeat > 0)
 
@@ -180,7 +195,7 @@ class Run:
 
     def _per_page(self, path: Path, corpus: CorpusRecord) -> Iterator[Json]:
         self._require_sound(path, corpus)
-        return parse_short_lines(content_lines(path))
+        return self._given(parse_short_lines(content_lines(path)))
 
 
 def open_run(path: str | Path) -> Run:
