@@ -10,4 +10,4 @@ from .runs.runner import run as run
 from .runs.store.baseline import save_baseline as save_baseline
 from .runs.store.run import Run as Run
 from .runs.store.run import load as load
-from .tuning.result import tune as tune
+from .tuning.search import tune as tune

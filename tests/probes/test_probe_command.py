@@ -125,17 +125,6 @@ def test_robustness_on_a_corpus(own_corpus, tmp_path):
     assert found["promo"]["change"] < 0 == found["end-tags"]["change"]
 
 
-def test_an_earlier_run_spares_the_extractors_that_did_not_change(tmp_path):
-    run_probes(["no-article"], ["all-text"], out=tmp_path / "old")
-    trials = "trials/no-article/all-text.jsonl"
-    marked = (tmp_path / "old" / trials).read_text().replace('{"id"', '{"old":1,"id"')
-    (tmp_path / "old" / trials).write_text(marked)
-    for name, timeout, is_reused in (("same", 10, True), ("other", 9, False)):
-        out = tmp_path / name
-        run_probes(["no-article"], ["all-text"], out=out, timeout=timeout, reuse=[tmp_path / "old"])
-        assert ((out / trials).read_text() == marked) == is_reused
-
-
 def test_renewing_replaces_another_request_and_keeps_what_stands(tmp_path):
     trials = "trials/no-article/all-text.jsonl"
     run_probes(["no-article"], ["all-text"], out=tmp_path)
@@ -143,3 +132,6 @@ def test_renewing_replaces_another_request_and_keeps_what_stands(tmp_path):
     run_probes(["no-article"], ["all-text", "readability"], out=tmp_path, renew=True)
     assert (tmp_path / trials).read_text() == before  # Even its timings.
     assert not list(tmp_path.glob("outdated*"))
+
+    run_probes(["no-article"], ["all-text"], out=tmp_path, timeout=9, renew=True)
+    assert (tmp_path / trials).read_text() != before

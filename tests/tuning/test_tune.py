@@ -111,3 +111,9 @@ def test_a_bad_grid_is_refused_before_any_run(tmp_path, spec, axes, message):
     with pytest.raises((pithbench.InputError, AdapterError), match=message):
         pithbench.tune("fixtures", spec, parse_grid(axes), out=tmp_path / "runs")
     assert not (tmp_path / "runs").exists()
+
+
+def test_a_file_is_refused_as_the_folder_for_the_runs(tmp_path):
+    pages = corpus(tmp_path)
+    with pytest.raises(pithbench.InputError, match=r"pages\.jsonl is a file; name a new or empty"):
+        pithbench.tune(pages, FIRST_WORDS, {"count": [4]}, out=pages)

@@ -7,37 +7,19 @@ from pathlib import Path
 
 from pithbench.comparison import doubts, pairing
 from pithbench.comparison.evidence import with_evidence
-from pithbench.comparison.export import render_comparison
+from pithbench.comparison.export import Comparison
 from pithbench.comparison.gate import Gate
 from pithbench.comparison.measure import measure_pair
-from pithbench.comparison.model import Outcome, Pair, Violation
+from pithbench.comparison.model import Pair, Violation
 from pithbench.comparison.next_steps import next_commands
 from pithbench.comparison.regressions import violations
 from pithbench.comparison.rerun import Rerun
-from pithbench.comparison.verdict import verdict_sentence
 from pithbench.errors import InputError
 from pithbench.report.compute import columns
 from pithbench.report.compute.scope import whole
 from pithbench.runs.observer import SILENT
 from pithbench.runs.store.run import Run
 from pithbench.storage.files import Json
-
-
-class Comparison(Outcome):
-    @property
-    def message(self) -> str:
-        """The verdict in a sentence."""
-        return verdict_sentence(self)
-
-    def render(self, format: str = "text") -> str:
-        """The comparison as text, markdown, csv, json or latex."""
-        return render_comparison(self, format)
-
-    def __str__(self) -> str:
-        return self.render()
-
-    def _repr_markdown_(self) -> str:
-        return self.render("markdown")
 
 
 def compare(

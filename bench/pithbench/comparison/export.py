@@ -5,45 +5,52 @@ from dataclasses import asdict
 from functools import partial
 
 from pithbench.comparison.model import Outcome, Pair, is_gated
-from pithbench.comparison.tables import comparison_tables
-from pithbench.comparison.verdict import verdict_sentence
+from pithbench.comparison.tables import pair_tables
+from pithbench.comparison.verdict import verdict_sentence, verdict_table
 from pithbench.report.compute.columns import Column
 from pithbench.report.compute.rows import metric_of
 from pithbench.report.views.resampling import resampled
 from pithbench.storage.files import Json
-from pithbench.tables.render import render_result
-from pithbench.tables.table import Cell
+from pithbench.tables.render import Renderable, render_result
+from pithbench.tables.table import Cell, Table
 
 _CHANGE_FIELDS = ("base", "new", "difference", "low", "high", "p")
 _SIDE_FIELDS = ("output", "developed_on_corpus", "cross_validated", "drafted_gold")
 
 
-def render_comparison(comparison: Outcome, format: str) -> str:
-    tables, document = partial(comparison_tables, comparison), partial(_document, comparison)
-    return render_result(format, tables, document, partial(_figure_lines, comparison))
+class Comparison(Outcome, Renderable):
+    @property
+    def message(self) -> str:
+        """The verdict in a sentence."""
+        return verdict_sentence(self)
 
+    def tables(self) -> list[Table]:
+        return [verdict_table(self), *(table for pair in self.pairs for table in pair_tables(pair))]
 
-def _document(comparison: Outcome) -> Json:
-    return {
-        "verdict": comparison.verdict,
-        "message": verdict_sentence(comparison),
-        "passed": comparison.passed,
-        "violations": [
-            {"pair": v.pair.title, "rule": v.rule, "detail": v.detail, "metric": v.metric}
-            | {"site": v.site, "page": v.page}
-            for v in comparison.violations
-        ],
-        "unpaired": comparison.unpaired,
-        "not_compared": [*comparison.unpaired, *comparison.unchecked],
-        "unchecked": comparison.unchecked,
-        "pages": [
-            {"corpus": each.new[1].name, "shared": each.shared}
-            | {"added": len(each.added), "removed": len(each.removed)}
-            | {"changed": len(each.edited), "changed_gold": len(each.regolded)}
-            for each in comparison.matchings
-        ],
-        "pairs": [_pair_record(pair) for pair in comparison.pairs],
-    }
+    def render(self, format: str = "text") -> str:
+        return render_result(format, self.tables, self.document, partial(_figure_lines, self))
+
+    def document(self) -> Json:
+        return {
+            "verdict": self.verdict,
+            "message": self.message,
+            "passed": self.passed,
+            "violations": [
+                {"pair": v.pair.title, "rule": v.rule, "detail": v.detail, "metric": v.metric}
+                | {"site": v.site, "page": v.page}
+                for v in self.violations
+            ],
+            "unpaired": self.unpaired,
+            "not_compared": [*self.unpaired, *self.unchecked],
+            "unchecked": self.unchecked,
+            "pages": [
+                {"corpus": each.new[1].name, "shared": each.shared}
+                | {"added": len(each.added), "removed": len(each.removed)}
+                | {"changed": len(each.edited), "changed_gold": len(each.regolded)}
+                for each in self.matchings
+            ],
+            "pairs": [_pair_record(pair) for pair in self.pairs],
+        }
 
 
 def _pair_record(pair: Pair) -> Json:

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from pithbench.comparison.model import BlockChange, Fault, Outcome, PageChange, Pair, is_gated
-from pithbench.comparison.verdict import verdict_table
+from pithbench.comparison.model import BlockChange, Fault, PageChange, Pair, is_gated
 from pithbench.report.views.caveats import drafted_gold
 from pithbench.report.views.figures import digits_of
 from pithbench.report.views.markdown import ORIGINS
@@ -18,12 +17,7 @@ SHOWN_PACKAGES = 20
 NOTABLE_CHANGE = 0.01
 
 
-def comparison_tables(comparison: Outcome) -> list[Table]:
-    tables = (table for pair in comparison.pairs for table in _pair_tables(pair))
-    return [verdict_table(comparison), *tables]
-
-
-def _pair_tables(pair: Pair) -> Iterator[Table]:
+def pair_tables(pair: Pair) -> Iterator[Table]:
     moved = [name for name, change in pair.changes.items() if _is_visible(name, change.difference)]
     rows = [_change_row(pair, name) for name in sorted(moved, key=lambda n: n != pair.metric)]
     notes = [*_notes(pair), *_caveats(pair)]

@@ -1,10 +1,18 @@
 """The probes. To add one, write a shape in `pithbench_corpora.sentinel` and an entry here."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 
 from pithbench.probes import outcomes, predictor, robustness
-from pithbench.probes.experiments import CorpusExperiment, Grid, Outcome, Probe, Setting, Sweep
+from pithbench.probes.experiments import (
+    CorpusExperiment,
+    Experiment,
+    Grid,
+    Outcome,
+    Probe,
+    Setting,
+    Sweep,
+)
 from pithbench.probes.tables import blocks_table, sameness_table
 from pithbench_corpora.sentinel import realistic, stress
 from pithbench_corpora.sentinel.pack import SHAPES
@@ -258,3 +266,7 @@ PROBES: Mapping[str, Probe] = {
         [CorpusExperiment("robustness", robustness.tables, robustness.corpora)],
     ),
 }
+
+
+def experiments_of(probes: Iterable[str]) -> list[Experiment]:
+    return [experiment for name in probes for experiment in PROBES[name].experiments]

@@ -7,16 +7,17 @@ from pathlib import Path
 
 from pithbench.errors import InputError
 from pithbench.probes import folder
-from pithbench.probes.catalog import PROBES
+from pithbench.probes.catalog import PROBES, experiments_of
 from pithbench.probes.experiments import CorpusExperiment, Grid, Sweep
-from pithbench.probes.findings import participants
 from pithbench.probes.prober import PREDICTOR, Prober
 from pithbench.probes.results import ProbeRun, load_probes
 from pithbench.runs.command import check_numbers
 from pithbench.runs.observer import SILENT, Observer
 from pithbench.runs.plan.selection import slug
 from pithbench.runs.runner import DEFAULT_CORPUS, run
+from pithbench.runs.store.manifest import RUN
 from pithbench.storage.files import json_line, replacing
+from pithbench.storage.resuming import resuming_request, take_back
 from pithbench.workers import memory
 from pithbench_adapters import DEFAULT_SPECS, Extractor, Limits, Worker, prepare, unverifiable
 from pithbench_corpora import cache_dir, open_corpus
@@ -37,16 +38,14 @@ def run_probes(
     timeout: float = DEFAULT_TIMEOUT_S,
     jobs: int | None = None,
     observer: Observer = SILENT,
-    reuse: Sequence[str | Path] = (),
     renew: bool = False,
 ) -> ProbeRun:
     """Run the named probes, or all. With `out`, the same call continues an unfinished run.
 
-    The arguments are those of `pithbench probe`. `reuse` names earlier probe runs, whose outputs
-    are taken over for the extractors that have not changed. `renew` is as for `run`.
+    The arguments are those of `pithbench probe`. `renew` is as for `run`.
     """
     names = _known(names)
-    experiments = [experiment for name in names for experiment in PROBES[name].experiments]
+    experiments = experiments_of(names)
     on_corpora = [e for e in experiments if isinstance(e, CorpusExperiment)]
     generated = [e for e in experiments if not isinstance(e, CorpusExperiment)]
     if (corpora or limit) and not on_corpora:
@@ -64,13 +63,12 @@ def run_probes(
     request = folder.Request(
         version("pithbench"), names, records, sources, limit, dressing, timeout
     )
-    earlier = {Path(place): folder.PROBE_RUN.read(Path(place)) for place in reuse}
     limits = Limits(timeout, min(Limits.memory_mb, memory.total_mb() // 2))
     path = _new_folder() if out is None else Path(out)
-    with folder.claim(path, request, renew) as outdated:
-        earlier |= {place: folder.PROBE_RUN.read(place) for place in outdated}
+    with resuming_request(path, folder.PROBE_RUN, request, renew) as outdated:
         for experiment in on_corpora:
-            if specs := participants(request, experiment):
+            if specs := request.participants(experiment):
+                earlier = (folder.run_folder(aside, experiment.name) for aside in outdated)
                 run(
                     [made for corpus in opened for made in experiment.corpora(corpus)],
                     specs,
@@ -80,14 +78,16 @@ def run_probes(
                     limit=limit,
                     extras=[PREDICTOR] * experiment.needs_predictor,
                     observer=observer,
-                    reuse=folder.stored_runs(earlier, experiment.name),
+                    reuse=[each for each in earlier if (each / RUN.file).exists()],
                     renew=renew,
                 )
         for extractor, record in zip(prepared, records, strict=True):
             files = {folder.trials_file(path, e.name, record.slug): e for e in generated}
             is_whole = all(file.exists() for file in files)
             doubt = unverifiable(record.handshake, "finished" if is_whole else "unfinished")
-            folder.take_over(earlier, path, request, record, [e.name for e in generated])
+            for aside in outdated:
+                if folder.PROBE_RUN.read(aside).shares_trials(request, record):
+                    take_back(files, aside)
             missing = {f: e for f, e in files.items() if doubt or not folder.stands(f, extractor)}
             if missing:
                 _measure(extractor, missing, limits, dressing, observer)

@@ -51,15 +51,11 @@ def replacing(path: Path) -> Iterator[TextIO]:
 def read_lines(path: Path) -> Iterator[Json]:
     with path.open("rb") as stream:
         for number, line in enumerate(stream, 1):
-            if line.strip():
-                yield parse_line(line, path, number)
-
-
-def parse_line(line: bytes, path: Path, number: int) -> Json:
-    try:
-        record = json.loads(line)
-    except ValueError:
-        record = None
-    if not isinstance(record, dict) or "id" not in record:
-        raise InputError(f"{path}, line {number} is damaged; restore the file or run again")
-    return record
+            try:
+                record = json.loads(line)
+            except ValueError:
+                record = None
+            if isinstance(record, dict) and "id" in record:
+                yield record
+            elif line.strip():
+                raise InputError(f"{path}, line {number} is damaged; restore the file or run again")

@@ -83,6 +83,8 @@ class FolderFormat(Generic[Record]):
         """What `folder` holds, or None if it is new or empty. Anything else is refused."""
         if (folder / self.file).is_file():
             return self.read(folder)
+        if above := next(filter(Path.is_file, folder.parents), None):
+            raise InputError(f"{above} is a file; name a new or empty folder")
         names = {entry.name for entry in folder.glob("*") if not is_staging(entry)}
         if folder.is_file() or names - {LOCK_NAME, ".DS_Store"}:
             raise DamagedManifest(f"{folder} holds something else; name a new or empty folder")

@@ -1,7 +1,7 @@
 """Continue the work that a folder holds, or start over if it was made for another request."""
 
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
@@ -37,6 +37,30 @@ def resuming(
         yield sorted(folder.glob(f"{OUTDATED}-*"))
         for outdated in list(folder.glob(f"{OUTDATED}-*")):
             shutil.rmtree(outdated)
+
+
+@contextmanager
+def resuming_request(
+    folder: Path, format: FolderFormat[Any], request: object, renew: bool
+) -> Iterator[list[Path]]:
+    """As `resuming`, for a folder whose manifest is the request itself."""
+
+    def difference() -> str | None:
+        stored = format.find(folder) or request
+        changed = [key for key, was in vars(stored).items() if was != getattr(request, key)]
+        return f"it differs in {', '.join(changed)}" if changed else None
+
+    with resuming(folder, format, difference, renew) as outdated:
+        format.write(folder, request)
+        yield outdated
+
+
+def take_back(files: Iterable[Path], aside: Path) -> None:
+    """Move those of a folder's `files` that it lacks back from its work that was set `aside`."""
+    for file in files:
+        if not file.exists() and (old := aside / file.relative_to(aside.parent)).exists():
+            file.parent.mkdir(parents=True, exist_ok=True)
+            old.rename(file)
 
 
 def set_aside(folder: Path, format: FolderFormat[Any], name: str) -> Path:

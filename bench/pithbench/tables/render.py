@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 
 from pithbench.tables import escape
@@ -36,6 +37,26 @@ def render_result(
     if format == "json":
         return json.dumps(document(), indent=1, allow_nan=False) + "\n"
     return csv_lines(lines()) if lines and format == "csv" else render(tables(), format)
+
+
+class Renderable(ABC):
+    """A command's result, which gives itself as tables or as JSON. A notebook shows its tables."""
+
+    @abstractmethod
+    def tables(self) -> Iterable[Table]: ...
+
+    @abstractmethod
+    def document(self) -> object: ...
+
+    def render(self, format: str = "text") -> str:
+        """As text, markdown, csv, json or latex."""
+        return render_result(format, self.tables, self.document)
+
+    def __str__(self) -> str:
+        return self.render()
+
+    def _repr_markdown_(self) -> str:
+        return self.render("markdown")
 
 
 def csv_lines(rows: Iterable[Sequence[Cell]]) -> str:

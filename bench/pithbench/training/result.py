@@ -10,7 +10,7 @@ from pithbench import stats
 from pithbench.comparison.challenge import Result, challenge, what_would_decide
 from pithbench.figure import Change, Figure
 from pithbench.tables import cells
-from pithbench.tables.render import render_result
+from pithbench.tables.render import Renderable
 from pithbench.tables.table import Table
 from pithbench.training.held_out import METRIC, FoldPlan, terms
 from pithbench_pith.arrays import Array
@@ -63,7 +63,7 @@ def summarize(
 
 
 @dataclass(frozen=True)
-class Training:
+class Training(Renderable):
     model: Path
     pages: int
     held_out: HeldOut | None
@@ -71,8 +71,7 @@ class Training:
 
     @property
     def spec(self) -> str:
-        path = str(self.model)
-        return f"pith,model={path}"
+        return f"pith,model={self.model}"
 
     @property
     def verdict(self) -> tuple[str, str]:
@@ -107,9 +106,6 @@ class Training:
             f"It is undecided whether your model is ahead of {rival.name}: {gain}. "
             f"Keep {rival.name} for now. {more or 'Label more pages.'}"
         )
-
-    def render(self, format: str = "text") -> str:
-        return render_result(format, self.tables, self.document)
 
     def tables(self) -> list[Table]:
         word, sentence = self.verdict

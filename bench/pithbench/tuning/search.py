@@ -1,90 +1,62 @@
 """Run every point of a grid, and choose among them."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
-from pithbench import stats
-from pithbench.comparison.challenge import Challenge, challenge
+from pithbench import stats, tags
+from pithbench.comparison.challenge import challenge
 from pithbench.errors import InputError
-from pithbench.figure import Change, Figure
 from pithbench.report.compute.columns import Column, Mask, load_column
 from pithbench.report.compute.rows import HEADLINES
-from pithbench.runs.observer import Observer
+from pithbench.runs.command import DEFAULT_TIMEOUT_S
+from pithbench.runs.observer import SILENT, Observer
 from pithbench.runs.plan.selection import slug
 from pithbench.runs.runner import run
 from pithbench.runs.store.index import PageIndex
 from pithbench.runs.store.run import Run
 from pithbench.score import METRICS, Metric
+from pithbench.sites.gold import rules_to_learn_from
 from pithbench.storage.files import Json, fingerprint, sha256
-from pithbench.tuning.split import Split, split_pages
-from pithbench_adapters import Worker, prepare
+from pithbench.tuning.grid import Grid, points
+from pithbench.tuning.result import Point, Tuning
+from pithbench.tuning.split import split_pages
+from pithbench_adapters import Worker, parse_spec, prepare
 from pithbench_corpora import cache_dir
 
 
-@dataclass(frozen=True)
-class Point:
-    """One SPEC on the pages that choose. The SPEC that tuning began from has no `options`."""
-
-    spec: str
-    options: Json
-    value: float
-    failed: int
-
-
-@dataclass(frozen=True)
-class Search:
-    """`points` are in order of their score on the pages that chose. The first is the candidate.
-
-    `scores` has the held-out figures of `start` and the candidate. `challenge` compares them.
-    """
-
-    folder: Path
-    start: str
-    metric: str
-    split: Split
-    points: Sequence[Point]
-    column: Column
-    scores: Mapping[str, Figure]
-    challenge: Challenge
-
-    @property
-    def candidate(self) -> str:
-        return self.points[0].spec
-
-    @property
-    def best(self) -> str:
-        """The SPEC to use: the candidate only if it is ahead on the held-out pages."""
-        return self.candidate if self.challenge.result == "ahead" else self.start
-
-    @property
-    def held_out(self) -> Figure:
-        return self.scores[self.best]
-
-    @property
-    def gain(self) -> Change:
-        """Of `best` over `start`, on the held-out pages."""
-        if self.best != self.start:
-            return self.challenge.gain
-        return Change(0.0, 0.0, 0.0, base=self.held_out.value, new=self.held_out.value, p=1.0)
-
-
-def search(
+def tune(
     corpus: str | Path,
-    start: str,
-    points: dict[str, Json],
-    metric: str | None,
-    out: Path | None,
-    observer: Observer,
-    settings: dict[str, Any],
-) -> Search:
-    """Each SPEC is a run of its own, so a wider grid measures only its new points."""
-    specs: dict[str, Json] = {start: {}, **points}
+    extractor: str,
+    grid: Grid,
+    *,
+    metric: str | None = None,
+    output: Literal["text", "markdown"] = "text",
+    out: str | Path | None = None,
+    rules: str | Path | None = None,
+    where: tags.Where | None = None,
+    limit: int | None = None,
+    sample: int | None = None,
+    jobs: int | None = None,
+    timeout: float = DEFAULT_TIMEOUT_S,
+    observer: Observer = SILENT,
+) -> Tuning:
+    """Try each combination of `grid`'s values. The same call continues an unfinished search.
+
+    Each SPEC is a run of its own, so a wider grid measures only its new points.
+    """
+    start = parse_spec(extractor).canonical
+    specs: dict[str, Json] = {start: {}, **points(parse_spec(extractor), grid)}
+    if metric and metric not in METRICS:
+        raise InputError(f"there is no metric {metric}; use one of {', '.join(METRICS)}")
+    chosen = {"where": tags.normal_where(where), "limit": limit, "sample": sample}
+    settings: dict[str, Any] = chosen | {"output": output, "timeout": timeout, "jobs": jobs}
+    if rules is not None:
+        rules_to_learn_from(rules, observer.notify)
+        settings["rules"] = str(rules)
     for spec in specs:  # A wrong option shows now, and not after the points before it have run.
-        Worker(prepare(spec, observer.notify, settings["output"])).close()
-    folder = out or _cached_folder(corpus, settings)
+        Worker(prepare(spec, observer.notify, output)).close()
+    folder = _cached_folder(corpus, settings) if out is None else Path(out)
     on_request = [metric] if metric and METRICS[metric].optional else []
     measure = partial(run, corpus, repeat=1, metrics=on_request, observer=observer, **settings)
     columns: dict[str, Column] = {}
@@ -110,7 +82,7 @@ def search(
         for spec, terms in ((start, before), (tried[0].spec, after))
     }
     found = challenge(judge, before, after, groups)
-    return Search(folder, start, judge.name, split, tried, candidate, scores, found)
+    return Tuning(folder, start, judge.name, split, tried, candidate, scores, found)
 
 
 def _cached_folder(corpus: str | Path, settings: dict[str, Any]) -> Path:
