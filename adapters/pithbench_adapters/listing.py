@@ -1,15 +1,14 @@
 """What can be run, found out without installing or starting anything."""
 
 import shutil
-from dataclasses import dataclass
 from importlib import metadata
+from typing import NamedTuple
 
 from pithbench_adapters.catalog import Adapter, adapters
 from pithbench_adapters.environments import installed_version, is_cached
 
 
-@dataclass(frozen=True)
-class Listing:
+class Listing(NamedTuple):
     name: str
     #: The one that runs when the SPEC names none.
     version: str

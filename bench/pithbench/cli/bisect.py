@@ -1,12 +1,11 @@
 """`pithbench bisect`: the version at which one page's output changed."""
 
-import json
 from typing import Annotated
 
 import typer
 
 from pithbench.cli import options
-from pithbench.cli.console import emit, notify
+from pithbench.cli.console import notify, show
 
 
 def bisect(
@@ -20,7 +19,7 @@ def bisect(
     ],
     format: options.TextOrJson = "text",
     output: options.Output = "text",
-    url: Annotated[str | None, typer.Option(help="The page's address.")] = None,
+    url: options.Url = None,
     timeout: Annotated[float, typer.Option(min=0.001, help="Seconds for each version.")] = 60.0,
 ) -> None:
     """Find the release or commit at which a page's output changed.
@@ -30,14 +29,10 @@ def bisect(
     """
     from pithbench import provenance
     from pithbench.provenance.export import bisection_document, bisection_tables
-    from pithbench.tables.render import render
 
     found = provenance.bisect(
         page, spec, first, last, url=url, output=output, timeout=timeout, notify=notify
     )
-    if format == "json":
-        emit(json.dumps(bisection_document(found), indent=2))
-    else:
-        emit(render(bisection_tables(found), "text"))
+    show(bisection_tables(found), format, bisection_document(found))
     if found.cause is None:
         raise typer.Exit(1)

@@ -1,5 +1,6 @@
 """`pithbench compare` and `pithbench baseline`."""
 
+from dataclasses import fields
 from pathlib import Path
 from typing import Annotated
 
@@ -51,27 +52,9 @@ def compare(
     ] = False,
 ) -> None:
     """Show what changed from BASE to NEW. Exit 1 on a regression, and 2 if it cannot tell."""
-    gate = pithbench.Gate(
-        alpha,
-        max_mean_drop,
-        max_page_drop,
-        max_new_failures,
-        max_new_leaks,
-        max_slowdown,
-        max_loss,
-        max_new_unstable,
-    )
-    comparison = pithbench.compare(
-        base,
-        new,
-        gate=gate,
-        shared_pages=shared_pages,
-        metric=metric,
-        pages=pages or (),
-        rerun=rerun,
-        yes=yes,
-        notify=console.notify,
-    )
+    given = options.keywords(locals(), "format")
+    limits = {each.name: given.pop(each.name, None) for each in fields(pithbench.Gate)}
+    comparison = pithbench.compare(gate=pithbench.Gate(**limits), notify=console.notify, **given)
     console.emit(comparison.render(format))
     if not comparison.passed:
         console.notify(comparison.message)

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from pithbench.cli.console import emit, notify
+from pithbench.cli.console import emit, notify, show
+from pithbench.tables.table import Cell, Table
 
 app = typer.Typer(help="List, fetch and check corpora.", no_args_is_help=True)
 
@@ -13,8 +14,6 @@ app = typer.Typer(help="List, fetch and check corpora.", no_args_is_help=True)
 @app.command("list")
 def list_corpora() -> None:
     """Show the named corpora, with their licences and credits."""
-    from pithbench.tables.render import render
-    from pithbench.tables.table import Cell, Table
     from pithbench_corpora import CATALOG, is_fetched
 
     contents: list[list[Cell]] = []
@@ -30,7 +29,7 @@ def list_corpora() -> None:
         Table("Corpora", ["corpus", "pages", "state", "content"], contents),
         Table("Licences and credits", ["corpus", "licence", "credit"], credits),
     ]
-    emit(render(tables, "text"))
+    show(tables)
 
 
 @app.command("fetch")

@@ -26,11 +26,9 @@ def check(
     column: options.Columns = None,
 ) -> None:
     """Find what makes a corpus mislead. Exit 1 if it has faults."""
-    from pithbench.cli.progress import progress_bar
     from pithbench.curation import audit
     from pithbench.curation.agreement import agreement_tables
     from pithbench.tables.cells import some
-    from pithbench.tables.render import render_result
     from pithbench.tables.table import Table
     from pithbench_corpora import open_corpus, parse_columns
 
@@ -46,7 +44,7 @@ def check(
         replace(other, name=given) if other.name == corpus.name else other
         for given, other in zip(names[1:], opened, strict=True)
     ]
-    with progress_bar() as observer:
+    with console.progress_bar() as observer:
         result = audit.check(corpus, opened, observer)
     findings = result.findings
     faults = sum(finding.fault for finding in findings)
@@ -63,8 +61,7 @@ def check(
     title = f"{corpus.name}: {faults or 'no'} kind{'s' * (faults != 1)} of fault"
     tables = [Table(title, ["", "finding", "count", "where"], rows)]
     tables += [table for each in result.agreements for table in agreement_tables(each, most)]
-    document = {"corpus": corpus.name, **asdict(result)}
-    console.emit(render_result(format, lambda: tables, lambda: document))
+    console.show(tables, format, {"corpus": corpus.name, **asdict(result)})
     if faults:
         raise typer.Exit(1)
 
@@ -82,18 +79,15 @@ def rules(
     format: options.Format = "text",
 ) -> None:
     """Infer each site's selectors from its gold, or else from the extractors' votes."""
-    from pithbench.cli.progress import progress_bar
     from pithbench.curation.rules import rules_tables, write_rules
     from pithbench.runs.command import check_numbers
-    from pithbench.tables.render import render_result
 
     check_numbers(jobs=jobs)
-    with progress_bar() as observer:
+    with console.progress_bar() as observer:
         sites = write_rules(
             pithbench.load(run), out, corpora=corpora or (), jobs=jobs, observer=observer
         )
-    document = {"sites": list(map(asdict, sites))}
-    console.emit(render_result(format, lambda: rules_tables(sites), lambda: document))
+    console.show(rules_tables(sites), format, {"sites": list(map(asdict, sites))})
     moved = [word for corpus in corpora or () for word in ("--corpus", corpus)]
     command = shlex.join(["pithbench", "score", str(run), "--rules", str(out), *moved])
     console.notify(f"The rules are in {out}. For a verdict: {command}")
@@ -114,19 +108,11 @@ def draft(
     ] = None,
 ) -> None:
     """Pick pages to label, and draft their gold from the blocks that most extractors keep."""
-    from pithbench.cli.progress import progress_bar
+    given = options.keywords(locals(), "run")
     from pithbench.curation.drafts import write_drafts
 
-    with progress_bar() as observer:
-        count = write_drafts(
-            pithbench.load(run),
-            out,
-            pages=pages,
-            disputed=disputed,
-            seed=seed,
-            observer=observer,
-            corpus=corpus,
-        )
+    with console.progress_bar() as observer:
+        count = write_drafts(pithbench.load(run), observer=observer, **given)
     sample = "the most disputed, a biased sample" if disputed else "a random sample"
     console.notify(f"Wrote {count} pages to {out} ({sample}).")
     console.notify(

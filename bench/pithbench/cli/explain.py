@@ -6,9 +6,8 @@ import json
 from collections.abc import Iterator
 from dataclasses import asdict
 from itertools import chain, groupby
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
 from rich.console import Console
 from rich.text import Text
 
@@ -29,7 +28,7 @@ _CONSOLE = Console()
 def explain(
     page: options.Page,
     spec: options.Spec = "readability",
-    url: Annotated[str | None, typer.Option(help="The page's address.")] = None,
+    url: options.Url = None,
     format: options.TextOrJson = "text",
 ) -> None:
     """Show why the port, or pith, keeps or removes each block of a page."""
@@ -81,10 +80,9 @@ def _result(article: Article | None) -> Iterator[str]:
 def _probabilities(explanation: pithbench_pith.Explanation) -> Iterator[str]:
     if explanation.threshold is None:
         return
-    kept = sum(block.kept for block in explanation.blocks)
     yield f"Threshold: a block is kept from a probability of {explanation.threshold:.3f}"
     yield "Features:  each with what it adds to the log-odds; + speaks for keeping"
-    yield f"\nBlocks in source order: {kept} kept, {len(explanation.blocks) - kept} removed"
+    yield _counts([block.kept for block in explanation.blocks])
     for block in explanation.blocks:
         yield ""
         gap = ", but it closes a gap" * (block.kept and block.probability < explanation.threshold)
@@ -115,8 +113,7 @@ def _summary(explanation: Explanation) -> Iterator[str]:
 
 def _blocks(explanation: Explanation) -> Iterator[str]:
     """Neighbours that share one decision stand under one heading."""
-    kept = sum(block.kept for block in explanation.blocks)
-    yield f"\nBlocks in source order: {kept} kept, {len(explanation.blocks) - kept} removed"
+    yield _counts([block.kept for block in explanation.blocks])
     for (is_kept, rule, reason), blocks in groupby(
         explanation.blocks, key=lambda block: (block.kept, block.rule, block.reason)
     ):
@@ -124,6 +121,10 @@ def _blocks(explanation: Explanation) -> Iterator[str]:
         yield from _wrap("kept     " if is_kept else "removed  ", f"[{rule}] {reason}")
         for block in blocks:
             yield from _quoted(block.text, block.path)
+
+
+def _counts(kept: list[bool]) -> str:
+    return f"\nBlocks in source order: {kept.count(True)} kept, {kept.count(False)} removed"
 
 
 def _quoted(text: str, path: str) -> Iterator[str]:

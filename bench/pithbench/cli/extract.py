@@ -9,7 +9,7 @@ import typer
 
 from pithbench import tags
 from pithbench.cli import options
-from pithbench.cli.console import emit, notify
+from pithbench.cli.console import emit, notify, progress_bar
 from pithbench.documents import DEFAULT_SPEC, MARKDOWN_FROM
 from pithbench.errors import InputError
 from pithbench.tables import escape
@@ -57,31 +57,26 @@ def extract(
     columns: options.Columns = None,
     retry_failed: options.RetryFailed = False,
     jobs: options.Jobs = None,
-    memory: options.Memory = None,
+    memory_mb: options.Memory = None,
     scheduler: options.Scheduler = None,
 ) -> None:
     """Print what an extractor makes of one page, or write a corpus's documents with --out.
 
     The same command continues after an interruption.
     """
-    from pithbench_corpora import parse_columns
-
-    pages = {"limit": limit, "sample": sample, "where": tags.parse_where(where or ()) or None}
-    named = parse_columns(columns or [])
+    given = options.keywords(locals(), "source", "spec", "format", "out", "url")
     if out is None:
-        for name in (name for name, value in pages.items() if value is not None):
+        for name in filter(given.__contains__, ("limit", "sample", "where")):
             raise InputError(f"--{name} chooses among a corpus's pages; add --out")
+        named = given.get("columns", {})
         return _print_page(source, spec or DEFAULT_SPEC, format, url, timeout, output, named)
     if url or format == "json":
         raise InputError("--url and --format json are for one page; for JSON, --out FILE.jsonl")
-    workers = {"jobs": jobs, "memory_mb": memory, "scheduler": scheduler}
-    given = {**pages, **workers, "columns": named, "retry_failed": retry_failed}
-    asked = format or ("markdown" if output == "markdown" else None)
-    _write_documents(source, spec, out, given | {"output": asked, "timeout": timeout})
+    given["output"] = format or ("markdown" if output == "markdown" else None)
+    _write_documents(source, spec, out, given)
 
 
 def _write_documents(source: str, spec: str | None, out: Path, given: dict[str, Any]) -> None:
-    from pithbench.cli.progress import progress_bar
     from pithbench.documents import extracting
     from pithbench.documents.writing import write_documents
     from pithbench.runs.store.inputs import input_paths

@@ -1,26 +1,17 @@
 """`pithbench extractors`: what can be run, and whether it is ready."""
 
-from pithbench.cli.console import emit
+from pithbench.cli.console import show
+from pithbench.tables.table import Table
 
 
 def extractors() -> None:
     """List the extractors, and the ways to name your own."""
-    from pithbench.tables.render import render
-    from pithbench.tables.table import Table
     from pithbench_adapters import DEFAULT_SPECS, list_extractors
 
     named = Table(
         "Extractors",
         ["name", "version", "state", "what it is"],
-        [
-            [
-                each.name + " *" * (each.name in DEFAULT_SPECS),
-                each.version,
-                each.state,
-                each.summary,
-            ]
-            for each in list_extractors()
-        ],
+        [(name + " *" * (name in DEFAULT_SPECS), *rest) for name, *rest in list_extractors()],
         notes=["* Runs by default. One that is not installed goes into the cache on first use."],
     )
     forms = Table(
@@ -36,4 +27,4 @@ def extractors() -> None:
             ["saved:FILE", "nothing: it reads predictions made elsewhere"],
         ],
     )
-    emit(render([named, forms], "text"))
+    show([named, forms])

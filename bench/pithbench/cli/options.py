@@ -1,11 +1,13 @@
 """Options that several commands share."""
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
 from pithbench.tables.formats import TableFormat
+from pithbench.tags import parse_where
 
 Format = Annotated[TableFormat, typer.Option(case_sensitive=False, help="How to print the result.")]
 Jobs = Annotated[
@@ -65,7 +67,9 @@ Scheduler = Annotated[
 Memory = Annotated[
     int | None,
     typer.Option(
-        metavar="MB", help="For all workers together.  [default: 3/4 of the machine's memory]"
+        "--memory",
+        metavar="MB",
+        help="For all workers together.  [default: 3/4 of the machine's memory]",
     ),
 ]
 Page = Annotated[
@@ -78,3 +82,17 @@ Output = Annotated[
     Literal["text", "markdown"],
     typer.Option(case_sensitive=False, help="What to ask each extractor for."),
 ]
+Url = Annotated[str | None, typer.Option(help="The page's address.")]
+Timeout = Annotated[float, typer.Option(metavar="S", help="Seconds for one page.")]
+
+
+def keywords(arguments: Mapping[str, Any], *own: str) -> dict[str, Any]:
+    """A command's `locals()` as keyword arguments of the API, but for those that are its `own`.
+
+    The two name them alike. An option that was not given is left to the API's default.
+    """
+    from pithbench_corpora import parse_columns
+
+    parsers = {"where": parse_where, "columns": parse_columns}
+    given = ((k, v) for k, v in arguments.items() if k not in own and v is not None)
+    return {name: parsers[name](value) if name in parsers else value for name, value in given}

@@ -1,13 +1,12 @@
 """`pithbench reproduce`: a stored run, made again as it was recorded."""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from pithbench.cli import options
-from pithbench.cli.console import emit, notify
+from pithbench.cli.console import notify, progress_bar, show
 
 
 def reproduce(
@@ -31,11 +30,9 @@ def reproduce(
     It exits 0 if every output is identical, and 1 if not.
     """
     from pithbench import provenance
-    from pithbench.cli.progress import progress_bar
     from pithbench.provenance.export import plan_lines, reproduction_document, reproduction_tables
     from pithbench.provenance.plan import plan
     from pithbench.runs.store.run import load
-    from pithbench.tables.render import render
 
     steps = plan(load(run).manifest)
     for line in plan_lines(steps):
@@ -47,10 +44,7 @@ def reproduce(
         found = provenance.reproduce(
             run, out=out, corpora=corpora or (), jobs=jobs, yes=True, observer=observer
         )
-    if format == "json":
-        emit(json.dumps(reproduction_document(found), indent=2))
-    else:
-        emit(render(reproduction_tables(found), "text"))
+    show(reproduction_tables(found), format, reproduction_document(found))
     if not found.identical:
         raise typer.Exit(1)
 

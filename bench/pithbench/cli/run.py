@@ -1,12 +1,11 @@
 """`pithbench run` and `pithbench score`."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import typer
 
 import pithbench
-from pithbench import tags
 from pithbench.cli import console, options
 from pithbench.errors import InputError
 from pithbench.tables.formats import TableFormat
@@ -58,7 +57,7 @@ def run(
         ),
     ] = None,
     jobs: options.Jobs = None,
-    timeout: Annotated[float, typer.Option(metavar="S", help="Seconds for one page.")] = 60,
+    timeout: options.Timeout = 60,
     limit: options.Limit = None,
     sample: options.Sample = None,
     where: options.Where = None,
@@ -82,7 +81,7 @@ def run(
         typer.Option(metavar="RUN", help="Take this run's outputs for unchanged extractors."),
     ] = None,
     retry_failed: options.RetryFailed = False,
-    memory: options.Memory = None,
+    memory_mb: options.Memory = None,
     scheduler: options.Scheduler = None,
     format: options.Format = "text",
 ) -> None:
@@ -91,44 +90,22 @@ def run(
     The same command continues an interrupted run, and repairs a damaged one.
     With the corpus `leaderboard`, each -e is placed among the published rows.
     """
-    from pithbench.cli.progress import progress_bar
+    given = options.keywords(locals(), "corpora", "specs", "metadata", "format")
     from pithbench_adapters import DEFAULT_SPECS
-    from pithbench_corpora import parse_columns
 
     if names and len(names) != len(specs or ()):
         raise InputError("give one --name for each -e, in the same order; '' keeps a SPEC as it is")
-    given: dict[str, Any] = {
-        "out": out,
-        "repeat": repeat,
-        "jobs": jobs,
-        "timeout": timeout,
-        "limit": limit,
-        "sample": sample,
-        "where": tags.parse_where(where or ()),
-        "metrics": metrics or (),
-        "extras": ["metadata"] if metadata else [],
-        "scheduler": scheduler,
-        "output": output,
-        "tokenizer": tokenizer,
-        "rules": rules,
-        "queries": queries,
-        "chunk_words": chunk_words,
-        "budget_words": budget_words,
-        "columns": parse_columns(columns or []),
-        "memory_mb": memory,
-        "reuse": reuse or (),
-        "retry_failed": retry_failed,
-        "names": dict(zip(specs or (), names or (), strict=False)),
-    }
+    given["names"] = dict(zip(specs or (), names or (), strict=False))
+    given["extras"] = ["metadata"] if metadata else []
     try:
-        with progress_bar() as observer:
+        with console.progress_bar() as observer:
             if corpora == [LEADERBOARD]:
                 from pithbench.leaderboard.export import render_board
                 from pithbench.leaderboard.joining import join
 
                 board = join(specs or (), observer=observer, **given)
             else:
-                board, given["output"] = None, output or "text"
+                board = None
                 finished = pithbench.run(
                     corpora or "fixtures", specs or DEFAULT_SPECS, observer=observer, **given
                 )
@@ -163,7 +140,7 @@ def score(
     chunk_words: ChunkWords = None,
     budget_words: BudgetWords = None,
     jobs: options.Jobs = None,
-    memory: options.Memory = None,
+    memory_mb: options.Memory = None,
     scheduler: options.Scheduler = None,
     format: options.Format = "text",
 ) -> None:
@@ -171,23 +148,11 @@ def score(
 
     Gold may have been corrected or added since, for the same pages.
     """
-    from pithbench.cli.progress import progress_bar
 
-    with progress_bar() as observer:
-        scored = pithbench.rescore(
-            path,
-            [*(corpora or ()), *(moved or ())],
-            metrics=metrics or (),
-            jobs=jobs,
-            observer=observer,
-            tokenizer=tokenizer,
-            rules=rules,
-            queries=queries,
-            chunk_words=chunk_words,
-            budget_words=budget_words,
-            scheduler=scheduler,
-            memory_mb=memory,
-        )
+    given = options.keywords(locals(), "corpora", "moved", "format")
+    places = [*(corpora or ()), *(moved or ())]
+    with console.progress_bar() as observer:
+        scored = pithbench.rescore(corpora=places, observer=observer, **given)
     _show(scored, format)
 
 

@@ -34,14 +34,19 @@ def shrink(
         Path | None,
         typer.Option(metavar="DIR", help="Add the result, with its gold, to this corpus of cases."),
     ] = None,
-    url: Annotated[str | None, typer.Option(help="The page's address.")] = None,
-    budget: Annotated[float, typer.Option(min=0, help="Seconds to search for.")] = 60.0,
-    timeout: Annotated[float, typer.Option(min=0.001, help="Seconds for one trial.")] = 60.0,
+    url: options.Url = None,
+    budget_s: Annotated[
+        float, typer.Option("--budget", min=0, help="Seconds to search for.")
+    ] = 60.0,
+    timeout_s: Annotated[
+        float, typer.Option("--timeout", min=0.001, help="Seconds for one trial.")
+    ] = 60.0,
 ) -> None:
     """Reduce a page to a small one that shows the same fault.
 
     With gold and no quoted text, it keeps the worst fault.
     """
+    given = options.keywords(locals(), "source", "out", "case", "url")
     from pithbench.runs.store.inputs import input_paths
     from pithbench.shrink.case import NO_VERDICT, add_case, case_index
     from pithbench.shrink.session import shrink as shrink_page
@@ -62,20 +67,7 @@ def shrink(
     if index and not (is_quoted or can_judge(page.gold) or output == "markdown"):
         raise InputError(NO_VERDICT)
     html = page.read()
-    result = shrink_page(
-        html,
-        specs,
-        leaks=leaks,
-        loses=loses,
-        breaks=breaks,
-        writes=writes,
-        output=output,
-        url=page.url,
-        gold=page.gold,
-        budget_s=budget,
-        timeout_s=timeout,
-        notify=notify,
-    )
+    result = shrink_page(html, url=page.url, gold=page.gold, notify=notify, **given)
     if not result.confirmed:
         notify("pithbench: a fresh process does not show it on the small page, so none is written")
         notify("The extractor's answer depends on chance or on earlier pages; see `pithbench run`.")

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from pithbench.cli import options
-from pithbench.cli.console import emit
+from pithbench.cli.console import emit, progress_bar
 from pithbench.errors import InputError
 
 
@@ -41,6 +41,7 @@ def train(
     format: options.Format = "text",
 ) -> None:
     """Fit pith to your own pages, and say whether that helped."""
+    given = options.keywords(locals(), "from_scratch", "format")
     from pithbench_pith.model_file import SHIPPED
     from pithbench_pith.trees import lightgbm
 
@@ -48,23 +49,11 @@ def train(
         raise InputError("--base and --from-scratch exclude each other; give one")
     lightgbm()  # Names the extra that is missing, before SciPy, which comes with it, is imported.
 
-    from pithbench.cli.progress import progress_bar
-    from pithbench.tags import parse_where
     from pithbench.training import trainer
     from pithbench.workers.cores import cpu_count
 
+    given |= {name: given[name].expanduser() for name in ("out", "keep_folds") if name in given}
+    defaults = {"base": None if from_scratch else SHIPPED, "jobs": cpu_count()}
     with progress_bar() as observer:
-        result = trainer.train(
-            corpora,
-            out.expanduser(),
-            base=None if from_scratch else base or SHIPPED,
-            rules=rules,
-            where=parse_where(where or ()),
-            limit=limit,
-            folds=folds,
-            keep_folds=keep_folds and keep_folds.expanduser(),
-            seed=seed,
-            jobs=cpu_count() if jobs is None else jobs,
-            observer=observer,
-        )
+        result = trainer.train(observer=observer, **defaults | given)
     emit(result.render(format))

@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 import pithbench
-from pithbench import tags
 from pithbench.cli import console, options
 
 
@@ -30,31 +29,17 @@ def tune(
     limit: options.Limit = None,
     sample: options.Sample = None,
     jobs: options.Jobs = None,
-    timeout: Annotated[float, typer.Option(metavar="S", help="Seconds for one page.")] = 60,
+    timeout: options.Timeout = 60,
     format: options.Format = "text",
 ) -> None:
     """Find an extractor's best options, and check them on pages that did not choose them.
 
     After an interruption, the same command continues where it stopped.
     """
-    from pithbench.cli.progress import progress_bar
+    given = options.keywords(locals(), "spec", "grid", "format")
     from pithbench.tuning.grid import parse_grid
 
-    with progress_bar() as observer:
-        found = pithbench.tune(
-            corpus,
-            spec,
-            parse_grid(grid),
-            metric=metric,
-            output=output,
-            out=out,
-            rules=rules,
-            where=tags.parse_where(where or ()),
-            limit=limit,
-            sample=sample,
-            jobs=jobs,
-            timeout=timeout,
-            observer=observer,
-        )
+    with console.progress_bar() as observer:
+        found = pithbench.tune(extractor=spec, grid=parse_grid(grid), observer=observer, **given)
     console.emit(found.render(format))
     console.notify(f"The runs are in {found.folder}")
