@@ -60,50 +60,42 @@ class Adapter:
     extra: str = ""
 
 
+def _released(name: str, summary: str, pinned: str, *parsers: str, **more: Any) -> Adapter:
+    """Its package and its driver have its name, unless `more` says otherwise."""
+    named = {"driver": name.replace("-", "_"), "package": name} | more
+    return Adapter(name, summary, pinned=pinned, parsers=parsers, **named)
+
+
+def _own(name: str, summary: str, **more: Any) -> Adapter:
+    """One that comes with pithbench."""
+    usual: dict[str, Any] = {"driver": name.replace("-", "_"), "parsers": ("selectolax",)}
+    return Adapter(name, summary, package=OWN_PACKAGE, **usual | more)
+
+
 _ADAPTERS = (
-    Adapter(
-        "readability",
-        "Our port of Readability.js",
-        driver="port",
-        package=OWN_PACKAGE,
-        parsers=("selectolax",),
-        uses=PORT_USES,
-    ),
-    Adapter(
+    _own("readability", "Our port of Readability.js", driver="port", uses=PORT_USES),
+    _own(
         "readability-plus",
         "The port with all repairs on",
         driver="port",
-        package=OWN_PACKAGE,
-        parsers=("selectolax",),
         uses=PORT_USES,
         options={"repairs": "all"},
     ),
-    Adapter(
-        "pith",
-        "Our learned extractor",
-        driver="pith",
-        package=OWN_PACKAGE,
-        parsers=("selectolax",),
-        uses=(*PORT_USES, "lightgbm"),
-        extra="learn",
-    ),
-    Adapter(
+    _own("pith", "Our learned extractor", uses=(*PORT_USES, "lightgbm"), extra="learn"),
+    _released(
         "readability-js",
         "Mozilla's original, on jsdom",
-        driver="readability_js",
+        "0.6.0",
+        "jsdom",
         package="@mozilla/readability",
-        pinned="0.6.0",
         runtime="node",
-        parsers=("jsdom",),
         companions={"": ("jsdom@29.1.1",)},
     ),
-    Adapter(
+    _released(
         "trafilatura",
         "Rules, with fallbacks",
-        driver="trafilatura",
-        package="trafilatura",
-        pinned="2.4.0",
-        parsers=("lxml",),
+        "2.4.0",
+        "lxml",
         companions={
             "<1.9": ("lxml_html_clean",),
             "==0.6.*": ("courlan<0.3",),
@@ -111,185 +103,102 @@ _ADAPTERS = (
         },
         developed_on=("trafilatura-eval",),
     ),
-    Adapter(
+    _released(
         "readability-lxml",
         "A descendant of Arc90's",
-        driver="readability_lxml",
-        package="readability-lxml",
-        pinned="0.9",
-        parsers=("lxml",),
+        "0.9",
+        "lxml",
         companions={"<0.8.4": ("lxml_html_clean",)},
     ),
-    Adapter(
-        "resiliparse",
-        "Rules in compiled code",
-        driver="resiliparse",
-        package="resiliparse",
-        pinned="2.1.0",
-        parsers=("lexbor",),
-        options={"main_content": True},
+    _released(
+        "resiliparse", "Rules in compiled code", "2.1.0", "lexbor", options={"main_content": True}
     ),
-    Adapter(
+    _released(
         "justext",
         "Stop-word density by paragraph",
-        driver="justext",
-        package="justext",
-        pinned="5.1.1",
-        parsers=("lxml",),
+        "5.1.1",
+        "lxml",
         companions={"<3.0.1": ("lxml_html_clean",)},
         options={"stoplist": "auto"},
     ),
-    Adapter(
+    _released(
         "goose3",
         "News articles, by stop words",
-        driver="goose3",
-        package="goose3",
-        pinned="3.1.22",
-        parsers=("lxml",),
+        "3.1.22",
+        "lxml",
         # It loses whole articles on lxml 6, but lxml 5 has no build for the newest Pythons.
         pythons="<3.14",
         # The rest split Chinese, Arabic and Japanese into words.
         companions={"": ("lxml<6", "jieba", "nltk", "fugashi[unidic-lite]")},
     ),
-    Adapter(
+    _released(
         "newspaper4k",
         "News articles, by stop words",
-        driver="newspaper4k",
-        package="newspaper4k",
-        pinned="0.9.6",
-        parsers=("lxml",),
+        "0.9.6",
+        "lxml",
         # Without its tokenizers it raises on Chinese, Japanese, Korean and Arabic pages.
         companions={"": ("jieba", "tinysegmenter", "nltk"), "<0.9.4": ("lxml_html_clean",)},
     ),
-    Adapter(
+    _released(
         "boilerpy3",
         "Boilerpipe's text features",
-        driver="boilerpy3",
-        package="boilerpy3",
-        pinned="1.0.7",
-        parsers=("html.parser",),
+        "1.0.7",
+        "html.parser",
         options={"extractor": "ArticleExtractor"},
     ),
-    Adapter(
-        "defuddle",
-        "Obsidian Web Clipper's",
-        driver="defuddle",
-        package="defuddle",
-        pinned="0.19.13",
-        runtime="node",
-        parsers=("linkedom", "jsdom"),
-    ),
-    Adapter(
+    _released("defuddle", "Obsidian Web Clipper's", "0.19.13", "linkedom", "jsdom", runtime="node"),
+    _released(
         "rs-trafilatura",
         "Rules by page type, in Rust",
-        driver="rs_trafilatura",
-        package="rs-trafilatura",
-        pinned="0.1.1",
+        "0.1.1",
+        "html5ever",
         pythons="==3.12.*",  # On Linux it has no other wheel.
-        parsers=("html5ever",),
         # Its author made the corpus, and over a quarter of the test pages are also in wcxb.
         developed_on=("wcxb", "wcxb-test"),
     ),
-    Adapter(
+    _released(
         "magic-html",
         "OpenDataLab's, keeps formulas",
-        driver="magic_html",
-        package="magic-html",
-        pinned="0.1.8",
+        "0.1.8",
+        "lxml",
         pythons=">=3.12",
-        parsers=("lxml",),
         developed_on=("magic",),
     ),
-    Adapter(
-        "turbohtml",
-        "Content density, in C",
-        driver="turbohtml",
-        package="turbohtml",
-        pinned="1.16.5",
-        parsers=("turbohtml",),
-    ),
-    Adapter(
-        "crawl4ai",
-        "A crawler's pruned Markdown",
-        driver="crawl4ai",
-        package="crawl4ai",
-        pinned="0.9.5",
-        parsers=("lxml",),
-    ),
-    Adapter(
+    _released("turbohtml", "Content density, in C", "1.16.5", "turbohtml"),
+    _released("crawl4ai", "A crawler's pruned Markdown", "0.9.5", "lxml"),
+    _released(
         "chromerag",
         "A learned block filter",
-        driver="chromerag",
-        package="chromerag",
-        pinned="0.1.4",
-        parsers=("lxml",),
+        "0.1.4",
+        "lxml",
         options={"enable_schema": False},  # Or the metadata comes first, as part of the text.
         developed_on=("wcxb", "wcxb-test"),
     ),
-    Adapter(
+    _released(
         "docling",
         "A document converter's HTML reader",
-        driver="docling",
+        "2.155.0",
+        "html.parser",
         package="docling-slim",
-        pinned="2.155.0",
-        parsers=("html.parser",),
         companions={"": ("docling-slim[format-html]",)},
     ),
-    Adapter(
-        "unstructured",
-        "A document partitioner's HTML reader",
-        driver="unstructured",
-        package="unstructured",
-        pinned="0.27.35",
-        pythons="<3.14",
-        parsers=("lxml",),
+    _released(
+        "unstructured", "A document partitioner's HTML reader", "0.27.35", "lxml", pythons="<3.14"
     ),
-    Adapter(
+    _released(
         "html-to-markdown",
         "The whole page as Markdown, in Rust",
-        driver="html_to_markdown",
-        package="html-to-markdown",
-        pinned="3.21.2",
-        parsers=("html-to-markdown",),
+        "3.21.2",
+        "html-to-markdown",
         options={"extract_metadata": False},  # Or the metadata comes first, as part of the text.
     ),
-    Adapter(
-        "markitdown",
-        "The whole page as Markdown",
-        driver="markitdown",
-        package="markitdown",
-        pinned="0.1.10",
-        pythons="<3.15",
-        parsers=("html.parser",),
-    ),
-    Adapter(
-        "html2text",
-        "The whole page as Markdown",
-        driver="html2text",
-        package="html2text",
-        pinned="2025.4.15",
-        parsers=("html.parser",),
-    ),
-    Adapter(
-        "llm",
-        "A model on a chat server",
-        driver="llm",
-        package=OWN_PACKAGE,
-        uses=("urllib3", "turbohtml", "w3lib"),
-    ),
-    Adapter(
-        "rules",
-        "Your selectors for each site",
-        driver="rules",
-        package=OWN_PACKAGE,
-        parsers=("selectolax",),
-        uses=("selectolax", "ada-url"),
-    ),
-    Adapter(
+    _released("markitdown", "The whole page as Markdown", "0.1.10", "html.parser", pythons="<3.15"),
+    _released("html2text", "The whole page as Markdown", "2025.4.15", "html.parser"),
+    _own("llm", "A model on a chat server", parsers=("",), uses=("urllib3", "turbohtml", "w3lib")),
+    _own("rules", "Your selectors for each site", uses=("selectolax", "ada-url")),
+    _own(
         "all-text",
         "All visible text: the floor",
-        driver="all_text",
-        package=OWN_PACKAGE,
         parsers=("lxml", "selectolax"),
         uses=("html-text",),
         uses_for_markdown=PORT_USES,

@@ -1,7 +1,6 @@
 """The leaderboard's run, and the pages made from it: results/README.md and the README's table."""
 
 import re
-from collections.abc import Sequence
 from pathlib import Path
 
 import pithbench
@@ -9,7 +8,7 @@ from benchmarks.leaderboard.contest import FOR_MARKDOWN, named
 from benchmarks.leaderboard.job import CHECKOUT, PUBLISHED, RESULTS, Job
 from benchmarks.leaderboard.plot import draw
 from pithbench.leaderboard import export
-from pithbench.leaderboard.board import Board, Entry
+from pithbench.leaderboard.board import Board
 from pithbench.leaderboard.joining import CORPORA, REFERENCE, SETTINGS, join
 from pithbench.leaderboard.published import open_published, publish
 from pithbench.report.views import provenance
@@ -43,14 +42,9 @@ def write(job: Job) -> None:
     target.write_text(readme, "utf-8")
 
 
-def _mean(entry: Entry, metric: str, corpora: Sequence[str]) -> Cell:
-    terms = entry.terms(metric, corpora)
-    return float(METRICS[metric].value(terms[terms[:, 1] > 0].sum(axis=0)))
-
-
 def _kinds(board: Board) -> Table:
     metrics = ["word-precision", "word-recall", *(f"{k}-recall" for k in KINDS if k != "formula")]
-    rows = [[export.label(r), *(_mean(r.entry, m, CORPORA) for m in metrics)] for r in board.rows]
+    rows = [[export.label(r), *(r.entry.value(m, CORPORA) for m in metrics)] for r in board.rows]
     note = "Each is the mean of the corpora whose gold has that kind."
     return Table("What is kept", ["extractor", *metrics], rows, [note])
 
@@ -58,7 +52,7 @@ def _kinds(board: Board) -> Table:
 def _metadata(board: Board) -> Table:
     pairs = [(corpus, metric) for corpus in WITH_METADATA for metric in METADATA]
     rows = [
-        [export.label(row), *(_mean(row.entry, m, [c]) or None for c, m in pairs)]
+        [export.label(row), *(row.entry.value(m, [c]) or None for c, m in pairs)]
         for row in board.rows
     ]
     columns = ["extractor", *(f"{corpus} {METRICS[metric].field}" for corpus, metric in pairs)]

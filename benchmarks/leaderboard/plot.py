@@ -2,13 +2,11 @@
 
 from pathlib import Path
 
-from matplotlib.ticker import LogLocator, NullFormatter
-
 from pithbench.leaderboard import export
 from pithbench.leaderboard.board import HEADLINE, Board
 from pithbench.report.export.plots import style
 from pithbench.report.export.plots.labels import label_points
-from pithbench.report.export.plots.scatter import pareto_front
+from pithbench.report.export.plots.scatter import draw_front
 
 NOTE = (
     "Dashed: no extractor is both faster and better than one on this line. "
@@ -24,12 +22,8 @@ def draw(board: Board, path: Path) -> Path:
         figure = style.new_figure("Quality against cost", 8.5, 5.6, NOTE)
         axes = figure.subplots()
         axes.grid(visible=False)
-        axes.set(xscale="log", xlabel="CPU time for a page, ms (log scale)", ylabel=HEADLINE)
-        axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-        axes.xaxis.set_major_formatter("{x:g}")
-        axes.xaxis.set_minor_formatter(NullFormatter())
-        front = zip(*pareto_front(points), strict=True)
-        axes.step(*front, where="post", color=style.MUTED, lw=1, ls="--")
+        axes.set(xlabel="CPU time for a page, ms (log scale)", ylabel=HEADLINE)
+        draw_front(axes, points)
         for row, point in zip(rows, points, strict=True):
             look = looks[row.entry.record.spec]
             axes.plot(*point, marker=look.marker, color=look.colour, ms=8, zorder=3)

@@ -37,6 +37,11 @@ class Entry:
     published_metric: str | None = None
 
 
+def _reported(name: str, pages: int, about: str) -> Entry:
+    credit, load = "The pithbench authors; model-labelled", partial(builtin.load_cases, name=name)
+    return Entry(about, pages, credit, "Apache-2.0", load, published_metric="snippet-f1")
+
+
 def _wcxb(split: str, about: str, pages: int, fingerprint: str) -> Entry:
     return Entry(
         about=about,
@@ -63,29 +68,16 @@ CATALOG: Mapping[str, Entry] = {
         licence="Apache-2.0",
         load=builtin.load_fixtures,
     ),
-    "reported": Entry(
-        about="Small pages that reproduce public bug reports; snippets",
-        pages=15,
-        credit="The pithbench authors; model-labelled",
-        licence="Apache-2.0",
-        load=partial(builtin.load_cases, name="reported"),
-        published_metric="snippet-f1",
+    "reported": _reported(
+        "reported", 15, "Small pages that reproduce public bug reports; snippets"
     ),
-    "reported-2": Entry(
-        about="More such pages, also on structure and dates; snippets of text and Markdown",
-        pages=19,
-        credit="The pithbench authors; model-labelled",
-        licence="Apache-2.0",
-        load=partial(builtin.load_cases, name="reported-2"),
-        published_metric="snippet-f1",
+    "reported-2": _reported(
+        "reported-2",
+        19,
+        "More such pages, also on structure and dates; snippets of text and Markdown",
     ),
-    "reported-3": Entry(
-        about="More such pages: manuals, wikis, threads and modern markup; snippets",
-        pages=27,
-        credit="The pithbench authors; model-labelled",
-        licence="Apache-2.0",
-        load=partial(builtin.load_cases, name="reported-3"),
-        published_metric="snippet-f1",
+    "reported-3": _reported(
+        "reported-3", 27, "More such pages: manuals, wikis, threads and modern markup; snippets"
     ),
     "structured": Entry(
         about="Technical pages as real documentation tools render them; exact gold Markdown",

@@ -63,10 +63,20 @@ class Entry:
             parts.append(own / total if total else np.full_like(own, np.nan))
         return np.concatenate(parts)
 
+    def value(self, metric: str, corpora: Sequence[str]) -> float:
+        terms = self.terms(metric, corpora)
+        return float(METRICS[metric].value(terms[~np.isnan(terms[:, 0])].sum(axis=0)))
+
+    def figure(self, metric: str, pages: Pages) -> Figure:
+        """The value with its interval, which takes a bootstrap."""
+        terms = self.terms(metric, list(pages))
+        judged = ~np.isnan(terms[:, 0])
+        return stats.estimate(METRICS[metric], terms[judged], _sites(pages)[judged])
+
 
 @dataclass(frozen=True)
 class BoardRow:
-    """`figures` and `placings` are by metric. Those `on_corpus` are of the headline metric.
+    """`figures` and `placings` are by metric. `placings_on_corpus` are of the headline metric.
 
     A row is placed only among the rows that have no † on any corpus on which it has none, and
     only on those corpora. `cpu_ms` is as on the machine of the published rows.
@@ -75,7 +85,6 @@ class BoardRow:
     entry: Entry
     figures: Mapping[str, Figure]
     placings: Mapping[str, stats.Placing]
-    figures_on_corpus: Mapping[str, Figure]
     placings_on_corpus: Mapping[str, stats.Placing]
     cpu_ms: float | None
 
@@ -85,12 +94,16 @@ class Board:
     """`time_scale` turns this machine's times into those of the published rows."""
 
     rows: Sequence[BoardRow]
-    pages: Mapping[str, int]
+    pages: Pages
     sites: int
     signatures: Mapping[str, str]
     reference: str
     time_scale: float | None
     new: Run | None
+
+    @property
+    def page_count(self) -> int:
+        return sum(map(len, self.pages.values()))
 
 
 def build_board(published: Run, reference: str, new: Run | None, specs: Sequence[str]) -> Board:
@@ -105,24 +118,21 @@ def build_board(published: Run, reference: str, new: Run | None, specs: Sequence
             scale = there.cpu_ms / here[-1].cpu_ms
         entries += [entry for entry in here if entry.record.spec in specs]
 
-    everywhere = tuple(pages)
     placings = {metric: _placed_where_unseen(entries, metric, pages) for metric in RANKED}
     on_corpus = {name: _placed(entries, HEADLINE, {name: pages[name]}) for name in pages}
     rows = [
         BoardRow(
             entry,
-            {metric: _figure(entry, metric, pages) for metric in SHOWN},
+            {metric: entry.figure(metric, pages) for metric in SHOWN},
             {metric: own[entry] for metric, own in placings.items() if entry in own},
-            {name: _figure(entry, HEADLINE, {name: pages[name]}) for name in everywhere},
             {name: own[entry] for name, own in on_corpus.items() if entry in own},
             entry.cpu_ms if entry.published else scale and entry.cpu_ms and scale * entry.cpu_ms,
         )
         for entry in entries
     ]
     rows.sort(key=lambda row: -row.figures[HEADLINE].value)
-    sizes = {name: len(own) for name, own in pages.items()}
     signatures = {metric: published.manifest.metrics[metric] for metric in SHOWN}
-    return Board(rows, sizes, len(np.unique(_sites(pages))), signatures, reference, scale, new)
+    return Board(rows, pages, len(np.unique(_sites(pages))), signatures, reference, scale, new)
 
 
 def _entries(run: Run, pages: Pages, published: bool) -> Iterator[Entry]:
@@ -167,12 +177,6 @@ def _sites(pages: Pages) -> NDArray[np.int32]:
     found = page_sites(page for own in pages.values() for page in own)
     assert found is not None  # Every corpus of the leaderboard has addresses.
     return found
-
-
-def _figure(entry: Entry, metric: str, pages: Pages) -> Figure:
-    terms = entry.terms(metric, list(pages))
-    judged = ~np.isnan(terms[:, 0])
-    return stats.estimate(METRICS[metric], terms[judged], _sites(pages)[judged])
 
 
 def _placed(entries: Sequence[Entry], metric: str, pages: Pages) -> dict[Entry, stats.Placing]:

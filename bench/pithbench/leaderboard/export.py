@@ -41,7 +41,7 @@ def headline_table(board: Board) -> Table:
         f"{names.TIED_MARK} The best, or surely less than {stats.MARGIN:g} behind it. "
         f"{names.UNDECIDED_MARK} Undecided. {names.DEVELOPED_MARK} Developed or trained on that "
         "corpus, so the row's standing rests on the others. "
-        f"On {cells.plural(sum(board.pages.values()), 'page')} from {board.sites} sites."
+        f"On {cells.plural(board.page_count, 'page')} from {board.sites} sites."
     ]
     if board.time_scale:
         notes.append(
@@ -79,14 +79,14 @@ def _marked(figure: Cell, placing: stats.Placing | None) -> str:
 
 
 def _on_corpus(row: BoardRow, name: str) -> str:
-    shown = _marked(row.figures_on_corpus[name].value, row.placings_on_corpus.get(name))
+    shown = _marked(row.entry.value(HEADLINE, [name]), row.placings_on_corpus.get(name))
     return shown + names.DEVELOPED_MARK * (name not in row.entry.unseen)
 
 
 def _verdict(row: BoardRow, board: Board) -> str:
     score = f"{row.entry.label} has {HEADLINE} {row.figures[HEADLINE].value:.3f}"
     if row.entry.failed:
-        score += f", and failed on {row.entry.failed} of {sum(board.pages.values())} pages"
+        score += f", and failed on {row.entry.failed} of {board.page_count} pages"
     if (placing := row.placings.get(HEADLINE)) is None:
         return f"{score}. It was developed on every corpus, so it has no standing."
     if placing.standing == "best":
@@ -100,7 +100,7 @@ def document(board: Board) -> Json:
     return {
         "version": 1,
         "rows": [_row(row, board) for row in board.rows],
-        "pages": board.pages,
+        "pages": {name: len(own) for name, own in board.pages.items()},
         "sites": board.sites,
         "reference": board.reference,
         "time_scale": board.time_scale,
@@ -122,7 +122,7 @@ def _row(row: BoardRow, board: Board) -> Json:
         "label": entry.label,
         "version": entry.record.handshake.version,
         "published": entry.published,
-        "pages": sum(board.pages.values()),
+        "pages": board.page_count,
         "failed": entry.failed,
         "metrics": metrics | ({"cpu-ms": {"value": row.cpu_ms}} if row.cpu_ms else {}),
         "standing": placing and placing.standing,
@@ -131,11 +131,11 @@ def _row(row: BoardRow, board: Board) -> Json:
         "ranked_on": entry.unseen,
         "corpora": {
             name: {
-                HEADLINE: _figure(figure),
+                HEADLINE: _figure(entry.figure(HEADLINE, {name: pages})),
                 "standing": _standing(row.placings_on_corpus.get(name)).get("standing"),
                 "developed_on_corpus": name not in entry.unseen,
             }
-            for name, figure in row.figures_on_corpus.items()
+            for name, pages in board.pages.items()
         },
     }
 

@@ -48,17 +48,23 @@ def quality_cpu(canvas: Canvas, metric: str | None) -> Figure | None:
     if any(row.name == REMOTE for row in rows):
         notes.append(f"For {REMOTE}, which works on a server, the time is wall-ms.")
     figure, axes, names = _frame(canvas, rows, metric, f"{metric} against CPU time", *notes)
-    axes.set(xscale="log", xlabel="mean CPU time per page, ms (log scale)", ylabel=metric)
+    axes.set(xlabel="mean CPU time per page, ms (log scale)", ylabel=metric)
     span = max(points)[0] / min(points)[0] * (10 if canvas.theme.narrow else 1)
-    axes.xaxis.set_major_locator(LogLocator(subs=(1,) if span > _WIDE_SPAN else (1, 2, 5)))
-    axes.xaxis.set_major_formatter("{x:g}")
-    axes.xaxis.set_minor_formatter(NullFormatter())
     ranked = [point for row, point in zip(rows, points, strict=True) if not row.developed_here]
-    if front := pareto_front(ranked):
-        axes.step(*zip(*front, strict=True), where="post", color=MUTED, lw=1, ls="--")
+    draw_front(axes, ranked, few_ticks=span > _WIDE_SPAN)
     _mark_all(canvas, axes, rows, points)
     label_points(axes, points, names)
     return figure
+
+
+def draw_front(axes: Axes, points: Sequence[Point], few_ticks: bool = False) -> None:
+    """The Pareto front of (cost, quality) points, over a logarithmic scale of cost."""
+    axes.set_xscale("log")
+    axes.xaxis.set_major_locator(LogLocator(subs=(1,) if few_ticks else (1, 2, 5)))
+    axes.xaxis.set_major_formatter("{x:g}")
+    axes.xaxis.set_minor_formatter(NullFormatter())
+    if front := pareto_front(points):
+        axes.step(*zip(*front, strict=True), where="post", color=MUTED, lw=1, ls="--")
 
 
 def pareto_front(points: Sequence[Point]) -> list[Point]:
