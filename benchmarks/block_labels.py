@@ -3,12 +3,13 @@
 python benchmarks/block_labels.py
 """
 
-import argparse
 import random
 from collections import Counter
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
 from itertools import islice
+
+import typer
 
 from pithbench.score import Labels, label_page, score_output, tokens
 from pithbench.tables.render import render
@@ -83,16 +84,8 @@ def check_simulated(labels: Labels, rng: random.Random, tallies: Outcomes) -> No
 
 def agreement_row(name: str, tally: Counter[str]) -> list[Cell]:
     decided = tally["agree"] + tally["disagree"]
-    share = f"{tally['agree'] / decided:.2%}"
-    return [
-        name,
-        tally.total(),
-        tally["absent"],
-        tally["undecided"],
-        decided,
-        tally["agree"],
-        share,
-    ]
+    counts = [tally.total(), tally["absent"], tally["undecided"], decided, tally["agree"]]
+    return [name, *counts, f"{tally['agree'] / decided:.2%}"]
 
 
 def agreement_table(title: str, tally: Tallies, names: Sequence[str], note: str) -> Table:
@@ -106,7 +99,8 @@ def share(count: int, total: int) -> str:
     return f"{count:,} of {total:,} ({count / total:.2%})"
 
 
-def main(limit: int | None) -> None:
+def main(limit: int | None = None) -> None:
+    """--limit takes only the first pages of each corpus."""
     snippets: Tallies = {"article": Counter(), "boilerplate": Counter()}
     sentinels: Tallies = {"article": Counter(), "boilerplate": Counter()}
     gold_rows: list[list[Cell]] = []
@@ -165,6 +159,4 @@ def main(limit: int | None) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--limit", type=int, help="take only the first pages of each corpus")
-    main(parser.parse_args().limit)
+    typer.run(main)

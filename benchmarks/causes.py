@@ -6,7 +6,6 @@ The gold is the text of the blocks that are labelled article. Each made-up extra
 with two or three faults. A fault's true cost is measured by scoring the same output without it.
 """
 
-import argparse
 import json
 import random
 from collections import Counter, defaultdict
@@ -15,6 +14,7 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
+import typer
 from selectolax.lexbor import LexborNode
 
 import pithbench
@@ -22,6 +22,8 @@ from pithbench import tags
 from pithbench.markup.document import BLOCK_TAGS
 from pithbench.score import label_page, tokens, word_f1
 from pithbench.score.source import UNREAD_TAGS, read_source
+from pithbench.storage.files import json_line
+from pithbench.storage.writing import write_output
 from pithbench_corpora import Page, open_corpus
 
 TAGS = ("pre", "table", "li", "blockquote", "h2", "code", "a", "nav", "footer", "aside", "form")
@@ -116,36 +118,30 @@ def plans(pages: Sequence[Sequence[Piece]], count: int) -> list[list[Fault]]:
     return found
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus")
-    parser.add_argument("--where", action="append", default=[])
-    parser.add_argument("--sample", type=int, default=100)
-    parser.add_argument("--extractors", type=int, default=12)
-    parser.add_argument("--out", type=Path, default=Path("runs/causes"))
-    given = parser.parse_args()
-    where = tags.parse_where(given.where)
-    corpus = open_corpus(given.corpus)
-    pages = [page for page in corpus.pages() if page.gold.text and tags.matches(page.tags, where)]
-    pages = random.Random(0).sample(pages, min(given.sample, len(pages)))
+def main(
+    corpus: str,
+    where: list[str] | None = None,
+    sample: int = 100,
+    extractors: int = 12,
+    out: Path = Path("runs/causes"),
+) -> None:
+    wanted = tags.parse_where(where or ())
+    pages = [p for p in open_corpus(corpus).pages() if p.gold.text and tags.matches(p.tags, wanted)]
+    pages = random.Random(0).sample(pages, min(sample, len(pages)))
     pieces = list(map(pieces_of, pages))
 
-    given.out.mkdir(parents=True, exist_ok=True)
     golds = [output(own, set()) for own in pieces]
     records = (
         {"id": page.id, "url": page.url, "html": page.read(), "text": gold}
         for page, gold in zip(pages, golds, strict=True)
     )
-    (given.out / "pages.jsonl").write_text("".join(json.dumps(each) + "\n" for each in records))
+    crawl = write_output(out / "pages.jsonl", map(json_line, records))
     planted = {}
-    for number, plan in enumerate(plans(pieces, given.extractors)):
+    for number, plan in enumerate(plans(pieces, extractors)):
         texts = {p.id: output(own, set(plan)) for p, own in zip(pages, pieces, strict=True)}
-        (path := given.out / f"faulty-{number}.json").write_text(json.dumps(texts))
-        planted[f"saved:{path}"] = plan
-    run = pithbench.run(given.out / "pages.jsonl", list(planted), out=given.out / "run", repeat=1)
-    rows = json.loads(pithbench.summarize(run).render("json", tables=["causes"]))["tables"][0][
-        "rows"
-    ]
+        planted[f"saved:{write_output(out / f'faulty-{number}.json', json.dumps(texts))}"] = plan
+    report = pithbench.summarize(pithbench.run(crawl, list(planted), out=out / "run", repeat=1))
+    rows = json.loads(report.render("json", tables=["causes"]))["tables"][0]["rows"]
 
     def score(faults: set[Fault]) -> float:
         pairs = zip(golds, pieces, strict=True)
@@ -168,4 +164,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    typer.run(main)

@@ -6,14 +6,14 @@ The questions are model-labelled. Each was written from one sentence of the gold
 part, drawn at random; that sentence is its answer, and is stored as a position in the gold.
 """
 
-import argparse
 import json
 import random
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
+import typer
 from scipy.stats import spearmanr
 
 import pithbench
@@ -22,6 +22,8 @@ from benchmarks.leaderboard.job import Job
 from pithbench import tags
 from pithbench.report.views.queries import FATES
 from pithbench.score import METRICS
+from pithbench.storage.files import Json, json_line
+from pithbench.storage.writing import write_output
 from pithbench.tables.render import render
 from pithbench.tables.table import Cell, Table
 from pithbench_corpora import Page, open_corpus
@@ -44,14 +46,6 @@ EXTRACTORS = [
 PREDICTORS = ["word-recall", "word-f1", "block-leak"]
 SHOWN = ["answer-recall", "retrieved-leak", *PREDICTORS]
 RESAMPLES = 2000
-
-Json = dict[str, Any]
-
-
-def write(path: Path, rows: Iterable[Json]) -> Path:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text("".join(json.dumps(row) + "\n" for row in rows), "utf-8")
-    return path
 
 
 def controls(pages: Sequence[Page], questions: Sequence[Json]) -> dict[str, Callable[[Page], str]]:
@@ -124,12 +118,10 @@ def prediction(run: pithbench.Run) -> Table:
     return Table("Rank correlation with answer-recall", ["metric", "rho", "95% interval"], lines)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=Path, default="runs/retrieval", help="for the raw outputs")
-    parser.add_argument("--pages", type=int, help="a trial: so many pages, and three extractors")
-    given = parser.parse_args()
-    folder, extractors = given.runs, EXTRACTORS[: 3 if given.pages else None]
+def main(
+    folder: Annotated[Path, typer.Option("--runs")] = Path("runs/retrieval"),
+    trial: Annotated[int | None, typer.Option("--pages", help="With three extractors.")] = None,
+) -> None:
     questions = [json.loads(line) for line in QUESTIONS.read_text("utf-8").splitlines()]
     asked = {question["page"] for question in questions}
     pages = [page for page in open_corpus("wcxb").pages() if tags.matches(page.tags, CHOSEN)]
@@ -138,17 +130,16 @@ def main() -> None:
         {"question": each["question"], "answer": gold[each["page"]][each["start"] : each["end"]]}
         for each in questions
     ]
-    made = [
-        "saved:"
-        + str(write(folder / f"{name}.jsonl", ({"id": p.id, "text": of(p)} for p in pages)))
-        for name, of in controls(pages, questions).items()
-    ]
+    made = []
+    for name, text_of in controls(pages, questions).items():
+        lines = (json_line({"id": page.id, "text": text_of(page)}) for page in pages)
+        made.append(f"saved:{write_output(folder / f'{name}.jsonl', lines)}")
     run = Job(folder).measure(
         "run",
         ["wcxb"],
-        named([*extractors, *made]),
-        where=CHOSEN | ({"id": sorted(asked)[: given.pages]} if given.pages else {}),
-        queries=write(folder / "queries.jsonl", queries),
+        named([*EXTRACTORS[: 3 if trial else None], *made]),
+        where=CHOSEN | ({"id": sorted(asked)[:trial]} if trial else {}),
+        queries=write_output(folder / "queries.jsonl", map(json_line, queries)),
     )
     report = pithbench.summarize(run)
     tables = [
@@ -166,4 +157,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    typer.run(main)

@@ -9,15 +9,16 @@ A STRIDE of 4 takes every fourth such page.
 
 import sys
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from statistics import median
 
 from pithbench.score import label_page, score_output
 from pithbench.score.text import letters_of
+from pithbench.shrink.cause import port_rules
 from pithbench.shrink.session import Shrunk, shrink
 from pithbench_adapters import Worker, prepare
 from pithbench_corpora import Page, open_corpus
-from pithbench_readability import explain
 
 MIN_PAGE_BYTES = 100_000
 GOAL_BYTES = 5_000
@@ -36,14 +37,6 @@ def faults(page: Page, html: str, output: str) -> Iterator[tuple[str, str]]:
             yield kind, max(found, key=len)
 
 
-def rule(html: str, text: str) -> str | None:
-    """The port's rule for the block with that text."""
-    blocks = explain(html).blocks
-    return next(
-        (block.rule for block in blocks if letters_of(text) in letters_of(block.text)), None
-    )
-
-
 def main(corpus: str = "aeb", spec: str = "readability", stride: str = "1") -> None:
     same_rule: dict[str, list[bool]] = {"leaks": [], "loses": []}
     results: dict[str, list[Shrunk]] = {"leaks": [], "loses": []}
@@ -55,8 +48,9 @@ def main(corpus: str = "aeb", spec: str = "readability", stride: str = "1") -> N
                 leaks, loses = (text, None) if kind == "leaks" else (None, text)
                 small = shrink(html, [spec], url=page.url, leaks=leaks, loses=loses, budget_s=600)
                 results[kind].append(small)
-                if spec == "readability" and (was := rule(html, text)):
-                    same_rule[kind].append(rule(small.html, text) == was)
+                rules = partial(port_rules, [spec], letters_of(text), None)
+                if any(was := rules(html)):
+                    same_rule[kind].append(rules(small.html) == was)
     for kind, shrunk in results.items():
         sizes = [len(each.html.encode()) for each in shrunk if each.confirmed]
         seconds = [each.seconds for each in shrunk]

@@ -9,25 +9,29 @@ rules, and scores them on the pages whose gold was hidden. A page that no rule m
 `scale` times `corpus rules` on generated pages of one site.
 """
 
-import argparse
-import json
 import random
 import resource
 import subprocess
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from statistics import fmean, median
+from typing import Annotated
+
+import typer
 
 import pithbench
 from pithbench.curation.voting import voters
 from pithbench.runs.store.run import SUCCESSES
 from pithbench.score import word_f1
-from pithbench.sites.evidence import Known, read_evidence
+from pithbench.sites.evidence import read_evidence
 from pithbench.sites.inference import infer_rules
+from pithbench.storage.files import json_line
+from pithbench.storage.writing import write_output
 from pithbench.tables.render import render
 from pithbench.tables.table import Cell, Table
 from pithbench_corpora import Corpus, Page, open_corpus
@@ -36,6 +40,9 @@ from pithbench_rules import Rules, extract, host_of
 LEAST_PAGES, MOST_PAGES = 8, 30
 LABELLED, DRAWS = 3, 3
 MARGIN = 0.02
+WORK = Path("runs/site-rules")
+
+app = typer.Typer(help=__doc__)
 
 
 @dataclass(frozen=True)
@@ -85,7 +92,7 @@ def _trials(
     specs, voting = [each.spec for each in run.manifest.extractors], voters(run)
     golds = [page.gold.text or "" for page in pages]
     evidence = [
-        read_evidence(Known(page.read(), gold, [own[v.spec] for v in voting if v.spec in own]))
+        read_evidence(page.read(), gold, [own[v.spec] for v in voting if v.spec in own])
         for page, gold, own in zip(pages, golds, outputs, strict=True)
     ]
 
@@ -136,52 +143,47 @@ def accuracy_tables(trials: Sequence[Trial]) -> list[Table]:
     ]
 
 
-def scale_table(sizes: Sequence[int], work: Path) -> Table:
+@app.command()
+def accuracy(corpora: list[str], work: Path = WORK) -> None:
+    for name in corpora:
+        print(render(accuracy_tables(measure(name, work)), "markdown"), flush=True)
+
+
+@app.command()
+def scale(sizes: Annotated[list[int] | None, typer.Argument()] = None, work: Path = WORK) -> None:
     rows: list[list[Cell]] = []
-    for size in sizes:
+    for size in sizes or (1000, 10_000):
         folder = work / f"site-{size}"
-        folder.mkdir(parents=True, exist_ok=True)
-        corpus, saved = folder / "pages.jsonl", folder / "saved.jsonl"
-        with corpus.open("w") as pages, saved.open("w") as outputs:
-            for number in range(size):
-                html, text = _generated(number)
-                url = f"https://site.example/{number}"
-                print(json.dumps({"id": str(number), "url": url, "html": html}), file=pages)
-                print(json.dumps({"id": str(number), "text": text}), file=outputs)
+        pages = [_generated(number) for number in range(size)]
+        saved = write_output(folder / "saved.jsonl", map(json_line, pages))
+        corpus = write_output(
+            folder / "pages.jsonl", (json_line(p | {"text": None}) for p in pages)
+        )
         run = pithbench.run(corpus, f"saved:{saved}", out=folder / "run", repeat=1)
-        command = ["-m", "pithbench", "corpus", "rules", run.path, "--out", folder / "rules.toml"]
-        # A process of its own reports on its children, so that the run above is not counted.
-        cost = [sys.executable, "-m", "benchmarks.site_rules", "cost", "--", sys.executable]
-        seconds, megabytes = json.loads(subprocess.check_output([*cost, *map(str, command)]))
-        rows.append([size, f"{seconds:.1f}", megabytes])
-    return Table("corpus rules on one site", ["pages", "CPU s", "peak MB"], rows)
+        words = ["corpus", "rules", run.path, "--out", folder / "rules.toml"]
+        with ProcessPoolExecutor(1, max_tasks_per_child=1) as fresh:
+            seconds, peak = fresh.submit(_cost, sys.executable, "-m", "pithbench", *words).result()
+        rows.append([size, f"{seconds:.1f}", peak])
+    table = Table("corpus rules on one site", ["pages", "CPU s", "peak MB"], rows)
+    print(render([table], "markdown"))
 
 
-def _generated(number: int) -> tuple[str, str]:
+def _cost(*command: str | Path) -> tuple[float, int]:
+    """CPU seconds and peak MB. Call it in a process that has had no other children."""
+    subprocess.run(command, check=True, capture_output=True)
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss // 1024
+
+
+def _generated(number: int) -> dict[str, str | None]:
     chance = random.Random(number)
     lines = [" ".join(f"w{chance.randrange(5000)}" for _ in range(40)) for _ in range(20)]
     menu = "".join(f'<li><a href="/{at}">Section {at}</a></li>' for at in range(100))
     story = "".join(f"<p>{line}</p>" for line in lines)
-    return f"<nav><ul>{menu}</ul></nav><main>{story}</main><footer>Imprint", "\n".join(lines)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("part", choices=["accuracy", "scale", "cost"])
-    parser.add_argument("arguments", nargs="*", help="A corpus, or the numbers of pages.")
-    parser.add_argument("--work", type=Path, default=Path("runs/site-rules"))
-    given = parser.parse_args()
-    if given.part == "cost":
-        subprocess.run(given.arguments, check=True, capture_output=True)
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        print(json.dumps([usage.ru_utime + usage.ru_stime, usage.ru_maxrss // 1024]))
-    elif given.part == "scale":
-        sizes = list(map(int, given.arguments)) or [1000, 10_000]
-        print(render([scale_table(sizes, given.work)], "markdown"))
-    else:
-        for name in given.arguments:
-            print(render(accuracy_tables(measure(name, given.work)), "markdown"), flush=True)
+    html = f"<nav><ul>{menu}</ul></nav><main>{story}</main><footer>Imprint"
+    url = f"https://site.example/{number}"
+    return {"id": str(number), "url": url, "html": html, "text": "\n".join(lines)}
 
 
 if __name__ == "__main__":
-    main()
+    app()

@@ -6,13 +6,14 @@ A trial is wrong if any row that truly loses more than the margin is called leve
 that is truly the best is called behind.
 """
 
-import argparse
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import product
+from typing import Annotated
 
 import numpy as np
+import typer
 
 import pithbench
 from pithbench import stats
@@ -171,20 +172,17 @@ def real_rows(run: str, trials: int) -> Iterator[list[Cell]]:
         yield [count, each or "all", *tally.rates]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("run", nargs="?", help="sample this run of daniel, in place of simulating")
-    parser.add_argument("--trials", type=int, default=100)
-    options = parser.parse_args()
+def main(run: Annotated[str | None, typer.Argument()] = None, trials: int = 100) -> None:
+    """With RUN, a run of daniel is sampled in place of simulating."""
     wrong = ["wrongly level", "wrongly behind"]
-    if options.run:
+    if run:
         columns = ["sites", "pages a site", *wrong, f"decided, of losses over {CLEAR_LOSS}"]
-        rows = real_rows(options.run, options.trials)
+        rows = real_rows(run, trials)
     else:
         columns = ["case", "sites", *wrong, "worst setting", "decided, with most pages"]
-        rows = simulated_rows(options.trials)
-    print(text_table(Table(f"{options.trials} trials of each setting", columns, list(rows)), 100))
+        rows = simulated_rows(trials)
+    print(text_table(Table(f"{trials} trials of each setting", columns, list(rows)), 100))
 
 
 if __name__ == "__main__":
-    main()
+    typer.run(main)

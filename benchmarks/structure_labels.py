@@ -6,13 +6,14 @@ python benchmarks/structure_labels.py --read RUN         # 30 units that a run m
 The second prints text of the pages, which must not be committed.
 """
 
-import argparse
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from statistics import mean
+
+import typer
 
 import pithbench
 from pithbench.score import KINDS, Labels, label_page, score_output
@@ -83,7 +84,9 @@ def spread(corpus: str, limit: int | None) -> list[Page]:
     return pages[:: max(round(len(pages) / limit), 1) if limit else 1]
 
 
-def main(limit: int | None) -> None:
+def main(limit: int | None = None, read: Path | None = None) -> None:
+    if read:
+        return print_missed(read)
     rows = [converted_row(name, spread(name, limit)) for name in ("wcxb", "structured")]
     converted = Table(
         "A page's own main content, through the shared converter",
@@ -94,7 +97,7 @@ def main(limit: int | None) -> None:
     print(render([against_exact_gold(), converted], "markdown"))
 
 
-def read(path: Path) -> None:
+def print_missed(path: Path) -> None:
     """A seeded draw, kind by kind in turn, of one unit for each page, kind and extractor."""
     run, rng = pithbench.load(path), random.Random(0)
     missed = defaultdict(list)
@@ -113,11 +116,4 @@ def read(path: Path) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--limit", type=int)
-    parser.add_argument("--read", type=Path, metavar="RUN")
-    arguments = parser.parse_args()
-    if arguments.read:
-        read(arguments.read)
-    else:
-        main(arguments.limit)
+    typer.run(main)

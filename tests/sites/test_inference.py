@@ -6,16 +6,16 @@ from hypothesis import strategies as st
 
 from pithbench.markup.document import parse_page
 from pithbench.score import source_blocks, word_f1
-from pithbench.sites.evidence import Known, kept_blocks, read_evidence
+from pithbench.sites.evidence import kept_blocks, read_evidence
 from pithbench.sites.inference import fit, infer_rules
 from pithbench.sites.writing import updated_text
 from pithbench_rules import Rule, find_content, parse_rules
-from tests.sites.pages import PLEA, manual, news, sentences
+from tests.sites.pages import PLEA, Known, manual, news, sentences
 
 
 def inferred(pages, labelled=0):
     known = [page if at < labelled else page._replace(gold=None) for at, page in enumerate(pages)]
-    return infer_rules(list(map(read_evidence, known)), ["a voter"])
+    return infer_rules([read_evidence(*page) for page in known], ["a voter"])
 
 
 def score(rules, page):
@@ -88,9 +88,9 @@ def test_blocks_and_fit_for_the_labeller():
     kept = zip(source_blocks(page.html), kept_blocks(rules, page.html), strict=True)
 
     assert [block.text for block, is_kept in kept if is_kept] == page.gold.split("\n")
-    assert fit(rules, read_evidence(page)) == pytest.approx(1)
-    assert fit(rules, read_evidence(page._replace(gold=PLEA))) == 0
-    assert fit(rules, read_evidence(Known("<p>Other"))) is kept_blocks(rules, "<p>Other") is None
+    assert fit(rules, read_evidence(*page)) == pytest.approx(1)
+    assert fit(rules, read_evidence(*page._replace(gold=PLEA))) == 0
+    assert fit(rules, read_evidence("<p>Other")) is kept_blocks(rules, "<p>Other") is None
 
 
 names = st.text("ab1 _-:'\"\\é٣²\n%", max_size=4).map(lambda name: name.replace('"', "&quot;"))
@@ -102,7 +102,7 @@ markup = st.builds('<{} class="{}" id="{}" width="{}">{}'.format, tags, names, n
 @given(st.lists(st.tuples(st.lists(markup, max_size=5).map("".join), names), max_size=4))
 def test_whatever_the_markup_the_written_rules_read_back(pages):
     known = [Known(html, gold or None, [html]) for html, gold in pages]
-    rules = infer_rules(list(map(read_evidence, known)))
+    rules = infer_rules([read_evidence(*page) for page in known])
 
     assert tuple(parse_rules(updated_text("", {"a.org": rules})).of_host("a.org")) == rules
 

@@ -1,7 +1,7 @@
 """How far two corpora's gold for the same pages agrees, by blocks and by words."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -16,7 +16,7 @@ from pithbench.score.metric import Floats
 from pithbench.tables.cells import measure, plural, some
 from pithbench.tables.table import Table
 from pithbench.workers.cores import cpu_count
-from pithbench.workers.processes import OverLimit, ordered_map
+from pithbench.workers.processes import Confined, OverLimit, confined_map
 from pithbench_corpora import Corpus, Gold, Page
 
 # "undecided" is a block of which the gold holds only a part.
@@ -55,24 +55,20 @@ def measure_agreement(
     """`twins` gives, for each page of `corpus` to compare, the id of its copy in `other`."""
     wanted = set(twins.values())
     golds = {page.id: page.gold for page in other.pages() if page.id in wanted}
-    asked: list[tuple[str, str]] = []
 
-    def pairs() -> Iterator[tuple[Page, str, Gold]]:
-        for page in corpus.pages():
-            if page.id in twins:
-                observer.advance()
-                asked.append((page.id, page.site or f"page {page.id}"))
-                yield page, twins[page.id], golds[twins[page.id]]
+    def compared(child: Confined, page: Page) -> tuple[Page, PageAgreement | OverLimit]:
+        return page, child.call(_compare, (page, twins[page.id], golds[twins[page.id]]))
 
     observer.begin(f"comparing gold with {other.name}", len(twins))
     pages, sites, left_out = [], [], []
-    for position, found in enumerate(ordered_map(_compare, pairs(), cpu_count())):
-        page_id, site = asked[position]
+    shared = (page for page in corpus.pages() if page.id in twins)
+    for page, found in confined_map(compared, shared, cpu_count()):
+        observer.advance()
         if isinstance(found, OverLimit):
-            left_out.append(page_id)
+            left_out.append(page.id)
         else:
             pages.append(found)
-            sites.append(site)
+            sites.append(page.site or f"page {page.id}")
 
     def over_pages(value: Callable[[Floats], Floats], terms: Sequence[object]) -> Figure:
         metric = replace(METRICS["word-f1"], value=value)

@@ -18,7 +18,7 @@ from pithbench.runs.store.inputs import input_paths
 from pithbench.runs.store.locating import CorpusLike, open_recorded
 from pithbench.runs.store.run import Run
 from pithbench.score import word_f1
-from pithbench.sites.evidence import Evidence, Known, read_evidence
+from pithbench.sites.evidence import Evidence, read_evidence
 from pithbench.sites.inference import SAMPLE_PAGES, infer_rules
 from pithbench.sites.writing import updated_text
 from pithbench.storage.writing import require_apart, write_output
@@ -191,7 +191,7 @@ def _site_rules(old: Rules, specs: Sequence[str], child: Confined, sample: HostS
 
 def _evidence(page: SampledPage) -> Evidence:
     html, gold, outputs = page.read()
-    return read_evidence(Known(html, gold, outputs if gold is None else ()))
+    return read_evidence(html, gold, outputs if gold is None else ())
 
 
 def _fit(job: tuple[SampledPage, Sequence[Rule]]) -> float | None:

@@ -11,7 +11,7 @@ from pithbench.score.labels import gold_text
 from pithbench.score.source import read_source
 from pithbench.storage.files import fingerprint, sha256
 from pithbench.workers.cores import cpu_count
-from pithbench.workers.processes import OverLimit, ordered_map
+from pithbench.workers.processes import Confined, OverLimit, confined_map
 from pithbench_corpora import TRUNCATED, Corpus, Page, Skipped, UnreadablePage
 from pithbench_corpora.files import unix_lines
 from pithbench_corpora.own.drafts import GOLD_TAG, UNEDITED
@@ -57,7 +57,6 @@ class Facts:
 def survey(corpus: Corpus, observer: Observer) -> tuple[list[Facts], dict[str, list[str]]]:
     """The facts of each page, and by reason the places of what was skipped."""
     skipped: dict[str, list[str]] = defaultdict(list)
-    ids: list[str] = []
 
     def pages() -> Iterator[Page]:
         for item in corpus.scan():
@@ -65,15 +64,15 @@ def survey(corpus: Corpus, observer: Observer) -> tuple[list[Facts], dict[str, l
                 skipped[item.reason].append(item.where)
             else:
                 observer.advance()
-                ids.append(item.id)
                 yield item
 
     observer.begin(f"checking {corpus.name}", None)
-    facts = [
-        Facts(ids[position], traits=(PAST_LIMITS,)) if isinstance(found, OverLimit) else found
-        for position, found in enumerate(ordered_map(_facts, pages(), cpu_count()))
-    ]
-    return facts, skipped
+    return list(confined_map(_confined_facts, pages(), cpu_count())), skipped
+
+
+def _confined_facts(child: Confined, page: Page) -> Facts:
+    found = child.call(_facts, page)
+    return Facts(page.id, traits=(PAST_LIMITS,)) if isinstance(found, OverLimit) else found
 
 
 def _facts(page: Page) -> Facts:

@@ -8,7 +8,7 @@ from random import Random
 
 from pithbench.labelling.gold import SavedGold, read_saved
 from pithbench.score import rendered_text
-from pithbench.sites.evidence import Evidence, Known, read_evidence
+from pithbench.sites.evidence import Evidence, read_evidence
 from pithbench.sites.inference import SAMPLE_PAGES, fit, infer_rules
 from pithbench.storage.files import Json
 from pithbench.workers.processes import Confined, OverLimit
@@ -154,8 +154,6 @@ def _evidence(page: _Page) -> Evidence | None:
         saved, gold = read_saved(page.files), None
         if page.is_labelled:
             gold = saved.text or rendered_text(saved.markdown or "")
-        return read_evidence(
-            Known(page.files.page.read(), gold, [saved.draft] if saved.draft else [])
-        )
+        return read_evidence(page.files.page.read(), gold, [saved.draft] if saved.draft else [])
     except CorpusError:
         return None

@@ -1,12 +1,15 @@
 """Add a shrunk page, with its gold, to a corpus of regression cases."""
 
 from collections.abc import Sequence
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
 from pithbench.errors import InputError
 from pithbench.runs.plan.selection import slug
 from pithbench.score import KINDS, SourceBlock, label_page, source_blocks
 from pithbench.score.text import letters_of
+from pithbench.shrink.cuts import covering
 from pithbench.shrink.session import Shrunk
 from pithbench.storage.files import json_line
 from pithbench.storage.writing import write_output
@@ -66,14 +69,6 @@ def add_case(index: Path, page: Page, shrunk: Shrunk) -> str:
 
 def _quoted(blocks: Sequence[SourceBlock], wanted: str) -> list[str]:
     """The page's own spelling of the letters `wanted`, one piece for each block that they touch."""
-    spelled = [[(word, letters_of(word)) for word in block.text.split()] for block in blocks]
-    start = "".join(plain for words in spelled for _, plain in words).find(wanted)
-    quotes, position = [], 0
-    for words in spelled if start >= 0 else ():
-        inside = []
-        for word, plain in words:
-            if position + len(plain) > start and position < start + len(wanted):
-                inside.append(word)
-            position += len(plain)
-        quotes.append(" ".join(inside))
-    return list(filter(None, quotes))
+    words = [(at, word) for at, block in enumerate(blocks) for word in block.text.split()]
+    inside = (words[at] for at in covering([letters_of(word) for _, word in words], wanted))
+    return [" ".join(word for _, word in own) for _, own in groupby(inside, itemgetter(0))]

@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from html import unescape
+from itertools import accumulate, pairwise
 
 from pithbench.markup.spans import COMMENT, DOCTYPE, TEXT, Node, Span
 from pithbench.score.text import letters_of
@@ -95,13 +96,14 @@ def setting(html: str, nodes: list[Node], text: str) -> set[Node]:
 def holders(html: str, nodes: list[Node], text: str) -> list[Node]:
     """The text nodes in which `text` (as `letters_of`) first stands."""
     texts = _texts(html, nodes)
-    start = "".join(own for _, own in texts).find(text)
-    found, position = [], 0
-    for node, own in texts if start >= 0 else ():
-        if position < start + len(text) and position + len(own) > start:
-            found.append(node)
-        position += len(own)
-    return found
+    return [texts[at][0] for at in covering([own for _, own in texts], text)]
+
+
+def covering(pieces: Sequence[str], text: str) -> list[int]:
+    """The positions of the pieces in which `text` first stands, if they are read as one."""
+    start = "".join(pieces).find(text)
+    bounds = pairwise(accumulate(map(len, pieces), initial=0)) if start >= 0 else ()
+    return [at for at, (low, high) in enumerate(bounds) if low < start + len(text) and high > start]
 
 
 def _texts(html: str, nodes: list[Node]) -> list[tuple[Node, str]]:

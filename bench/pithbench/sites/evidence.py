@@ -19,14 +19,6 @@ Floats = NDArray[np.float64]
 Indexes = NDArray[np.intp]
 
 
-class Known(NamedTuple):
-    """A page with its gold text, if it has any, and the texts that extractors took from it."""
-
-    html: str
-    gold: str | None = None
-    outputs: Sequence[str] = ()
-
-
 class Element(NamedTuple):
     """It holds the page's text nodes from `start` to `stop`. `parent` is an index, or -1."""
 
@@ -54,9 +46,9 @@ class Evidence:
     signs: frozenset[str] = frozenset()  # Selectors of links such as the ¶ after a heading.
 
 
-def read_evidence(known: Known) -> Evidence:
-    """This parses the page, and raises UnreadablePage past the parser's limits."""
-    body = parse_page(known.html).body
+def read_evidence(html: str, gold_text: str | None = None, outputs: Sequence[str] = ()) -> Evidence:
+    """`outputs` are the extractors' texts. Raises UnreadablePage past the parser's limits."""
+    body = parse_page(html).body
     elements: list[Element] = []
     opened, lines, nodes = [-1], [list[str]()], list[tuple[int, int, bool]]()
     links, signs = 0, set[str]()
@@ -86,8 +78,8 @@ def read_evidence(known: Known) -> Evidence:
     linked = np.bincount(line_of, words * in_link) / np.bincount(line_of, words)
     # Where a menu repeats a heading, the text belongs to the heading.
     favoured = (linked < 1).tolist()
-    votes = np.array([align(texts, text, favoured).shares for text in known.outputs])
-    gold = None if known.gold is None else np.array(align(texts, known.gold, favoured).shares)
+    votes = np.array([align(texts, text, favoured).shares for text in outputs])
+    gold = None if gold_text is None else np.array(align(texts, gold_text, favoured).shares)
     digests = np.array([int(text_digest(text)[:15], 16) for text in texts], dtype=np.int64)
     return Evidence(
         elements,
@@ -95,7 +87,7 @@ def read_evidence(known: Known) -> Evidence:
         digests[line_of],
         linked[line_of],
         None if gold is None else gold[line_of],
-        votes.reshape(len(known.outputs), len(texts))[:, line_of],
+        votes.reshape(len(outputs), len(texts))[:, line_of],
         frozenset(signs),
     )
 

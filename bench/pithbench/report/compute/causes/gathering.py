@@ -1,11 +1,9 @@
 """The causes of a report's extractors, from their runs' outputs and the pages themselves."""
 
-import pickle
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from tempfile import TemporaryFile
-from typing import IO, Any, get_args
+from typing import get_args
 
 from pithbench.errors import InputError
 from pithbench.report.compute.causes.faults import Fault, Faults, Output, PageTexts, page_faults
@@ -15,6 +13,7 @@ from pithbench.report.compute.model import Section
 from pithbench.runs.store.locating import find_corpus, open_recorded
 from pithbench.runs.store.run import SUCCESSES
 from pithbench.storage.files import sha256
+from pithbench.storage.scratch import DiskMap
 from pithbench.workers.cores import cpu_count
 from pithbench.workers.processes import Confined, OverLimit, confined_map
 from pithbench_corpora import Corpus, CorpusError, UnreadablePage
@@ -55,27 +54,6 @@ class Diagnosis:
     unread: Counter[str]
 
 
-class _Spool:
-    """Values that wait on disk, by an extractor's label and a page's id."""
-
-    def __init__(self, file: IO[bytes]) -> None:
-        self._file = file
-        self._offsets: defaultdict[str, dict[str, int]] = defaultdict(dict)
-
-    def put(self, label: str, page_id: str, value: object) -> None:
-        self._offsets[label][page_id] = self._file.seek(0, 2)
-        pickle.dump(value, self._file)
-
-    def get(self, label: str, page_id: str) -> Any:
-        if page_id not in self._offsets[label]:
-            return None
-        self._file.seek(self._offsets[label][page_id])
-        return pickle.load(self._file)
-
-
-_GOLD = ""  # The label under which a page's gold text waits.
-
-
 def diagnose(whole: Section, slices: Sequence[Section] = ()) -> list[Diagnosis]:
     """For a corpus's section and its slices. An InputError says what is needed and not there."""
     labels = [row.label for row in whole.rows if row.column.run.has_outputs]
@@ -90,22 +68,21 @@ def diagnose(whole: Section, slices: Sequence[Section] = ()) -> list[Diagnosis]:
             "`pithbench label`, or run with --rules"
         )
     corpus = _open_corpus(whole)
-    with TemporaryFile() as texts_file, TemporaryFile() as faults_file:
-        texts, faults = _spool_texts(whole, _Spool(texts_file)), _Spool(faults_file)
-        unread = dict.fromkeys(_judged(whole), "changed or gone since the run")
-        for page_id, found in _all_faults(whole, corpus, labels, texts):
-            if isinstance(found, OverLimit):
-                unread[page_id] = "past the parser's limits"
-                continue
-            del unread[page_id]
-            for label, own in zip(labels, found, strict=True):
-                faults.put(label, page_id, own)
-        if len(unread) == len(_judged(whole)):
-            raise InputError(
-                f"causes needs the pages as they were run, and those of {whole.title} are "
-                f"{' or '.join(sorted(set(unread.values())))}; restore them, or start a new run"
-            )
-        return [_diagnosis(section, labels, faults, unread) for section in (whole, *slices)]
+    texts, faults = _stored_texts(whole), DiskMap()
+    unread = dict.fromkeys(_judged(whole), "changed or gone since the run")
+    for page_id, found in _all_faults(whole, corpus, labels, texts):
+        if isinstance(found, OverLimit):
+            unread[page_id] = "past the parser's limits"
+            continue
+        del unread[page_id]
+        for label, own in zip(labels, found, strict=True):
+            faults[label, page_id] = own
+    if len(unread) == len(_judged(whole)):
+        raise InputError(
+            f"causes needs the pages as they were run, and those of {whole.title} are "
+            f"{' or '.join(sorted(set(unread.values())))}; restore them, or start a new run"
+        )
+    return [_diagnosis(section, labels, faults, unread) for section in (whole, *slices)]
 
 
 def _judged(section: Section) -> dict[str, str]:
@@ -135,13 +112,13 @@ def _open_corpus(section: Section) -> Corpus:
     raise InputError(f"causes needs the pages themselves, and {problem}")
 
 
-def _spool_texts(section: Section, spool: _Spool) -> _Spool:
-    """Runs and corpus may each have their own order of pages."""
+def _stored_texts(section: Section) -> DiskMap:
+    """Gold by a page's id, and outputs by label and id: runs and corpus may differ in order."""
     columns = {row.label: row.column for row in section.rows if row.column.run.has_outputs}
-    first, wanted = next(iter(columns.values())), _judged(section)
+    first, wanted, spool = next(iter(columns.values())), _judged(section), DiskMap()
     for labels in first.run.labels(first.corpus):
         if labels["id"] in wanted:
-            spool.put(_GOLD, labels["id"], labels["text"])
+            spool[labels["id"]] = labels["text"]
     for label, column in columns.items():
         run, key = column.run, (column.corpus, column.extractor)
         is_markdown = column.extractor.handshake.output == "markdown"
@@ -149,12 +126,12 @@ def _spool_texts(section: Section, spool: _Spool) -> _Spool:
             if score["id"] in wanted:
                 failed = score["status"] not in SUCCESSES
                 text = "" if failed else reply.get("text", "")
-                spool.put(label, score["id"], Output(text, is_markdown, failed))
+                spool[label, score["id"]] = Output(text, is_markdown, failed)
     return spool
 
 
 def _all_faults(
-    section: Section, corpus: Corpus, labels: list[str], texts: _Spool
+    section: Section, corpus: Corpus, labels: list[str], texts: DiskMap
 ) -> Iterator[tuple[str, list[Faults] | OverLimit]]:
     waiting = set(_judged(section))
 
@@ -167,8 +144,8 @@ def _all_faults(
                 except UnreadablePage:
                     continue
                 if (found := section.pages.index.find(page.id)) and found[1] == sha256(html):
-                    outputs = [texts.get(label, page.id) for label in labels]
-                    yield page.id, PageTexts(html, texts.get(_GOLD, page.id), outputs)
+                    outputs = [texts[label, page.id] for label in labels]
+                    yield page.id, PageTexts(html, texts[page.id], outputs)
             if not waiting:
                 return
 
@@ -180,7 +157,7 @@ def _all_faults(
 
 
 def _diagnosis(
-    section: Section, labels: list[str], spool: _Spool, unread: dict[str, str]
+    section: Section, labels: list[str], spool: DiskMap, unread: dict[str, str]
 ) -> Diagnosis:
     sites = _judged(section)
     read = {page: site for page, site in sites.items() if page not in unread}
@@ -188,11 +165,11 @@ def _diagnosis(
     return Diagnosis(section, causes, len(sites), Counter(unread[p] for p in sites if p in unread))
 
 
-def _causes(label: str, sites: dict[str, str], spool: _Spool, pages: int) -> list[Cause]:
+def _causes(label: str, sites: dict[str, str], spool: DiskMap, pages: int) -> list[Cause]:
     """One pass over the pages chooses the causes, and a second mends each and scores again."""
     evidence = {fault: Evidence(fault) for fault in get_args(Fault)}
     for page_id in sites:
-        faults = spool.get(label, page_id)
+        faults = spool[label, page_id]
         for each in evidence.values():
             each.add(faults)
     causes: list[Cause] = []
@@ -203,7 +180,7 @@ def _causes(label: str, sites: dict[str, str], spool: _Spool, pages: int) -> lis
             causes.append(Cause(fault, claim.trait, claim.aliases))
     numbers: Counter[Fault] = Counter()
     for page_id, site in sites.items():
-        faults, claimed = spool.get(label, page_id), defaultdict(list)
+        faults, claimed = spool[label, page_id], defaultdict(list)
         for group in faults.groups:
             if (key := (group.fault, numbers[group.fault])) in owners:
                 claimed[owners[key]].append(group)

@@ -4,15 +4,13 @@ A browser lets a local file load scripts but not JSON, so each file is one funct
 """
 
 import json
-import pickle
 import re
 import shutil
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import combinations
 from pathlib import Path
-from tempfile import TemporaryFile
 
 import numpy as np
 
@@ -21,6 +19,7 @@ from pithbench.report.compute.model import Section
 from pithbench.report.export.html.reading import Reader
 from pithbench.runs.store.run import SUCCESSES
 from pithbench.storage.files import Json
+from pithbench.storage.scratch import DiskMap
 
 # A page's id may be anything, so its file is named by numbers: CORPUS-PAGE.
 _DETAIL_FILE = re.compile(r"[\d-]+\.js")
@@ -80,22 +79,16 @@ def _stored(section: Section) -> list[dict[int, Column]]:
 def _merged(section: Section, runs: list[dict[int, Column]]) -> Iterator[tuple[int, Json]]:
     """Runs may hold the same pages in another order, so all but the last wait on disk."""
     positions = {page["id"]: position for position, page in enumerate(section.pages)}
-    offsets = defaultdict(list)
-    with TemporaryFile() as waiting:
-        for columns in runs:
-            for detail in _details(columns):
-                if detail["id"] not in positions:
-                    continue
-                if columns is not runs[-1]:
-                    offsets[detail["id"]].append(waiting.tell())
-                    pickle.dump(detail, waiting)
-                    continue
-                for offset in offsets[detail["id"]]:
-                    waiting.seek(offset)
-                    other = pickle.load(waiting)
-                    detail["gold"] |= other["gold"]
-                    detail["outputs"] |= other["outputs"]
-                yield positions[detail["id"]], detail
+    waiting = DiskMap()
+    for number, columns in enumerate(runs):
+        for detail in (each for each in _details(columns) if each["id"] in positions):
+            if columns is not runs[-1]:
+                waiting[number, detail["id"]] = detail
+                continue
+            for other in (waiting[earlier, detail["id"]] for earlier in range(number)):
+                detail["gold"] |= other["gold"]
+                detail["outputs"] |= other["outputs"]
+            yield positions[detail["id"]], detail
 
 
 def _details(columns: dict[int, Column]) -> Iterator[Json]:
