@@ -8,16 +8,14 @@ The pages are tiny, which is the worst case for the main process's share of the 
 
 import io
 import resource
-import subprocess
 import sys
 import tempfile
-import threading
 import time
-from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import suppress
 from multiprocessing import get_context
 from pathlib import Path
+from typing import Any
 
 import psutil
 
@@ -30,7 +28,7 @@ EXTRACTOR = "readability"
 WORKERS = 2
 SITES = 1_000
 ROW_GROUP = 1_000
-LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+LOOPBACK: dict[str, Any] = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
 RSS_UNITS_PER_MB = 2**20 if sys.platform == "darwin" else 2**10
 
 
@@ -74,49 +72,23 @@ def write_parquet(folder: Path, size: int) -> Path:
     return path
 
 
-@contextmanager
-def cluster(folder: Path) -> Iterator[tuple[str, list[psutil.Popen]]]:
-    """The scheduler's address, and the processes of the scheduler and then the workers."""
-    from distributed import Client
-
-    file = folder / "scheduler.json"
-    worker = ["distributed.cli.dask_worker", "--no-nanny", "--nthreads", "1"]
-    with ExitStack() as stack:
-        processes = []
-        for words in (["distributed.cli.dask_scheduler", "--port", "0"], *[worker] * WORKERS):
-            command = [sys.executable, "-m", *words, *LOOPBACK, "--scheduler-file", str(file)]
-            processes.append(stack.enter_context(psutil.Popen(command, stderr=subprocess.DEVNULL)))
-            stack.callback(end, processes[-1])
-        with Client(scheduler_file=str(file), timeout=120) as client:
-            client.wait_for_workers(WORKERS)
-            address = client.scheduler.address
-        yield address, processes
-
-
-def end(process: psutil.Popen) -> None:
-    with suppress(psutil.NoSuchProcess):
-        process.kill()
-
-
-def cpu_s(processes: list[psutil.Popen]) -> float:
-    """Of these processes and their children, ended or not."""
+def cpu_s() -> float:
+    """Of this process and all below it, ended or not."""
     total = 0.0
-    for root in processes:
-        for process in (root, *root.children(recursive=True)):
-            with suppress(psutil.NoSuchProcess):
-                total += sum(process.cpu_times()[:4])
+    for process in (root := psutil.Process(), *root.children(recursive=True)):
+        with suppress(psutil.NoSuchProcess):
+            total += sum(process.cpu_times()[:4])
     return total
 
 
 def own_cost() -> tuple[float, float]:
     """This process's CPU seconds, with its children's, and its peak in megabytes."""
-    me = psutil.Process()
     status = Path("/proc/self/status")
     if status.exists():  # Linux's other figure starts from the parent's peak.
         peak = int(status.read_text().partition("VmHWM:")[2].split()[0]) / 2**10
     else:
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / RSS_UNITS_PER_MB
-    return sum(me.cpu_times()[:4]), peak
+    return cpu_s(), peak
 
 
 def main_process(corpus: Path, out: Path, address: str) -> list[tuple[float, float]]:
@@ -127,47 +99,30 @@ def main_process(corpus: Path, out: Path, address: str) -> list[tuple[float, flo
     return [*costs, own_cost()]
 
 
-def measured(corpus: Path, out: Path, kill: bool) -> list[Cell]:
-    def kill_once_extracting() -> None:
-        while not any(out.glob("outputs/*/*.1.jsonl")):
-            time.sleep(0.05)
-        end(processes[-1])
+def measured(corpus: Path, out: Path) -> list[Cell]:
+    """The scheduler runs in this process, and the run's main process is a fresh child."""
+    from distributed import LocalCluster
 
-    with (
-        tempfile.TemporaryDirectory() as scratch,
-        cluster(Path(scratch)) as (address, processes),
-        ProcessPoolExecutor(1, mp_context=get_context("spawn")) as pool,
-    ):
-        if kill:
-            threading.Thread(target=kill_once_extracting, daemon=True).start()
-        before, start = cpu_s(processes), time.perf_counter()
-        costs = pool.submit(main_process, corpus, out, address).result()
-        seconds, theirs = time.perf_counter() - start, cpu_s(processes) - before
+    with LocalCluster(n_workers=WORKERS, threads_per_worker=1, **LOOPBACK) as cluster:
+        before, start = cpu_s(), time.perf_counter()
+        with ProcessPoolExecutor(1, mp_context=get_context("spawn")) as pool:
+            costs = pool.submit(main_process, corpus, out, cluster.scheduler_address).result()
+            seconds, theirs = time.perf_counter() - start, cpu_s() - before - costs[-1][0]
     cells: list[Cell] = [f"{seconds:.0f}"]
     for cpu, peak in costs:
         cells += [round(peak), f"{100 * cpu / (cpu + theirs):.1f}%"]
     return cells
 
 
-def untimed(out: Path) -> list[str]:
-    checksums = pithbench.load(out).manifest.checksums
-    return [value for name, value in checksums.items() if not name.startswith("timings")]
-
-
 def table(folder: Path, sizes: list[int]) -> Table:
     rows: list[list[Cell]] = []
     for kind, write in (("WARC", write_warc), ("Parquet", write_parquet)):
         for size in sizes:
-            corpus = write(folder, size)
-            rows.append([kind, size, *measured(corpus, folder / f"{kind}-{size}", kill=False)])
+            rows.append([kind, size, *measured(write(folder, size), folder / f"{kind}-{size}")])
             print(*rows[-1], file=sys.stderr, flush=True)
-    measured(folder / f"{sizes[0]}.parquet", folder / "killed", kill=True)
-    is_same = untimed(folder / "killed") == untimed(folder / f"Parquet-{sizes[0]}")
     notes = [
         "The share of CPU is of the main process, the scheduler, the workers and all their "
-        "children together. The WARC pages have no gold; the Parquet pages do.",
-        f"With one worker killed during extraction, the {sizes[0]:,} Parquet pages got "
-        f"{'the same' if is_same else 'OTHER'} scores.",
+        "children together. The WARC pages have no gold; the Parquet pages do."
     ]
     columns = ["corpus", "pages", "whole, s", "run: peak MB", "run: share of CPU"]
     columns += ["with its answer: peak MB", "with its answer: share of CPU"]

@@ -211,9 +211,9 @@ def test_a_table_that_is_one_object_may_be_longer_than_a_row(tmp_path, monkeypat
 
 def test_the_rows_of_any_table(table):
     path = table([{"Question": "Why?", "answer": TEXT, "other": "x"}])
-    ((where, row),) = read_rows(path, ("question", "answer"), optional=("site",))
+    ((where, row),) = read_rows(path, ("question", "answer"))
     assert where.startswith(f"{path}, ")
-    assert row == {"question": "Why?", "answer": TEXT, "site": None}
+    assert row == {"question": "Why?", "answer": TEXT}
     with pytest.raises(CorpusError, match='has no column "reply", only Question, answer'):
         list(read_rows(path, ("question", "reply")))
 

@@ -11,7 +11,7 @@ import pithbench
 from pithbench.report.export.plots import section_plots
 from pithbench.report.export.plots.labels import label_points
 from pithbench.report.export.plots.scatter import pareto_front
-from pithbench.report.export.plots.style import Theme, image, looks, new_figure, save, styled
+from pithbench.report.export.plots.style import image, looks, new_figure, save, styled
 from pithbench_adapters.catalog import adapters
 
 STORY = "The ferry leaves the harbour at dawn, whatever the weather may bring. " * 9
@@ -128,7 +128,7 @@ def test_no_line_strikes_through_a_name(seed):
 
 def test_a_markdown_run_has_plots_of_structure_also_for_a_phone(guide_run):
     report = pithbench.summarize(guide_run, by="split")
-    plots = dict(section_plots(report, report.sections[0], Theme(narrow=True)))
+    plots = dict(section_plots(report, report.sections[0], narrow=True))
     assert {"structure-f1", "structure-kinds", "structure-cpu", "structure-by-split"} < set(plots)
     figure = plots["structure-f1"]
     image(figure, "svg")

@@ -2,9 +2,12 @@
 
 import random
 from collections import namedtuple
+
 WORDS = "harbour orchard glacier library bakery railway meadow foundry river tower market".split()  # noqa: SIM905
 MENU = "<nav><a href='/'>Front page</a> <a href='/sport'>All the sport and the weather</a></nav>"
-PLEA = "Subscribe to our newsletter and never miss a story from the valley again"Known = namedtuple("Known", "html gold outputs", defaults=[None, ()])
+PLEA = "Subscribe to our newsletter and never miss a story from the valley again"
+
+Known = namedtuple("Known", "html gold outputs", defaults=[None, ()])
 
 
 def sentences(seed, count):

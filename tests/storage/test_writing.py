@@ -79,6 +79,12 @@ def inputs(tmp_path, monkeypatch):
     return input_paths(corpora=["data/pages.csv", "site", "fixtures"], specs=specs)
 
 
+def write_beside(inputs, out):
+    with output(Path(out), inputs) as draft:
+        draft.write_text("output")
+    return Path(out)
+
+
 @pytest.mark.parametrize(
     "out",
     [
@@ -89,10 +95,10 @@ def inputs(tmp_path, monkeypatch):
 def test_an_input_is_never_written_over(tmp_path, inputs, out):
     before = tree(tmp_path)
     with pytest.raises(InputError, match="an input of this command"):
-        write_output(Path(out), "output", inputs)
+        write_beside(inputs, out)
     assert tree(tmp_path) == before
 
 
 def test_a_new_file_may_stand_beside_the_inputs(inputs):
     for out in ("data/report.md", "data/report.md", "site/report.md", "site/report.md"):
-        assert write_output(Path(out), "output", inputs).read_text() == "output"
+        assert write_beside(inputs, out).read_text() == "output"

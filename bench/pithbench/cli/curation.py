@@ -71,10 +71,7 @@ def rules(
     out: Annotated[
         Path, typer.Option(metavar="FILE", help="A TOML file. Its confirmed rules stay.")
     ],
-    corpora: Annotated[
-        list[str] | None,
-        typer.Option("--corpus", metavar="PATH", help="Where the run's pages are, if they moved."),
-    ] = None,
+    corpora: options.Moved = None,
     jobs: options.Jobs = None,
     format: options.Format = "text",
 ) -> None:

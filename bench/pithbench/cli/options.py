@@ -96,3 +96,13 @@ def keywords(arguments: Mapping[str, Any], *own: str) -> dict[str, Any]:
     parsers = {"where": parse_where, "columns": parse_columns}
     given = ((k, v) for k, v in arguments.items() if k not in own and v is not None)
     return {name: parsers[name](value) if name in parsers else value for name, value in given}
+
+
+Out = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="Where the results are stored.  [default: in the cache]"),
+]
+Moved = Annotated[
+    list[str] | None,
+    typer.Option("--corpus", metavar="PATH", help="Where each of the run's corpora is, if moved."),
+]

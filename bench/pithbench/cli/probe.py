@@ -1,6 +1,5 @@
 """`pithbench probe`."""
 
-from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
@@ -15,10 +14,7 @@ def probe(
         list[str] | None, typer.Argument(metavar="[NAME]...", help="See --list.  [default: all]")
     ] = None,
     extractors: options.Specs = None,
-    out: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="For raw outputs and plots.  [default: in the cache]"),
-    ] = None,
+    out: options.Out = None,
     corpora: Annotated[
         list[str] | None,
         typer.Option(

@@ -11,14 +11,8 @@ from pithbench.cli.console import notify, progress_bar, show
 
 def reproduce(
     run: Annotated[Path, typer.Argument(metavar="RUN", help="A run or a baseline.")],
-    out: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="Where the new run is stored.  [default: in the cache]"),
-    ] = None,
-    corpora: Annotated[
-        list[str] | None,
-        typer.Option("--corpus", metavar="CORPUS", help="Where each of its corpora is now."),
-    ] = None,
+    out: options.Out = None,
+    corpora: options.Moved = None,
     yes: Annotated[
         bool, typer.Option("--yes", "-y", help="Install and run what it names without asking.")
     ] = False,

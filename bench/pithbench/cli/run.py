@@ -44,10 +44,7 @@ def run(
         list[str] | None,
         typer.Option("--name", metavar="NAME", help="What tables call a row. One for each -e."),
     ] = None,
-    out: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="Where the run is stored.  [default: in the cache]"),
-    ] = None,
+    out: options.Out = None,
     repeat: Annotated[
         int | None,
         typer.Option(
@@ -127,12 +124,7 @@ def score(
     corpora: Annotated[
         list[str] | None, typer.Argument(metavar="[CORPUS]...", help="The same as --corpus.")
     ] = None,
-    moved: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--corpus", metavar="PATH", help="Where the corpus is now. Repeat it for each corpus."
-        ),
-    ] = None,
+    moved: options.Moved = None,
     metrics: options.Metrics = None,
     tokenizer: Tokenizer = None,
     rules: options.Rules = None,

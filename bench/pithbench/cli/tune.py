@@ -1,6 +1,5 @@
 """`pithbench tune`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -20,10 +19,7 @@ def tune(
         str | None, typer.Option(metavar="NAME", help="Choose by this.  [default: word-f1]")
     ] = None,
     output: options.Output = "text",
-    out: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="For each point's run.  [default: in the cache]"),
-    ] = None,
+    out: options.Out = None,
     rules: options.Rules = None,
     where: options.Where = None,
     limit: options.Limit = None,

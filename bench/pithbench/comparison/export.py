@@ -11,6 +11,7 @@ from pithbench.report.compute.columns import Column
 from pithbench.report.compute.rows import metric_of
 from pithbench.report.views.resampling import resampled
 from pithbench.storage.files import Json
+from pithbench.tables.cells import as_cells
 from pithbench.tables.render import Renderable, render_result
 from pithbench.tables.table import Cell, Table
 
@@ -122,11 +123,10 @@ def _figure_lines(comparison: Outcome) -> Iterator[list[Cell]]:
     later = [f"{side} {field}" for side in ("base", "new") for field in _SIDE_FIELDS]
     yield ["corpus", *sides, "metric", *_CHANGE_FIELDS, "signature", *later]
     for pair in comparison.pairs:
-        head: list[Cell] = [pair.base.corpus.name]
-        for side in (pair.base, pair.new):
-            head += [side.extractor.spec, side.extractor.handshake.version]
-        records = (_side_record(pair, side) for side in (pair.base, pair.new))
-        values = (record[field] for record in records for field in _SIDE_FIELDS)
-        tail = [int(value) if isinstance(value, bool) else value for value in values]
+        records = [_side_record(pair, side) for side in (pair.base, pair.new)]
+        head, tail = (
+            [cell for record in records for cell in as_cells(record, fields)]
+            for fields in (("extractor", "version"), _SIDE_FIELDS)
+        )
         for name in pair.measured:
-            yield [*head, name, *_change_record(pair, name).values(), *tail]
+            yield [pair.base.corpus.name, *head, name, *_change_record(pair, name).values(), *tail]

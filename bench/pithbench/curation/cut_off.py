@@ -1,12 +1,9 @@
 """Whether a page's gold stops partway through its article."""
 
-from collections.abc import Iterator
-
-from selectolax.lexbor import LexborNode
-
 from pithbench.markup.document import BLOCK_TAGS
 from pithbench.score.align.assign import align
 from pithbench.score.source import Source
+from pithbench.score.walking import walk
 from pithbench.score.words import letters_and_count
 
 PROSE_MIN_LETTERS = 80
@@ -41,20 +38,14 @@ def is_cut_off(source: Source, gold: str) -> bool:
 def _markup_by_block(source: Source) -> dict[int, int]:
     """A hash of the tags and classes that lead to the innermost element around each block."""
     markup: dict[int, int] = {}
-    for node, path in _elements(source):
-        start, stop = source.span(node)
-        if start < stop:
-            markup[start] = path
-            markup[stop] = hash((path, "the text after it"))
+    paths = [0]
+    for node, is_end in walk(source.tree.body):
+        if is_end:
+            paths.pop()
+        elif node.is_element_node:
+            paths.append(hash((paths[-1], node.tag, node.attributes.get("class"))))
+            start, stop = source.span(node)
+            if node.tag in BLOCK_TAGS and start < stop:
+                markup[start] = paths[-1]
+                markup[stop] = hash((paths[-1], "the text after it"))
     return markup
-
-
-def _elements(source: Source) -> Iterator[tuple[LexborNode, int]]:
-    """The block-level elements in source order."""
-    stack = [(source.tree.body, 0)] if source.tree.body else []
-    while stack:
-        node, above = stack.pop()
-        path = hash((above, node.tag, node.attributes.get("class")))
-        if node.tag in BLOCK_TAGS:
-            yield node, path
-        stack += [(child, path) for child in reversed(list(node.iter()))]

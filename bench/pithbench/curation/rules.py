@@ -15,7 +15,7 @@ from pithbench.errors import InputError
 from pithbench.markup.document import parse_page
 from pithbench.runs.observer import SILENT, Observer
 from pithbench.runs.store.inputs import input_paths
-from pithbench.runs.store.locating import CorpusLike, open_recorded
+from pithbench.runs.store.locating import CorpusLike, moved_corpora, open_recorded
 from pithbench.runs.store.run import Run
 from pithbench.score import word_f1
 from pithbench.sites.evidence import Evidence, read_evidence
@@ -71,18 +71,12 @@ def write_rules(
 
     `corpora` says where the run's corpora are now, if the run cannot find them.
     """
-    records = run.manifest.corpora
     if not run.has_outputs:
         raise InputError(f"{run.path} holds no outputs; name the run, not its baseline")
-    if corpora and len(corpora) != len(records):
-        raise InputError(f"{run.path} has {len(records)} corpora; name each, in order")
     # A file of rules may be an input of the run, or lie among its pages, and still be updated.
     if not (old_rules := _existing(out)[1]).hosts:
         require_apart(out, input_paths([run], [c for c in corpora if isinstance(c, str | Path)]))
-    opened = [
-        open_recorded(run, record, corpora[at] if corpora else None, observer.notify)
-        for at, record in enumerate(records)
-    ]
+    opened = [open_recorded(run, *each, observer.notify) for each in moved_corpora(run, corpora)]
     specs = [voter.spec for voter in voters(run)]
     sites = []
     with tempfile.TemporaryDirectory() as folder:

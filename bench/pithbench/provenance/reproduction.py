@@ -21,7 +21,7 @@ from pithbench.runs.plan.differences import (
 from pithbench.runs.plan.rules import stored_rules
 from pithbench.runs.plan.selection import select
 from pithbench.runs.runner import run
-from pithbench.runs.store.locating import CorpusLike, find_corpus, open_recorded
+from pithbench.runs.store.locating import CorpusLike, find_corpus, moved_corpora, open_recorded
 from pithbench.runs.store.manifest import CorpusRecord
 from pithbench.runs.store.run import Run, load
 from pithbench.storage.files import Json
@@ -78,12 +78,11 @@ def reproduce(
     manifest, settings = recorded.manifest, recorded.manifest.settings
     if out is not None and (there := folder.find(Path(out))) and there.manifest.complete:
         raise InputError(f"{out} holds a finished run, which would not be run again; name another")
-    if corpora and len(corpora) != len(manifest.corpora):
-        raise InputError(f"{path} has {len(manifest.corpora)} corpora; name each, in order")
+    moved = moved_corpora(recorded, corpora)
     for step in () if yes else plan(manifest):
         if step.concerns:
             raise InputError(f"{step.spec} {step.concerns[0]}; if you trust {path}, pass yes=True")
-    sources = corpora or [find_corpus(recorded, record) for record in manifest.corpora]
+    sources = [given or find_corpus(recorded, record) for record, given in moved]
     for record, source in zip(manifest.corpora, sources, strict=True):
         _check_fingerprint(recorded, record, source, observer)
     extractors = [

@@ -13,8 +13,7 @@ from pithbench.runs.plan import folder
 from pithbench.runs.plan.rules import RulesLike, choose_rules, under_rules
 from pithbench.runs.plan.selection import select
 from pithbench.runs.plan.tasks import assignments
-from pithbench.runs.store.locating import CorpusLike, open_recorded
-from pithbench.runs.store.manifest import CorpusRecord
+from pithbench.runs.store.locating import CorpusLike, moved_corpora, open_recorded
 from pithbench.runs.store.run import Run, incomplete, open_run
 from pithbench.storage.folder_format import locked
 from pithbench_corpora import Corpus
@@ -49,14 +48,12 @@ def rescore(
     measures = choose_measures(metrics, settings.output, tokenizer, manifest, search)
     require_metadata(manifest, measures, stored.path)
     stored = under_rules(stored, choose_rules(rules, stored, observer))
-    if corpora and len(corpora) != len(manifest.corpora):
-        raise InputError(f"{path} has {len(manifest.corpora)} corpora; name each, in order")
+    moved = moved_corpora(stored, corpora)
     with locked(stored.path), open_executor(scheduler, jobs, memory_mb) as executor:
         selections = []
-        for at, record in enumerate(manifest.corpora):
-            given = corpora[at] if corpora else None
+        for record, given in moved:
             corpus = open_recorded(stored, record, given, observer.notify)
-            source = _source(record, given)
+            source = given.name if isinstance(given, Corpus) else str(given or record.source)
             selection = select(
                 corpus, source, record.slug, settings, observer, executor.list_shards
             )
@@ -73,7 +70,3 @@ def rescore(
             observer.notify(f"{changes} since it was last scored")
         run = updated(stored, selections, measures)
         return score_run(run, work, measures.scoring(manifest), executor.score, observer)
-
-
-def _source(record: CorpusRecord, given: CorpusLike | None) -> str:
-    return given.name if isinstance(given, Corpus) else str(given or record.source)

@@ -1,6 +1,6 @@
 """What inference needs of a page: its elements, its lines of text, and who keeps each line."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,8 +10,8 @@ from selectolax.lexbor import LexborNode
 
 from pithbench.markup.document import BLOCK_TAGS, parse_page
 from pithbench.score.align.assign import align
-from pithbench.score.source import UNREAD_TAGS
 from pithbench.score.text import collapsed, text_digest, tokens
+from pithbench.score.walking import walk
 from pithbench.sites.selectors import names_of
 from pithbench_rules import Rule, find_content
 
@@ -52,7 +52,7 @@ def read_evidence(html: str, gold_text: str | None = None, outputs: Sequence[str
     elements: list[Element] = []
     opened, lines, nodes = [-1], [list[str]()], list[tuple[int, int, bool]]()
     links, signs = 0, set[str]()
-    for node, is_end in _walk(body):
+    for node, is_end in walk(body):
         tag = node.tag or ""
         if node.is_text_node:
             lines[-1].append(text := node.text_content or "")
@@ -102,7 +102,7 @@ def kept_blocks(rules: Sequence[Rule], html: str) -> list[bool] | None:
         return None
     kept = {node.mem_id for node in content.nodes()}
     blocks, inside, total = [], 0, 0
-    for node, _ in _walk(tree.body):
+    for node, _ in walk(tree.body):
         if node.is_text_node:
             size = len("".join((node.text_content or "").split()))
             inside, total = inside + size * (node.mem_id in kept), total + size
@@ -114,16 +114,3 @@ def kept_blocks(rules: Sequence[Rule], html: str) -> list[bool] | None:
 
 def _is_sign(link: LexborNode) -> bool:
     return link.attrs.sget("href").startswith("#") and len(link.text().strip()) == 1
-
-
-def _walk(body: LexborNode | None) -> Iterator[tuple[LexborNode, bool]]:
-    """Each element and text node as it starts, and each element again, with True, as it ends."""
-    pending = [(body, False)] if body else []
-    while pending:
-        node, is_end = pending.pop()
-        if node.is_text_node or is_end:
-            yield node, is_end
-        elif node.is_element_node and node.tag not in UNREAD_TAGS:
-            yield node, False
-            pending.append((node, True))
-            pending += [(child, False) for child in reversed(list(node.iter(include_text=True)))]

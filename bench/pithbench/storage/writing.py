@@ -41,11 +41,9 @@ def output(out: Path, inputs: Iterable[Path] = ()) -> Iterator[Path]:
         yield draft
 
 
-def write_output(
-    out: Path, content: str | bytes | Iterable[str], inputs: Iterable[Path] = ()
-) -> Path:
+def write_output(out: Path, content: str | bytes | Iterable[str]) -> Path:
     """Write one file as `output` does, with text in UTF-8. Return `out`."""
-    with output(out, inputs) as draft:
+    with output(out) as draft:
         if isinstance(content, bytes):
             draft.write_bytes(content)
         else:

@@ -1,6 +1,6 @@
 """How figures and counts are worded in tables."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from pithbench.figure import Figure
 from pithbench.tables.table import Cell
@@ -34,6 +34,11 @@ def p_value(p: float) -> str:
 
 def milliseconds(ms: float | None) -> Cell:
     return None if ms is None else f"{ms:.{2 if ms < 1 else 1}f}"
+
+
+def as_cells(record: Mapping[str, Cell], fields: Sequence[str]) -> list[Cell]:
+    """Fields of a JSON record for a line of CSV, which has true and false as 1 and 0."""
+    return [int(value) if isinstance(value := record[name], bool) else value for name in fields]
 
 
 def plural(count: int, noun: str) -> str:

@@ -104,6 +104,9 @@ class Row:
     def cross_validated(self) -> bool:
         return self.column.cross_validated
 
+    def value(self, key: str, default: float = np.nan) -> float:
+        return self.figures[key].value if key in self.figures else default
+
     def offers(self, key: str) -> bool:
         """False for a score of 0 in a field of metadata, if the extractor gives none at all."""
         is_metadata = key in METRICS and METRICS[key].field
@@ -118,16 +121,6 @@ class Row:
     def time(self) -> Timing | None:
         """What speed is judged by. CPU time hides work that is done on a server."""
         return self.wall if self.name == REMOTE else self.cpu
-
-
-@dataclass(frozen=True)
-class PairedTest:
-    """`first` minus `second` on one metric; `p` is Holm-corrected over all pairs."""
-
-    first: str
-    second: str
-    difference: Figure
-    p: float
 
 
 @dataclass(frozen=True)
@@ -254,3 +247,10 @@ class Findings:
     runs: Sequence[Run]
     sections: Sequence[Section]
     command: str
+
+    @property
+    def corpora(self) -> list[Section]:
+        return [section for section in self.sections if not section.slice]
+
+    def slices_of(self, whole: Section) -> list[Section]:
+        return [s for s in self.sections if s.slice and s.corpus.name == whole.corpus.name]

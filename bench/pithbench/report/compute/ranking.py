@@ -1,16 +1,13 @@
 """Who is ahead, where the others stand, and the order of versions."""
 
 from collections.abc import Mapping, Sequence
-from itertools import combinations
 
 from packaging.version import InvalidVersion, Version
 
 from pithbench import stats
-from pithbench.figure import Figure
 from pithbench.report.compute.model import (
     FLOOR,
     STRUCTURE,
-    PairedTest,
     Ranking,
     Recommendation,
     Row,
@@ -54,21 +51,8 @@ def rank(rows: Sequence[Row], metric: str, scope: Scope, margin: float) -> Ranki
     )
 
 
-def paired_tests(rows: Sequence[Row], ranking: Ranking) -> list[PairedTest]:
-    """A test for every pair of ranked rows, for the JSON export. Standings do not use them."""
-    columns, metric = {row.label: row.column for row in rows}, METRICS[ranking.metric]
-    terms = {label: columns[label].terms[metric.name][ranking.judged] for label in ranking.values}
-    pairs = list(combinations(terms, 2))
-    changes = [stats.paired(metric, terms[b], terms[a], ranking.groups) for a, b in pairs]
-    ps = stats.holm([change.p for change in changes])
-    return [
-        PairedTest(*pair, Figure(change.value, change.low, change.high), p)
-        for pair, change, p in zip(pairs, changes, ps, strict=True)
-    ]
-
-
 def best_first(rows: Sequence[Row], metric: str) -> list[Row]:
-    return sorted(rows, key=lambda row: -_value(row, metric))
+    return sorted(rows, key=lambda row: -row.value(metric, 0.0))
 
 
 def verdict(rows: Sequence[Row], rankings: Mapping[str, Ranking]) -> dict[str, Recommendation]:
@@ -97,10 +81,6 @@ def histories(rows: Sequence[Row]) -> list[list[Row]]:
         for line in lines.values()
         if len({row.handshake.version for row in line}) > 1
     ]
-
-
-def _value(row: Row, metric: str) -> float:
-    return row.figures[metric].value if metric in row.figures else 0.0
 
 
 def _version(row: Row) -> tuple[bool, Version, str]:

@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from functools import partial
+from itertools import combinations
 
+from pithbench import stats
+from pithbench.figure import Figure
 from pithbench.report.compute.model import STRUCTURE, Findings, Ranking, Row, Section
-from pithbench.report.compute.ranking import paired_tests
 from pithbench.report.compute.rows import LEAK_METRICS, metric_of
 from pithbench.report.views import provenance
 from pithbench.report.views.agreement import most_disputed
@@ -13,7 +15,9 @@ from pithbench.report.views.answer import answer
 from pithbench.report.views.choice import chosen_tables
 from pithbench.report.views.outline import report_tables
 from pithbench.report.views.resampling import resampled
+from pithbench.score import METRICS
 from pithbench.storage.files import Json
+from pithbench.tables.cells import as_cells
 from pithbench.tables.render import render_result
 from pithbench.tables.table import Cell
 
@@ -21,6 +25,7 @@ DISPUTED_PAGES = 100
 
 _ROW_FIELDS = ("corpus", "extractor", "version", "pages", "failed", "empty")
 _FIGURE_FIELDS = ("value", "low", "high", "count", "total", "signature")
+_CITED_FIELDS = ("slice", "rank", "developed_on_corpus", "options", "credit", "command")
 # New columns go at the end, because programs may read the CSV by position.
 _LATER_FIELDS = (
     *("output", "markdown_from", "cross_validated", "drafted_gold", "metadata_errors"),
@@ -99,7 +104,17 @@ def _basis(section: Section) -> Json:
 
 
 def _tests(section: Section, ranking: Ranking | None) -> list[Json]:
-    return list(map(asdict, paired_tests(section.rows, ranking))) if ranking else []
+    """`first` minus `second` for each pair of ranked rows, with Holm's p. No standing uses them."""
+    if ranking is None:
+        return []
+    columns, metric = {row.label: row.column for row in section.rows}, METRICS[ranking.metric]
+    terms = {label: columns[label].terms[metric.name][ranking.judged] for label in ranking.values}
+    pairs = list(combinations(terms, 2))
+    changes = [stats.paired(metric, terms[b], terms[a], ranking.groups) for a, b in pairs]
+    return [
+        {"first": a, "second": b, "difference": asdict(Figure(c.value, c.low, c.high)), "p": p}
+        for (a, b), c, p in zip(pairs, changes, stats.holm([c.p for c in changes]), strict=True)
+    ]
 
 
 def _standings(ranking: Ranking) -> Json:
@@ -179,28 +194,15 @@ def _metrics(section: Section, row: Row) -> Json:
 
 def _figure_lines(report: Findings) -> Iterator[list[Cell]]:
     """One figure a line, each with all that a citation needs."""
-    extra = ("slice", "rank", "developed_on_corpus", "options", "credit", "command")
-    yield [
-        *_ROW_FIELDS,
-        "metric",
-        *_FIGURE_FIELDS,
-        *extra,
-        *_LATER_FIELDS,
-        *_LAST_FIELDS,
-    ]
+    yield [*_ROW_FIELDS, "metric", *_FIGURE_FIELDS, *_CITED_FIELDS, *_LATER_FIELDS, *_LAST_FIELDS]
     command = report.command.replace("\n", " && ")
     for section in report.sections:
         for row in section.rows:
-            record = _row(section, row)
-            head = [record[field] for field in _ROW_FIELDS]
-            tail: list[Cell] = [
-                "=".join(section.slice or ()),
-                record["rank"],
-                int(row.developed_here),
-            ]
-            tail += [provenance.options(row), provenance.credit(section), command]
-            later = map((record | _basis(section)).get, _LATER_FIELDS)
-            tail += [int(value) if isinstance(value, bool) else value for value in later]
+            record = _row(section, row) | _basis(section)
+            record |= {"slice": "=".join(section.slice or ()), "options": provenance.options(row)}
+            record |= {"credit": provenance.credit(section), "command": command}
+            head, tail = (as_cells(record, f) for f in (_ROW_FIELDS, _CITED_FIELDS + _LATER_FIELDS))
+            last = as_cells(record, _LAST_FIELDS[1:])
             for name, figure in record["metrics"].items():
                 # On sentinel pages the bare name only repeats the line of one kind.
                 lines = {name: figure} if figure.get("kind", "real") == "real" else {}
@@ -208,9 +210,5 @@ def _figure_lines(report: Findings) -> Iterator[list[Cell]]:
                     part = {"value": figure[statistic], "signature": figure["signature"]}
                     lines[f"{name}:{statistic}"] = part
                 for key, line in lines.items():
-                    last = [
-                        line.get("pages"),
-                        record["standing"],
-                        int(bool(section.drafts.unconfirmed)),
-                    ]
-                    yield [*head, key, *map(line.get, _FIGURE_FIELDS), *tail, *last]
+                    figures = map(line.get, _FIGURE_FIELDS)
+                    yield [*head, key, *figures, *tail, line.get("pages"), *last]

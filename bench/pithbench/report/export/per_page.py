@@ -19,13 +19,14 @@ _ROW_FIELDS = ("output", "markdown_from", "developed_on_page", "cross_validated"
 
 def page_scores_csv(report: Findings) -> Iterator[str]:
     """The lines of a CSV file with one row for each extractor and page."""
-    sections = [section for section in report.sections if not section.slice]
-    metrics = [name for name in METRICS if any(name in s.signatures for s in sections)]
-    tags = sorted({tag for section in sections for page in section.pages for tag in page["tags"]})
+    metrics = [name for name in METRICS if any(name in s.signatures for s in report.corpora)]
+    tags = sorted(
+        {tag for section in report.corpora for page in section.pages for tag in page["tags"]}
+    )
     head = ["corpus", "extractor", "version", "page", "status", "words", "deterministic", "cpu-ms"]
     head += [*metrics, "disagreement", *(f"tag:{tag}" for tag in tags)]
     yield csv_lines([[*head, "wall-ms", *_ROW_FIELDS]])
-    for section in sections:
+    for section in report.corpora:
         for row in section.rows:
             yield csv_lines(_page_rows(section, row, metrics, tags))
 
@@ -60,11 +61,10 @@ def _page_rows(
 
 def predictions(report: Findings, layout: str) -> Iterator[tuple[str, Iterator[str]]]:
     """One JSON file for each corpus and extractor, as the `aeb` or the `wcxb` scorer reads it."""
-    sections = [section for section in report.sections if not section.slice]
     if lacking := [run.path for run in report.runs if not run.has_outputs]:
         raise InputError(f"{lacking[0]} holds no outputs; export from the run, not its baseline")
     taken: set[str] = set()
-    for section in sections:
+    for section in report.corpora:
         ids = {page["id"] for page in section.pages}
         for row in section.rows:
             name = slug(f"{section.corpus.name}.{row.label}", taken)

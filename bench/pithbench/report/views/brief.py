@@ -29,9 +29,8 @@ _IN_A_TABLE = 4
 
 def brief(report: Findings) -> str:
     """The fullest layout that fits. With very many corpora, that is their answers alone."""
-    sections = [section for section in report.sections if not section.slice]
     commands = _text([_commands(report)])
-    for layout in _layouts(sections):
+    for layout in _layouts(report.corpora):
         text = f"{_text(layout)}\n{commands}"
         if text.count("\n") <= LINES:
             break

@@ -41,10 +41,9 @@ _STRUCTURES = {
 def tables(report: Findings) -> Iterator[Table]:
     """Where only some corpora have all that it takes, the others' tables say what they lack."""
     found, refusals = list[Table](), []
-    for whole in (section for section in report.sections if not section.slice):
-        slices = [s for s in report.sections if s.slice and s.corpus == whole.corpus]
+    for whole in report.corpora:
         try:
-            found += map(table, diagnose(whole, slices))
+            found += map(table, diagnose(whole, report.slices_of(whole)))
         except InputError as refusal:
             refusals.append(refusal)
             found.append(lacking(whole, str(refusal)))

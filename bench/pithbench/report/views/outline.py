@@ -21,7 +21,7 @@ from pithbench.tables.table import Table
 def report_tables(report: Findings, *, full: bool = True) -> list[Table]:
     """The answers for all corpora come before any table."""
     tables = [table for section in report.sections for table in section_tables(section, full=full)]
-    corpora = {section.title for section in report.sections if not section.slice}
+    corpora = {section.title for section in report.corpora}
     tables.sort(key=lambda table: not (table.key == "answer" and table.scope in corpora))
     return [*tables, meanings.table(tables), provenance.command_table(report, folded=not full)]
 

@@ -1,8 +1,9 @@
 """Where a run's corpora are, seen from any folder and after they have moved together."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import zip_longest
 from pathlib import Path
 
 from pithbench.errors import InputError
@@ -34,6 +35,16 @@ def open_recorded(
     """The corpus of `record`, or `given` in its place. Its pages may have changed since."""
     source = given or find_corpus(run, record)
     return open_given(source, run.manifest.settings, notify, run.manifest.rules)
+
+
+def moved_corpora(
+    run: Run, given: Sequence[CorpusLike]
+) -> list[tuple[CorpusRecord, CorpusLike | None]]:
+    """Each of the run's corpora, with where the user says that it is now."""
+    records = run.manifest.corpora
+    if given and len(given) != len(records):
+        raise InputError(f"{run.path} has {len(records)} corpora; name each, in order")
+    return list(zip_longest(records, given))
 
 
 def find_corpus(run: Run, record: CorpusRecord) -> str | Path:

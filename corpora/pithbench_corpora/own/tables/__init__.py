@@ -21,16 +21,14 @@ NO_HTML = 'row whose "html" is null or empty'
 _ZLIB = (b"x\x01", b"x\x9c", b"x\xda")
 
 
-def read_rows(
-    path: Path, needed: Sequence[str], optional: Sequence[str] = ()
-) -> Iterator[tuple[str, dict[str, object]]]:
+def read_rows(path: Path, needed: Sequence[str]) -> Iterator[tuple[str, dict[str, object]]]:
     """Any table's rows, each with its place, such as "a.csv, line 3".
 
     A row maps the given names, which are in lower case, to its cells. A missing cell is None.
     """
     if split(path).kind not in TABLES:
         raise CorpusError(f"{path} is no table; give a .jsonl, .json, .csv or .parquet file")
-    columns = {name: name for name in (*needed, *optional)}
+    columns = {name: name for name in needed}
     schema = Schema(columns, tuple((name,) for name in needed))
     for raw in _rows(path, schema):
         where = _where(path, raw)

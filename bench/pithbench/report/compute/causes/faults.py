@@ -139,11 +139,12 @@ class _Page:
         self._all = "".join(self._letters)
         self._starts = [0, *accumulate(map(len, self._letters))]
         self._letters_a_word = max(self._starts[-1], 1) / max(sum(n for _, n in worded), 1)
-        stretches = read_stretches(source, self._starts)
+        stretches = list(read_stretches(source, self._starts))
         numbers: dict[Traits, int] = {}
-        own = [numbers.setdefault(traits, len(numbers)) for traits in stretches.traits]
+        own = [numbers.setdefault(traits, len(numbers)) for _, traits in stretches]
+        starts = [start for start, _ in stretches]
         self._traits = list(numbers)
-        stretch_of = np.searchsorted(stretches.starts[1:], np.arange(self._starts[-1]), "right")
+        stretch_of = np.searchsorted(starts[1:], np.arange(self._starts[-1]), "right")
         self._traits_of = np.array(own, np.intp)[stretch_of]  # By letter.
         # A heading is the article's own, rather than its copy in a menu.
         self._gold = self._place(gold, [block.place not in REGIONS for block in source.blocks])

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from selectolax.lexbor import LexborNode
 
 from pithbench.markup.document import BLOCK_TAGS
 from pithbench.score.places import REGIONS
-from pithbench.score.source import UNREAD_TAGS, Source
+from pithbench.score.source import Source
+from pithbench.score.walking import walk
 from pithbench.score.words import letters_and_count
 
 TraitKind = Literal[
@@ -41,45 +41,34 @@ class Trait(NamedTuple):
 Traits = tuple[Trait, ...]
 
 
-@dataclass(frozen=True)
-class Stretches:
-    """For each stretch of text, the letter of the page at which it starts, and its traits.
-
-    Those are the traits of all the elements around it, the outermost first.
-    """
-
-    starts: list[int]
-    traits: list[Traits]
-
-
 def words_of(name: str) -> list[str]:
     return [word.lower() for word in _WORD.findall(name)]
 
 
-def read_stretches(source: Source, block_starts: Sequence[int]) -> Stretches:
-    """`block_starts` gives the first letter of each block, and then the number of letters."""
-    found, body, position, block = Stretches([], []), source.tree.body, 0, 0
-    stack: list[tuple[LexborNode | None, Traits]] = [(body.first_child if body else None, ())]
-    while stack:
-        node, outer = stack.pop()
-        if node is None:
-            continue
-        stack.append((node.next, outer))
-        if node.is_text_node:
-            if letters := len(letters_and_count(node.text_content or "")[0]):
-                while block + 1 < len(source.blocks) and block_starts[block + 1] <= position:
-                    block += 1
-                place = source.blocks[block].place
-                found.starts.append(position)
-                found.traits.append((*outer, Trait("place", place)) if place in REGIONS else outer)
-                position += letters
-        elif node.is_element_node and node.tag not in UNREAD_TAGS:
+def read_stretches(source: Source, block_starts: Sequence[int]) -> Iterator[tuple[int, Traits]]:
+    """For each stretch of text, the letter of the page at which it starts, and the traits of all
+    the elements around it, the outermost first.
+
+    `block_starts` gives the first letter of each block, and then the number of letters.
+    """
+    position = block = 0
+    around: list[Traits] = []
+    for node, is_end in walk(source.tree.body):
+        if is_end:
+            around.pop()
+        elif not around:  # The body is around all text, and so explains none.
+            around.append(())
+        elif node.is_element_node:
             # Letters can merge across elements, so the count starts afresh at each block.
             if node.tag in BLOCK_TAGS:
                 position = block_starts[source.starts[node.mem_id]]
-            inner = tuple(dict.fromkeys([*outer, *_own_traits(node)]))
-            stack.append((node.first_child, inner[-MAX_TRAITS:]))
-    return found
+            around.append(tuple(dict.fromkeys([*around[-1], *_own_traits(node)]))[-MAX_TRAITS:])
+        elif letters := len(letters_and_count(node.text_content or "")[0]):
+            while block + 1 < len(source.blocks) and block_starts[block + 1] <= position:
+                block += 1
+            place = source.blocks[block].place
+            yield position, (*around[-1], Trait("place", place)) if place in REGIONS else around[-1]
+            position += letters
 
 
 def _own_traits(node: LexborNode) -> Iterator[Trait]:

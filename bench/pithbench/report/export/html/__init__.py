@@ -13,7 +13,7 @@ from pithbench.report.export.html.causes import ListedCauses, listed_causes
 from pithbench.report.export.html.details import Gathered, keep_other_files, write_details
 from pithbench.report.export.html.listing import listing
 from pithbench.report.export.plots import section_plots
-from pithbench.report.export.plots.style import Theme, image
+from pithbench.report.export.plots.style import image
 from pithbench.report.views.answer import answer
 from pithbench.report.views.meanings import meaning
 from pithbench.report.views.outline import section_tables
@@ -46,12 +46,11 @@ def write_html(report: Findings, out: Path, *, with_causes: bool = False) -> Pat
     index = out if out.suffix.lower() in (".html", ".htm") else out / "index.html"
     details = index.with_name(f"{index.stem}-pages")
     _require_ours(index, details)
-    corpora = [section for section in report.sections if not section.slice]
-    causes = [listed_causes(section, with_causes) for section in corpora]
+    causes = [listed_causes(section, with_causes) for section in report.corpora]
     with output(index) as index_draft, output(details) as folder:
         keep_other_files(details, folder)
-        gathered = [write_details(each, number, folder) for number, each in enumerate(corpora)]
-        write_output(index_draft, _render(report, corpora, gathered, causes, details.name))
+        gathered = [write_details(each, at, folder) for at, each in enumerate(report.corpora)]
+        write_output(index_draft, _render(report, gathered, causes, details.name))
     return index
 
 
@@ -71,24 +70,20 @@ def _require_ours(index: Path, details: Path) -> None:
 
 
 def _render(
-    report: Findings,
-    corpora: list[Section],
-    gathered: list[Gathered],
-    causes: list[ListedCauses],
-    folder: str,
+    report: Findings, gathered: list[Gathered], causes: list[ListedCauses], folder: str
 ) -> str:
     context = {
         "report": report,
-        "corpora": corpora,
+        "corpora": report.corpora,
         "answer": answer,
         "tables": section_tables,
-        "pictures": [_pictures(report, section) for section in corpora],
+        "pictures": [_pictures(report, section) for section in report.corpora],
         "causes": causes,
         "command": command_table(report),
         "data": {
             "folder": folder,
             "wordPattern": WORD_PATTERN,
-            "corpora": list(map(listing, corpora, gathered, causes)),
+            "corpora": list(map(listing, report.corpora, gathered, causes)),
         },
     }
     return render_page(
@@ -98,7 +93,7 @@ def _render(
 
 def _pictures(report: Findings, section: Section) -> list[_Picture]:
     wide = section_plots(report, section)
-    narrow = dict(section_plots(report, section, Theme(narrow=True)))
+    narrow = dict(section_plots(report, section, narrow=True))
     return [
         _Picture(
             plot.get_suptitle(),

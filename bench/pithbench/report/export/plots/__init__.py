@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from pithbench.report.compute.model import STRUCTURE, Findings, Section
 from pithbench.report.export.plots import grids, history, ranges, scatter
 from pithbench.report.export.plots.parts import Canvas
-from pithbench.report.export.plots.style import WIDE, Theme, image, looks, styled
+from pithbench.report.export.plots.style import image, looks, styled
 
 _LONGEST_STEM = 100
 
@@ -27,15 +27,15 @@ def pictures(report: Findings, format: str) -> Iterator[tuple[str, bytes]]:
 
 
 def section_plots(
-    report: Findings, section: Section, theme: Theme = WIDE
+    report: Findings, section: Section, narrow: bool = False
 ) -> list[tuple[str, Figure]]:
     """The plots of a whole corpus, by name. Its slices have none of their own, but share one."""
     if section.slice:
         return []
     palette = looks({row.label for each in report.sections for row in each.rows})
-    slices = [s for s in report.sections if s.slice and s.corpus.name == section.corpus.name]
+    slices = report.slices_of(section)
     with styled():
-        plots = _plots(Canvas(section, palette, theme), slices)
+        plots = _plots(Canvas(section, palette, narrow), slices)
         return [(name, figure) for name, figure in plots if figure]
 
 

@@ -35,7 +35,7 @@ def by_slice(
     rows, groups = parts.best_first(canvas.section, metric), {}
     for each in slices:
         if each.slice and metric in each.rankings:
-            scores = {row.label: row.figures[metric].value for row in parts.having(each, metric)}
+            scores = {row.label: row.value(metric) for row in each.rows}
             column = [scores.get(row.label, np.nan) for row in rows]
             groups[each.slice[1]] = each.rankings[metric].sample.pages, column
     return _by_tag(canvas, rows, metric, tag, groups)
@@ -60,7 +60,7 @@ def by_type(canvas: Canvas, metric: str | None) -> Figure | None:
 def structure_kinds(canvas: Canvas) -> Figure | None:
     rows = parts.best_first(canvas.section, STRUCTURE)
     groups = {
-        name: (having[0].samples[name].pages, [_value(row, name) for row in rows])
+        name: (having[0].samples[name].pages, [row.value(name) for row in rows])
         for name in (f"{kind}-recall" for kind in KINDS)
         if (having := parts.having(canvas.section, name))
     }
@@ -79,7 +79,7 @@ def places(canvas: Canvas) -> Figure | None:
     tallies = {title: (tally, colours) for title, (tally, colours) in tallies.items() if any(tally)}
     if not tallies or len(set(page_kinds(canvas.section.pages))) > 1:  # Kinds are never pooled.
         return None
-    most = MOST_NARROW_GROUPS if canvas.theme.narrow else None
+    most = MOST_NARROW_GROUPS if canvas.narrow else None
     height = 0.6 + len(tallies) * (1 + 0.9 * parts.ROW_HEIGHT * len(rows))
     notes = [f"At most the {most} commonest places are shown."] if most else []
     figure = canvas.figure("blocks by their place in the source", height, *notes)
@@ -94,16 +94,12 @@ def places(canvas: Canvas) -> Figure | None:
     return figure
 
 
-def _value(row: Row, metric: str) -> float:
-    return row.figures[metric].value if metric in row.figures else np.nan
-
-
 def _by_tag(
     canvas: Canvas, rows: Sequence[Row], metric: str, tag: str, groups: dict[str, Group]
 ) -> Figure | None:
     if len(groups) < 2:
         return None
-    most = MOST_NARROW_GROUPS if canvas.theme.narrow else MOST_GROUPS
+    most = MOST_NARROW_GROUPS if canvas.narrow else MOST_GROUPS
     names = sorted(groups, key=lambda name: -groups[name][0])[:most]
     note = "In brackets: pages."
     if len(groups) > len(names):

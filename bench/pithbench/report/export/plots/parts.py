@@ -10,27 +10,30 @@ from matplotlib.figure import Figure
 
 from pithbench import figure as measured
 from pithbench.report.compute.model import Row, Section
-from pithbench.report.export.plots.style import Look, Theme, new_figure, short
+from pithbench.report.export.plots.style import Look, new_figure, short
 from pithbench.report.views.names import developed_note, drafts_note, marks
 
 ROW_HEIGHT = 0.3
+_WIDE_INCHES, _NARROW_INCHES = 7.5, 3.7
 _LONGEST_SUBJECT = 34
 _NARROW_LINE = 22
 
 
 @dataclass(frozen=True)
 class Canvas:
-    """Makes the plots of one section in one theme."""
+    """Makes one section's plots. `narrow` is for a phone, with text of the same size."""
 
     section: Section
     looks: Mapping[str, Look]
-    theme: Theme
+    narrow: bool
 
     def figure(self, title: str, height: float, *notes: str, rows: Sequence[Row] = ()) -> Figure:
         section = self.section
         remarks = [*notes, *developed_note(rows or section.rows), *drafts_note(section)]
         heading = f"{short(section.title, _LONGEST_SUBJECT)}: {title}"
-        return new_figure(heading, self.theme.width, height, "\n".join(remarks))
+        return new_figure(
+            heading, _NARROW_INCHES if self.narrow else _WIDE_INCHES, height, "\n".join(remarks)
+        )
 
     def colour(self, row: Row) -> str:
         return self.looks[row.label].colour
@@ -41,7 +44,7 @@ class Canvas:
 
     def list_rows(self, axes: Axes, rows: Sequence[Row]) -> None:
         """One line for each extractor, at heights 0, 1, 2… from the top."""
-        if self.theme.narrow:
+        if self.narrow:
             axes.set_yticks(range(len(rows)), [_two_lines(row) for row in rows], size=8)
         else:
             axes.set_yticks(range(len(rows)), [name(row) for row in rows])

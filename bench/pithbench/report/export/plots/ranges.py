@@ -70,6 +70,6 @@ def _lines(canvas: Canvas, rows: Sequence[Row], title: str, *notes: str) -> tupl
     figure = canvas.figure(title, _MARGIN_HEIGHT + parts.ROW_HEIGHT * len(rows), *notes)
     axes = figure.subplots()
     canvas.list_rows(axes, rows)
-    if canvas.theme.narrow:
+    if canvas.narrow:
         axes.xaxis.set_major_locator(MaxNLocator(_NARROW_TICKS, steps=[1, 2, 2.5, 5, 10]))
     return figure, axes

@@ -49,7 +49,7 @@ def quality_cpu(canvas: Canvas, metric: str | None) -> Figure | None:
         notes.append(f"For {REMOTE}, which works on a server, the time is wall-ms.")
     figure, axes, names = _frame(canvas, rows, metric, f"{metric} against CPU time", *notes)
     axes.set(xlabel="mean CPU time per page, ms (log scale)", ylabel=metric)
-    span = max(points)[0] / min(points)[0] * (10 if canvas.theme.narrow else 1)
+    span = max(points)[0] / min(points)[0] * (10 if canvas.narrow else 1)
     ranked = [point for row, point in zip(rows, points, strict=True) if not row.developed_here]
     draw_front(axes, ranked, few_ticks=span > _WIDE_SPAN)
     _mark_all(canvas, axes, rows, points)
@@ -83,12 +83,12 @@ def _frame(
     ranking = canvas.section.rankings.get(metric)
     names, key = [parts.name(row) + standing_mark(ranking, row.label) for row in rows], []
     notes = (*notes, *standing_note(ranking))
-    if canvas.theme.narrow or len(rows) > _MOST_NAMES:
+    if canvas.narrow or len(rows) > _MOST_NAMES:
         key = ["   ".join(f"{at}:\N{NO-BREAK SPACE}{name}" for at, name in enumerate(names, 1))]
         names = [
             f"{at}{marks(row)}{standing_mark(ranking, row.label)}" for at, row in enumerate(rows, 1)
         ]
-    figure = canvas.figure(title, _NARROW_HEIGHT if canvas.theme.narrow else _HEIGHT, *key, *notes)
+    figure = canvas.figure(title, _NARROW_HEIGHT if canvas.narrow else _HEIGHT, *key, *notes)
     axes = figure.subplots()
     axes.grid(visible=False)  # Its lines would run through the names.
     return figure, axes, names

@@ -85,21 +85,6 @@ _SETTINGS = {
 
 
 @dataclass(frozen=True)
-class Theme:
-    """`narrow` is for a phone: about 360 pixels wide, with text of the same size."""
-
-    narrow: bool = False
-
-    @property
-    def width(self) -> float:
-        """In inches."""
-        return 3.7 if self.narrow else 7.5
-
-
-WIDE = Theme()
-
-
-@dataclass(frozen=True)
 class Look:
     colour: str
     marker: str
