@@ -20,7 +20,7 @@ import pithbench
 from benchmarks.leaderboard.contest import named
 from benchmarks.leaderboard.job import Job
 from pithbench import tags
-from pithbench.report.views.queries import FATES
+from pithbench.report.views.choice import chosen_tables
 from pithbench.score import METRICS
 from pithbench.storage.files import Json, json_line
 from pithbench.storage.writing import write_output
@@ -74,19 +74,10 @@ def controls(pages: Sequence[Page], questions: Sequence[Json]) -> dict[str, Call
 
 def scores(rows: Sequence[Json], title: str) -> Table:
     lines: list[list[Cell]] = [
-        [Path(row["extractor"]).stem, *(row["metrics"][name]["value"] for name in SHOWN)]
+        [row["label"], *(row["metrics"][name]["value"] for name in SHOWN)]
         for row in sorted(rows, key=lambda row: -row["metrics"]["answer-recall"]["value"])
     ]
     return Table(title, ["output", *SHOWN], lines)
-
-
-def outcomes(run: pithbench.Run) -> Table:
-    lines: list[list[Cell]] = []
-    for extractor in run.manifest.extractors:
-        fates = [s.get("answers", {}) for s in run.scores(run.manifest.corpora[0], extractor)]
-        totals = [sum(len(own.get(fate, ())) for own in fates) for fate in FATES]
-        lines.append([Path(extractor.spec).stem, *totals])
-    return Table("What became of the questions", ["output", *FATES], lines)
 
 
 def prediction(run: pithbench.Run) -> Table:
@@ -130,14 +121,14 @@ def main(
         {"question": each["question"], "answer": gold[each["page"]][each["start"] : each["end"]]}
         for each in questions
     ]
-    made = []
+    made = {}
     for name, text_of in controls(pages, questions).items():
         lines = (json_line({"id": page.id, "text": text_of(page)}) for page in pages)
-        made.append(f"saved:{write_output(folder / f'{name}.jsonl', lines)}")
+        made[f"saved:{write_output(folder / f'{name}.jsonl', lines)}"] = name
     run = Job(folder).measure(
         "run",
         ["wcxb"],
-        named([*EXTRACTORS[: 3 if trial else None], *made]),
+        named(EXTRACTORS[: 3 if trial else None]) | made,
         where=CHOSEN | ({"id": sorted(asked)[:trial]} if trial else {}),
         queries=write_output(folder / "queries.jsonl", map(json_line, queries)),
     )
@@ -146,7 +137,7 @@ def main(
         scores([row for row in report.rows if row["extractor"] in made], "Controls"),
         scores([row for row in report.rows if row["extractor"] not in made], "Extractors"),
         prediction(run),
-        outcomes(run),
+        *chosen_tables(report, ["answers"], []),
     ]
     print(
         f"{len(queries)} model-labelled questions on {len(asked)} of {len(pages)} tuning pages of "

@@ -9,7 +9,7 @@ import pytest
 
 import pithbench
 from pithbench.provenance import reproduce
-from pithbench.provenance.plan import plan
+from pithbench.provenance.reproduction import plan
 from pithbench.runs.store.manifest import RUN
 from pithbench_adapters import AdapterError, Worker, pinned_spec, prepare, prepare_recorded
 

@@ -25,7 +25,7 @@ def reproduce(
     """
     from pithbench import provenance
     from pithbench.provenance.export import plan_lines, reproduction_document, reproduction_tables
-    from pithbench.provenance.plan import plan
+    from pithbench.provenance.reproduction import plan
     from pithbench.runs.store.run import load
 
     steps = plan(load(run).manifest)

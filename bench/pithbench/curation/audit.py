@@ -48,7 +48,7 @@ def check(corpus: Corpus, others: Sequence[Corpus] = (), observer: Observer = SI
     agreements = []
     for other in others:
         twins = _twins(pages, survey(other, observer)[0])
-        findings += _overlap(twins, len(pages), other.name)
+        findings += _kinds_of_copy(twins, f"also in {other.name}", ", ", len(pages))
         if ids := {a.id: b.id for a, b in twins if a.has_gold_text and b.has_gold_text}:
             agreements.append(measure_agreement(corpus, other, ids, observer))
     findings += [
@@ -65,13 +65,7 @@ def _duplicates(pages: Sequence[Facts]) -> Iterator[Finding]:
         if page.keys:
             groups[page.keys[-1]].append(page)
     copies = [group for group in groups.values() if len(group) > 1]
-    kinds = {
-        "duplicates, byte for byte": [g for g in copies if len({page.html for page in g}) == 1],
-        "duplicates in their text": [g for g in copies if len({page.html for page in g}) > 1],
-        "duplicates with conflicting gold": [g for g in copies if _conflict(g)],
-    }
-    for kind, found in kinds.items():
-        yield Finding(kind, [_joined(group) for group in found], len(found))
+    return _kinds_of_copy(copies, "duplicates", " ")
 
 
 def _twins(pages: Sequence[Facts], others: Sequence[Facts]) -> list[Twins]:
@@ -85,22 +79,17 @@ def _twins(pages: Sequence[Facts], others: Sequence[Facts]) -> list[Twins]:
     ]
 
 
-def _overlap(twins: Sequence[Twins], total: int, name: str) -> Iterator[Finding]:
+def _kinds_of_copy(
+    groups: Sequence[Sequence[Facts]], name: str, comma: str, total: int | None = None
+) -> Iterator[Finding]:
     kinds = {
-        f"also in {name}, byte for byte": [pair for pair in twins if pair[0].html == pair[1].html],
-        f"also in {name}, in their text": [pair for pair in twins if pair[0].html != pair[1].html],
-        f"also in {name}, with conflicting gold": [pair for pair in twins if _conflict(pair)],
+        ", byte for byte": [g for g in groups if len({page.html for page in g}) == 1],
+        f"{comma}in their text": [g for g in groups if len({page.html for page in g}) > 1],
+        f"{comma}with conflicting gold": [g for g in groups if len({p.gold for p in g} - {""}) > 1],
     }
     for kind, found in kinds.items():
-        yield Finding(kind, [_joined(pair) for pair in found], len(found), total)
-
-
-def _conflict(copies: Sequence[Facts]) -> bool:
-    return len({page.gold for page in copies if page.gold}) > 1
-
-
-def _joined(copies: Sequence[Facts]) -> str:
-    return " = ".join(page.id for page in copies)
+        cases = [" = ".join(page.id for page in group) for group in found]
+        yield Finding(name + kind, cases, len(found), total)
 
 
 def _traits(pages: Sequence[Facts]) -> Iterator[Finding]:

@@ -1,9 +1,8 @@
 """The pages of a folder, and what the browser may ask about them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from operator import call
 from pathlib import Path
 from typing import TypeVar
@@ -11,13 +10,13 @@ from typing import TypeVar
 from pithbench.errors import InputError
 from pithbench.labelling.commit import commit, holding
 from pithbench.labelling.editor import PageEditor
-from pithbench.labelling.gold import METADATA, NewGold, SavedGold, changes, read_saved, revision
+from pithbench.labelling.gold import METADATA, SavedGold, changes, read_saved, revision
 from pithbench.labelling.matching import Kept
 from pithbench.labelling.site import Site, rules_view
 from pithbench.storage.files import Json
 from pithbench.workers.processes import Confined, OverLimit
 from pithbench_corpora.own.folder import PageFiles, page_files
-from pithbench_rules import Rule, host_of
+from pithbench_rules import host_of
 
 Result = TypeVar("Result")
 
@@ -79,7 +78,7 @@ class Folder:
             read_at, saved = revision(files), read_saved(files)
             site = self._sites[_host(files)]
             rules = site.rules()
-            return self._parsing(files, partial(_view, files, saved, rules)) | {
+            return self._edit(files, saved, lambda editor: editor.view(rules)) | {
                 "rules": rules_view(rules),
                 "isOpen": site.is_open(page_id),
                 "id": page_id,
@@ -97,17 +96,17 @@ class Folder:
 
     def preview(self, page_id: str, request: SaveRequest) -> Json:
         """The Markdown that a save would write."""
-        files = self._files(page_id)
+        files, kept = self._files(page_id), request.selection
         with holding(self.root):
-            work = partial(_rewrite, files, self._as_opened(files), request.selection)
-            return {"markdown": self._parsing(files, work).markdown}
+            new = self._edit(files, self._as_opened(files), lambda editor: editor.rewrite(kept))
+            return {"markdown": new.markdown}
 
     def save(self, page_id: str, request: SaveRequest) -> Json:
         files, kept = self._files(page_id), request.selection
         metadata = {name: getattr(request, name) for name in METADATA}
         with holding(self.root):
             saved, opened = read_saved(files), self._as_opened(files)
-            new = self._parsing(files, partial(_rewrite, files, opened, kept))
+            new = self._edit(files, opened, lambda editor: editor.rewrite(kept))
             # This comes last, since a text editor takes no lock and may write at any time.
             if request.revision != revision(files):
                 raise Conflict(revision(files))
@@ -125,8 +124,10 @@ class Folder:
             raise InputError(f"this folder has no page {page_id}")
         return self._pages[page_id]
 
-    def _parsing(self, files: PageFiles, work: Callable[[], Result]) -> Result:
-        result = self._child.call(call, work)
+    def _edit(
+        self, files: PageFiles, saved: SavedGold, work: Callable[[PageEditor], Result]
+    ) -> Result:
+        result = self._child.call(call, lambda: work(PageEditor(files, saved)))
         if isinstance(result, OverLimit):
             raise InputError(f"{files.path} cannot be labelled here: {result.reason}")
         return result
@@ -134,14 +135,6 @@ class Folder:
 
 def _host(files: PageFiles) -> str:
     return host_of(files.page.url or files.page.host)
-
-
-def _view(files: PageFiles, saved: SavedGold, rules: Sequence[Rule]) -> Json:
-    return PageEditor(files, saved).view(rules)
-
-
-def _rewrite(files: PageFiles, saved: SavedGold, kept: Kept) -> NewGold:
-    return PageEditor(files, saved).rewrite(kept)
 
 
 def _status(files: PageFiles) -> str:

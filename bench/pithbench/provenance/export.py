@@ -6,8 +6,7 @@ from dataclasses import asdict
 from pithbench.comparison.diff import word_diff
 from pithbench.provenance.bisection import Bisection
 from pithbench.provenance.cause import Cause
-from pithbench.provenance.plan import Step
-from pithbench.provenance.reproduction import Reproduction
+from pithbench.provenance.reproduction import PlannedExtractor, Reproduction
 from pithbench.provenance.trials import Trial, short_name
 from pithbench.storage.files import Json
 from pithbench.tables.cells import plural
@@ -97,7 +96,7 @@ def _trial_record(trial: Trial, word_f1: float | None) -> Json:
     return about | outcome | {"packages": trial.handshake.packages}
 
 
-def plan_lines(steps: list[Step]) -> Iterator[str]:
+def plan_lines(steps: list[PlannedExtractor]) -> Iterator[str]:
     """Packages are listed in full wherever there is something to decide."""
     yield "This installs and runs:"
     for step in steps:

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from pithbench.errors import InputError
-from pithbench.provenance.plan import plan
 from pithbench.runs.command import arguments
 from pithbench.runs.execute.measures import choose_measures, choose_queries, queries_of
 from pithbench.runs.observer import SILENT, Observer
@@ -22,10 +21,10 @@ from pithbench.runs.plan.rules import stored_rules
 from pithbench.runs.plan.selection import select
 from pithbench.runs.runner import run
 from pithbench.runs.store.locating import CorpusLike, find_corpus, moved_corpora, open_recorded
-from pithbench.runs.store.manifest import CorpusRecord
+from pithbench.runs.store.manifest import CorpusRecord, Manifest
 from pithbench.runs.store.run import Run, load
 from pithbench.storage.files import Json
-from pithbench_adapters import prepare_recorded
+from pithbench_adapters import needs_consent, pinned_spec, prepare_recorded
 from pithbench_corpora import CorpusError
 
 
@@ -58,6 +57,30 @@ class Reproduction:
     @property
     def identical(self) -> bool:
         return not self.pages
+
+
+@dataclass(frozen=True)
+class PlannedExtractor:
+    """What reproducing a run will install and run, found out before any of it happens."""
+
+    spec: str
+    runtime: str
+    packages: list[str]
+    #: What it does beyond running the release of a built-in extractor.
+    concerns: list[str]
+
+
+def plan(manifest: Manifest) -> list[PlannedExtractor]:
+    steps = []
+    for extractor in manifest.extractors:
+        spec, handshake = extractor.spec, extractor.handshake
+        packages = {*handshake.packages.items(), *handshake.shared_packages.items()}
+        listed = [f"{name} {version}" for name, version in sorted(packages)]
+        concerns = needs_consent(spec, handshake)
+        steps.append(
+            PlannedExtractor(pinned_spec(spec, handshake), handshake.runtime, listed, concerns)
+        )
+    return steps
 
 
 def reproduce(
