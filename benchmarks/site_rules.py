@@ -160,7 +160,7 @@ def scale(sizes: Annotated[list[int] | None, typer.Argument()] = None, work: Pat
             folder / "pages.jsonl", (json_line(p | {"text": None}) for p in pages)
         )
         run = pithbench.run(corpus, f"saved:{saved}", out=folder / "run", repeat=1)
-        words = ["corpus", "rules", run.path, "--out", folder / "rules.toml"]
+        words = ["corpus", "rules", str(run.path), "--out", str(folder / "rules.toml")]
         with ProcessPoolExecutor(1, max_tasks_per_child=1) as fresh:
             seconds, peak = fresh.submit(_cost, sys.executable, "-m", "pithbench", *words).result()
         rows.append([size, f"{seconds:.1f}", peak])
@@ -168,7 +168,7 @@ def scale(sizes: Annotated[list[int] | None, typer.Argument()] = None, work: Pat
     print(render([table], "markdown"))
 
 
-def _cost(*command: str | Path) -> tuple[float, int]:
+def _cost(*command: str) -> tuple[float, int]:
     """CPU seconds and peak MB. Call it in a process that has had no other children."""
     subprocess.run(command, check=True, capture_output=True)
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)

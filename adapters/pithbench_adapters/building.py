@@ -16,7 +16,7 @@ from pithbench_adapters.catalog import Adapter
 from pithbench_adapters.child.digest import digest_text
 from pithbench_adapters.installers import node, python
 from pithbench_adapters.installers.tools import Pins
-from pithbench_adapters.sources import Source
+from pithbench_adapters.sources import CodeSource
 from pithbench_corpora.cache import cache_dir
 from pithbench_corpora.staging import remove_abandoned, staged
 
@@ -29,7 +29,7 @@ _OWN_MODULES = ("pithbench_readability", "pithbench_pith")
 class Recipe:
     adapter: Adapter
     #: `None` for code that is not installed from anywhere: pithbench's own, or a user's function.
-    source: Source | None
+    source: CodeSource | None
     pins: Pins = field(default_factory=Pins)
 
     @property
@@ -55,7 +55,7 @@ class Recipe:
 
     @property
     def series(self) -> str | None:
-        """How the names start of the environments of one local path, as it changes."""
+        """The common start of the names of all environments built from one local path."""
         return self._name(self.source.path) if self.source and self.source.path else None
 
     def _name(self, code: object) -> str:

@@ -62,8 +62,8 @@ class Adapter:
 
 def _released(name: str, summary: str, pinned: str, *parsers: str, **more: Any) -> Adapter:
     """Its package and its driver have its name, unless `more` says otherwise."""
-    named = {"driver": name.replace("-", "_"), "package": name} | more
-    return Adapter(name, summary, pinned=pinned, parsers=parsers, **named)
+    usual: dict[str, Any] = {"driver": name.replace("-", "_"), "package": name}
+    return Adapter(name, summary, pinned=pinned, parsers=parsers, **usual | more)
 
 
 def _own(name: str, summary: str, **more: Any) -> Adapter:

@@ -8,7 +8,7 @@ from pithbench_adapters.catalog import Adapter, adapters
 from pithbench_adapters.environments import installed_version, is_cached
 
 
-class Listing(NamedTuple):
+class Availability(NamedTuple):
     name: str
     #: The one that runs when the SPEC names none.
     version: str
@@ -16,11 +16,11 @@ class Listing(NamedTuple):
     summary: str
 
 
-def list_extractors() -> list[Listing]:
+def list_extractors() -> list[Availability]:
     return [_listing(adapter) for adapter in adapters().values()]
 
 
-def _listing(adapter: Adapter) -> Listing:
+def _listing(adapter: Adapter) -> Availability:
     installed = installed_version(adapter)
     if adapter.extra and not any(metadata.distributions(name=adapter.uses[-1])):
         state = f"needs [{adapter.extra}]"
@@ -30,4 +30,4 @@ def _listing(adapter: Adapter) -> Listing:
         state = "needs Node.js"
     else:
         state = "in the cache" if is_cached(adapter) else "not installed"
-    return Listing(adapter.name, installed or adapter.pinned or "", state, adapter.summary)
+    return Availability(adapter.name, installed or adapter.pinned or "", state, adapter.summary)

@@ -23,7 +23,7 @@ _PROJECT_FILES = ("pyproject.toml", "setup.py", "package.json")
 
 
 @dataclass(frozen=True)
-class Source:
+class CodeSource:
     #: Changes whenever the code does.
     key: str
     #: Gives what to install: a release number, or code that it has put at the given path.
@@ -34,17 +34,17 @@ class Source:
     path: Path | None = None
 
 
-def find_source(wanted: str) -> Source:
+def find_source(wanted: str) -> CodeSource:
     if not git_url(wanted):
         wanted = expand(wanted)
     if match := _GIT_URL.fullmatch(wanted):
         commit = _resolve(match["url"], expand(git_ref(wanted)))
         fetch = partial(_clone, match["url"], commit)
-        return Source(f"{match['url']}@{commit}", fetch, commit=commit)
+        return CodeSource(f"{match['url']}@{commit}", fetch, commit=commit)
     if not is_release(wanted):
         return _local_source(wanted)
     release = Version(wanted)
-    return Source(str(release), lambda _: wanted.lstrip("vV"), release)
+    return CodeSource(str(release), lambda _: wanted.lstrip("vV"), release)
 
 
 def git_url(wanted: str) -> str | None:
@@ -66,10 +66,10 @@ def is_release(wanted: str) -> bool:
     return True
 
 
-def _local_source(wanted: str) -> Source:
+def _local_source(wanted: str) -> CodeSource:
     path = Path(wanted).expanduser().resolve()
     if path.is_file():
-        return Source(digest_files([path]), lambda _: path, path=path)
+        return CodeSource(digest_files([path]), lambda _: path, path=path)
     if not path.is_dir():
         raise AdapterError(
             f"{wanted!r} is neither a version number nor a path that exists: "
@@ -81,7 +81,7 @@ def _local_source(wanted: str) -> Source:
         )
     files = list(checkout_files(path))
     key = digest_files(without_reports(path, files))
-    return Source(key, partial(_copy, path, files), path=path)
+    return CodeSource(key, partial(_copy, path, files), path=path)
 
 
 def _copy(top: Path, files: list[Path], destination: Path) -> Path:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pithbench_corpora.own.ids import Ids
-from pithbench_corpora.own.tables import Table
+from pithbench_corpora.own.tables import PageTable
 from pithbench_corpora.page import Page, Skipped
 
 FOLDER = Path(__file__).parent / "fixtures"
@@ -17,4 +17,4 @@ def load_fixtures(folder: Path) -> Iterator[Page]:
 
 
 def load_cases(folder: Path, name: str) -> Iterator[Page | Skipped]:
-    return Table(folder / name / "cases.jsonl", folder / name, {}).scan(Ids().claim)
+    return PageTable(folder / name / "cases.jsonl", folder / name, {}).scan(Ids().claim)

@@ -92,6 +92,6 @@ def _wanted(member: str, paths: tuple[str, ...]) -> str | None:
     if strict.anchor or ".." in strict.parts:
         raise CorpusError(f"its path {member!r} leads outside the archive")
     below = PurePosixPath(*PurePosixPath(member).parts[1:])
-    rooted = "/" / below  # Or a pattern would be matched from the right alone.
+    rooted = "/" / below  # A relative pattern would match any path that ends like it.
     is_wanted = any(top.match(f"/{path}") for top in (rooted, *rooted.parents) for path in paths)
     return str(below) if is_wanted else None

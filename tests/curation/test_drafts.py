@@ -7,7 +7,7 @@ import pytest
 import pithbench
 from pithbench import InputError
 from pithbench.curation.drafts import accept_drafts, write_drafts
-from pithbench.curation.voting import Output, draft_page
+from pithbench.curation.voting import RawText, draft_page
 from pithbench.score import text_digest
 from pithbench_corpora import open_corpus
 from pithbench_corpora.own.folder import page_files
@@ -42,7 +42,7 @@ def golds(folder):
 def test_a_draft_holds_the_blocks_that_most_extractors_keep():
     html = pages.html(3)
     outputs = [pages.perfect(html), pages.leaky(html), pages.story(3)[0]]
-    draft = draft_page((html, [Output(text) for text in outputs]))
+    draft = draft_page((html, [RawText(text) for text in outputs]))
     assert draft.text.strip().split("\n\n") == pages.story(3)
     assert draft.disputed == {text_digest(pages.MENU): 0.33} | {
         text_digest(line): 0.67 for line in pages.story(3)[1:]
@@ -51,7 +51,7 @@ def test_a_draft_holds_the_blocks_that_most_extractors_keep():
 
 def test_a_vote_in_markdown_counts_as_its_text():
     linked = re.sub(r"(\w+)", r"[\1](https://example.org/a/long/path)", pages.story(3)[0])
-    draft = draft_page((pages.html(3), [Output(linked, is_markdown=True)]))
+    draft = draft_page((pages.html(3), [RawText(linked, is_markdown=True)]))
     assert draft.text.strip() == pages.story(3)[0]
 
 

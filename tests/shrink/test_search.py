@@ -4,14 +4,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pithbench.markup.spans import parse
-from pithbench.shrink.search import Search
+from pithbench.shrink.search import Reduction
 
 FRAGMENTS = ["<p>", "</p>", "<div a='>'>", "</div>", "<script>", "</script>", "<!--", "-->", "<br>"]
 SOUP = st.lists(st.sampled_from([*FRAGMENTS, "<", '<a b="', "word ", "\n ", "<li>"])).map("".join)
 
 
 def shrunk(html, test, **options):
-    search = Search(html, test, **options)
+    search = Reduction(html, test, **options)
     assert search.run(deadline=math.inf)
     return search.html
 

@@ -1,7 +1,7 @@
 """`pithbench train`: fit the learned extractor to one's own gold."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -53,7 +53,7 @@ def train(
     from pithbench.workers.cores import cpu_count
 
     given |= {name: given[name].expanduser() for name in ("out", "keep_folds") if name in given}
-    defaults = {"base": None if from_scratch else SHIPPED, "jobs": cpu_count()}
+    defaults: dict[str, Any] = {"base": None if from_scratch else SHIPPED, "jobs": cpu_count()}
     with progress_bar() as observer:
         result = trainer.train(observer=observer, **defaults | given)
     emit(result.render(format))

@@ -16,7 +16,7 @@ SITE_SHARE = 0.2
 # Less than this is within an ordinary edit, however short the page.
 _FEW_WORDS = 10
 _FEW_UNITS = 2
-# Repeated text that a page gains is a notice below the first number, and too much above the second.
+# Gained template text always passes below the first number of words, and never above the second.
 _TEMPLATE_WORDS = (50, 200)
 # The limits of the weak signs, as shares of `max_loss`.
 _WEAK_LOSS = 0.4
@@ -55,7 +55,7 @@ class Breakage:
 
 
 def strong_sign(change: OutputChange, gate: Gate) -> str | None:
-    """The surest sign that one page shows."""
+    """The surest sign of breakage that one page shows, if any."""
     was, now = change.words
     if change.unmatched:
         return UNMATCHED

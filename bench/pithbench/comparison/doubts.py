@@ -122,7 +122,7 @@ def _determinism(pair: Pair, gate: Gate) -> Iterator[str]:
 
 
 def _no_output(pair: Pair) -> Iterator[str]:
-    """Two runs that gave nothing agree, but nothing was compared. A run does equal itself."""
+    """Two sides without output prove nothing by agreeing, unless they are the very same run."""
     sides = (pair.base, pair.new)
     places = {(s.run.manifest.started, s.run.manifest.extractors.index(s.extractor)) for s in sides}
     is_itself = len(places) == 1 and _same_spec(pair)

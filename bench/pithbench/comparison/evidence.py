@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pithbench.comparison.diff import word_diff
 from pithbench.comparison.measure import quoted
-from pithbench.comparison.model import Fault, Pair
+from pithbench.comparison.model import BlockFault, Pair
 from pithbench.comparison.rerun import Rerun
 from pithbench.report.compute.columns import Column
 from pithbench.storage.files import Json
@@ -53,7 +53,7 @@ def output_texts(side: Column, pages: Collection[str]) -> dict[str, str]:
     return {reply["id"]: reply["text"] for reply in replies if reply["id"] in pages}
 
 
-def page_faults(pair: Pair, pages: Collection[str]) -> dict[str, list[Fault]]:
+def page_faults(pair: Pair, pages: Collection[str]) -> dict[str, list[BlockFault]]:
     was, now = (
         {s["id"]: s for s in side.run.scores(side.corpus, side.extractor) if s["id"] in pages}
         for side in (pair.base, pair.new)
@@ -64,7 +64,7 @@ def page_faults(pair: Pair, pages: Collection[str]) -> dict[str, list[Fault]]:
     return {page: _faults_of(was[page], now[page], labels.get(page, {})) for page in pages}
 
 
-def _faults_of(was: Json, now: Json, labels: Json) -> list[Fault]:
+def _faults_of(was: Json, now: Json, labels: Json) -> list[BlockFault]:
     """The new output's faults. Those that the base did not have come first."""
     blocks = {block: text for block, _, _, text in labels.get("blocks", ())}
     units = dict(enumerate(text for _, text, _ in labels.get("units", ())))
@@ -74,10 +74,12 @@ def _faults_of(was: Json, now: Json, labels: Json) -> list[Fault]:
 
 def _listed(
     was: Json, now: Json, faults: Mapping[str, str], texts: Mapping[str, str] | Mapping[int, str]
-) -> list[Fault]:
+) -> list[BlockFault]:
     known = {item for key in faults for items in was.get(key, {}).values() for item in items}
     return [
-        Fault(fault, str(item), place, item not in known, quoted(texts[item]) if texts else None)
+        BlockFault(
+            fault, str(item), place, item not in known, quoted(texts[item]) if texts else None
+        )
         for key, fault in faults.items()
         for place, items in now.get(key, {}).items()
         for item in items

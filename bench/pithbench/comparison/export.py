@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from functools import partial
 
-from pithbench.comparison.model import Outcome, Pair, is_gated
+from pithbench.comparison.model import GateResult, Pair, is_gated
 from pithbench.comparison.tables import pair_tables
 from pithbench.comparison.verdict import verdict_sentence, verdict_table
 from pithbench.report.compute.columns import Column
@@ -19,7 +19,7 @@ _CHANGE_FIELDS = ("base", "new", "difference", "low", "high", "p")
 _SIDE_FIELDS = ("output", "developed_on_corpus", "cross_validated", "drafted_gold")
 
 
-class Comparison(Outcome, Renderable):
+class Comparison(GateResult, Renderable):
     @property
     def message(self) -> str:
         """The verdict in a sentence."""
@@ -118,7 +118,7 @@ def _change_record(pair: Pair, key: str) -> Json:
     return record | {"signature": f"{metric}|corpus:{pair.base.corpus.fingerprint}"}
 
 
-def _figure_lines(comparison: Outcome) -> Iterator[list[Cell]]:
+def _figure_lines(comparison: GateResult) -> Iterator[list[Cell]]:
     sides = ["base extractor", "base version", "new extractor", "new version"]
     later = [f"{side} {field}" for side in ("base", "new") for field in _SIDE_FIELDS]
     yield ["corpus", *sides, "metric", *_CHANGE_FIELDS, "signature", *later]

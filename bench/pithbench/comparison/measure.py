@@ -15,7 +15,7 @@ from pithbench.errors import InputError
 from pithbench.report.compute.columns import Column, Mask, block_ids
 from pithbench.report.compute.drafts import count_drafts
 from pithbench.report.compute.rows import HEADLINES, headline_metric, metric_of, metric_pages
-from pithbench.report.compute.scope import Scope, resampling
+from pithbench.report.compute.scope import PageScope, resampling
 from pithbench.runs.plan.differences import output_differences
 from pithbench.score import METRICS
 from pithbench.storage.files import Json
@@ -24,7 +24,7 @@ QUOTED_CHARS = 70
 
 
 def measure_pair(
-    base: Column, new: Column, scope: Scope, matching: Matching, wanted: str | None
+    base: Column, new: Column, scope: PageScope, matching: Matching, wanted: str | None
 ) -> Pair:
     pages, ids = scope.pages, partial(_ids, scope)
     same = np.fromiter((matching.is_same(page["id"]) for page in pages), bool, len(pages))
@@ -82,7 +82,7 @@ def measure_pair(
 
 
 def _hosts(matching: Matching, pages: Iterable[Json]) -> list[str | None]:
-    """The base's come first, because a consent wall can be on a host of its own."""
+    """Each page's host in the base, if known: a consent wall may redirect it to another host."""
     old, now = (
         {page["id"]: intern(page["host"]) for page in run.pages(corpus) if "host" in page}
         for run, corpus in (matching.base, matching.new)
@@ -99,7 +99,7 @@ def _judges(base: Column, new: Column, metric: str | None) -> dict[str, Mask]:
     return judges
 
 
-def _only_in_base(base: Column, new: Column, scope: Scope, same: Mask) -> dict[str, str]:
+def _only_in_base(base: Column, new: Column, scope: PageScope, same: Mask) -> dict[str, str]:
     """Each gated metric that only the base has, with a page on which it does.
 
     An edit can take a table from a page, so an edited page counts only if all lost the metric.
@@ -116,7 +116,7 @@ def _only_in_base(base: Column, new: Column, scope: Scope, same: Mask) -> dict[s
     return found
 
 
-def _ids(scope: Scope, mask: Mask) -> list[str]:
+def _ids(scope: PageScope, mask: Mask) -> list[str]:
     return [scope.pages[at]["id"] for at in np.flatnonzero(mask).tolist()]
 
 
@@ -124,7 +124,7 @@ def quoted(text: str) -> str:
     return text[:QUOTED_CHARS].replace("\n", " / ")
 
 
-def _measured(base: Column, new: Column, scope: Scope, chosen: Mask) -> dict[str, Measured]:
+def _measured(base: Column, new: Column, scope: PageScope, chosen: Mask) -> dict[str, Measured]:
     masks, found = metric_pages(base, chosen, scope.kinds), {}
     for key, judged in masks.items():
         metric = METRICS[metric_of(key)]

@@ -45,7 +45,7 @@ class BlockChange:
 
 
 @dataclass(frozen=True)
-class Fault:
+class BlockFault:
     """A block or unit of structure that an output got wrong; `new` unless the base did too."""
 
     fault: str
@@ -163,7 +163,7 @@ class Pair:
     environment: Sequence[tuple[str, str, str]]
     cpu_ratio: float | None
     diffs: Mapping[str, str] = field(default_factory=dict)
-    faults: Mapping[str, Sequence[Fault]] = field(default_factory=dict)
+    faults: Mapping[str, Sequence[BlockFault]] = field(default_factory=dict)
     remarks: Sequence[str] = ()
     worst_page: str | None = None
     next_commands: Mapping[str, str] = field(default_factory=dict)
@@ -225,7 +225,7 @@ class Violation:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class GateResult:
     """`unchecked` says what the gate could not tell, and what to run so that it can."""
 
     gate: Gate

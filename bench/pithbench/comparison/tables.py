@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from pithbench.comparison.model import BlockChange, Fault, PageChange, Pair, is_gated
+from pithbench.comparison.model import BlockChange, BlockFault, PageChange, Pair, is_gated
 from pithbench.report.views.caveats import drafted_gold
 from pithbench.report.views.figures import digits_of
 from pithbench.report.views.markdown import ORIGINS
@@ -120,7 +120,7 @@ def _blocks_table(title: str, blocks: Sequence[BlockChange]) -> Table:
     return Table(f"{cells.plural(len(blocks), 'block')} {title}", columns, rows, notes)
 
 
-def _faults_table(page: str, faults: Sequence[Fault]) -> Table:
+def _faults_table(page: str, faults: Sequence[BlockFault]) -> Table:
     quoted = any(fault.text for fault in faults)
     rows = [
         [fault.fault, "yes" if fault.new else "no", fault.place, fault.text or fault.block]

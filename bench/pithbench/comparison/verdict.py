@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from pithbench.comparison import breakage
 from pithbench.comparison.matching import Matching
-from pithbench.comparison.model import Outcome, Violation
+from pithbench.comparison.model import GateResult, Violation
 from pithbench.runs.store.profiles import has_profiles
 from pithbench.tables.cells import listed, plural
 from pithbench.tables.table import Table
@@ -24,7 +24,7 @@ _HAPPENED = {
 }
 
 
-def verdict_sentence(outcome: Outcome) -> str:
+def verdict_sentence(outcome: GateResult) -> str:
     if sites := [v.site for v in outcome.violations if v.site and v.rule == "broken site"]:
         return f"Gate: FAILED. Extraction broke on {listed(list(dict.fromkeys(sites)), _NAMED)}."
     if outcome.violations:
@@ -38,7 +38,7 @@ def verdict_sentence(outcome: Outcome) -> str:
     return f"Gate: passed. There is no regression on {pages}, and {output}."
 
 
-def verdict_table(outcome: Outcome) -> Table:
+def verdict_table(outcome: GateResult) -> Table:
     notes = [note for matching in outcome.matchings for note in _page_counts(matching)]
     notes += [f"{v.pair.title}: {v.rule}: {v.detail}." for v in outcome.violations[:_SHOWN]]
     if hidden := len(outcome.violations[_SHOWN:]):
@@ -80,7 +80,7 @@ def _page_counts(matching: Matching) -> Iterator[str]:
         yield f"Not compared: the new run has no page of {listed(gone, _NAMED)}."
 
 
-def _suspects(outcome: Outcome) -> Iterator[str]:
+def _suspects(outcome: GateResult) -> Iterator[str]:
     """Edited pages that changed much, on sites that as a whole are sound."""
     for pair in outcome.pairs:
         broken = {violation.site for violation in outcome.violations if violation.pair is pair}

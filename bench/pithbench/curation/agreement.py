@@ -38,7 +38,7 @@ class PageAgreement:
 
 
 @dataclass(frozen=True)
-class Agreement:
+class GoldAgreement:
     """`pages` start with the one of least agreement. `left_out` were past the limits."""
 
     against: str
@@ -51,7 +51,7 @@ class Agreement:
 
 def measure_agreement(
     corpus: Corpus, other: Corpus, twins: Mapping[str, str], observer: Observer
-) -> Agreement:
+) -> GoldAgreement:
     """`twins` gives, for each page of `corpus` to compare, the id of its copy in `other`."""
     wanted = set(twins.values())
     golds = {page.id: page.gold for page in other.pages() if page.id in wanted}
@@ -78,7 +78,7 @@ def measure_agreement(
     # Intervals are kept between 0 and 1, and kappa lies between -1 and 1.
     halved = over_pages(lambda sums: (_kappa(sums) + 1) / 2, blocks)
     low, high = (end if end is None else 2 * end - 1 for end in (halved.low, halved.high))
-    return Agreement(
+    return GoldAgreement(
         against=other.name,
         word_f1=over_pages(
             lambda sums: sums[..., 0] / sums[..., 1], [[p.word_f1, 1] for p in pages]
@@ -90,7 +90,7 @@ def measure_agreement(
     )
 
 
-def agreement_tables(agreement: Agreement, most: int | None) -> list[Table]:
+def agreement_tables(agreement: GoldAgreement, most: int | None) -> list[Table]:
     pages, other = agreement.pages, agreement.against
     differing = [page for page in pages if page.word_f1 < 1 or page.differing_blocks]
     blocks = int(sum(np.sum(page.blocks) for page in pages))

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from pithbench.curation.agreement import Agreement, measure_agreement
+from pithbench.curation.agreement import GoldAgreement, measure_agreement
 from pithbench.curation.survey import FAULTS, REMARKS, Facts, survey
 from pithbench.runs.observer import SILENT, Observer
 from pithbench_corpora import CATALOG, Corpus, is_fetched
@@ -28,7 +28,7 @@ class Check:
     """There is an agreement for each other corpus that has gold text for some of the same pages."""
 
     findings: list[Finding]
-    agreements: list[Agreement]
+    agreements: list[GoldAgreement]
 
 
 def sibling_splits(name: str) -> dict[str, bool]:

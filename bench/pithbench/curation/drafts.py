@@ -5,7 +5,7 @@ import random
 from collections.abc import Sequence
 from pathlib import Path
 
-from pithbench.curation.voting import Output, draft_page, voters, votes
+from pithbench.curation.voting import RawText, draft_page, voters, votes
 from pithbench.errors import InputError
 from pithbench.report.compute.model import Section
 from pithbench.report.summary import summarize
@@ -57,7 +57,7 @@ def write_drafts(
         raise InputError(f"{run.path} covers several corpora; draft from a run of one")
     source = open_recorded(run, section.corpus, corpus, observer.notify)
     chosen = _choose(section, pages, disputed, seed)
-    outputs: dict[str, list[Output]] = {page: [] for page in chosen}
+    outputs: dict[str, list[RawText]] = {page: [] for page in chosen}
     for page_id, output in votes(run, section.corpus, outputs):
         outputs[page_id].append(output)
     with staged(out / DRAFTS_NOTE) as note_file:
@@ -107,7 +107,7 @@ def count_unedited(folder: Path) -> int:
 def _write_pages(
     source: Corpus,
     section: Section,
-    outputs: dict[str, list[Output]],
+    outputs: dict[str, list[RawText]],
     out: Path,
     observer: Observer,
 ) -> dict[str, Json]:

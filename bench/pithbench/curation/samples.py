@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from pithbench.curation.voting import Output, votes
+from pithbench.curation.voting import RawText, votes
 from pithbench.errors import InputError
 from pithbench.runs.observer import Observer
 from pithbench.runs.store.index import PageIndex
@@ -105,10 +105,10 @@ def _store(page: Page, digest: str, file: Path) -> SampledPage:
     return sampled
 
 
-def _gold(page: Page) -> Output | None:
+def _gold(page: Page) -> RawText | None:
     """A draft that nobody edited is only the extractors' vote again."""
     if page.tags.get(GOLD_TAG) == UNEDITED:
         return None
     if page.gold.text is not None:
-        return Output(page.gold.text)
-    return None if page.gold.markdown is None else Output(page.gold.markdown, is_markdown=True)
+        return RawText(page.gold.text)
+    return None if page.gold.markdown is None else RawText(page.gold.markdown, is_markdown=True)

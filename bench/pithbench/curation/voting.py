@@ -16,7 +16,7 @@ from pithbench.score.source import read_source
 WITHOUT_A_VOTE = ("all-text", "html2text", "markitdown", "rules")
 
 
-class Output(NamedTuple):
+class RawText(NamedTuple):
     text: str
     is_markdown: bool = False
 
@@ -37,15 +37,18 @@ def voters(run: Run) -> list[ExtractorRecord]:
     return [each for each in run.manifest.extractors if each.handshake.name not in WITHOUT_A_VOTE]
 
 
-def votes(run: Run, corpus: CorpusRecord, pages: Container[str]) -> Iterator[tuple[str, Output]]:
+def votes(run: Run, corpus: CorpusRecord, pages: Container[str]) -> Iterator[tuple[str, RawText]]:
     """Each voter's output for these pages, with the page's id. A failure is no vote."""
     for voter in voters(run):
         for reply in run.outputs(corpus, voter):
             if reply["id"] in pages and reply["status"] in SUCCESSES:
-                yield reply["id"], Output(reply["text"], voter.handshake.output == "markdown")
+                yield (
+                    reply["id"],
+                    RawText(reply["text"], voter.handshake.output == "markdown"),
+                )
 
 
-def draft_page(job: tuple[str, Sequence[Output]]) -> Draft:
+def draft_page(job: tuple[str, Sequence[RawText]]) -> Draft:
     """The blocks that most of a page's outputs keep. Raises UnreadablePage past the limits."""
     html, outputs = job
     blocks = [block.text for block in read_source(html).blocks]

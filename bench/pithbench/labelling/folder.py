@@ -12,7 +12,7 @@ from pithbench.labelling.commit import commit, holding
 from pithbench.labelling.editor import PageEditor
 from pithbench.labelling.gold import METADATA, SavedGold, changes, read_saved, revision
 from pithbench.labelling.matching import Kept
-from pithbench.labelling.site import Site, rules_view
+from pithbench.labelling.site import LabelledSite, rules_view
 from pithbench.storage.files import Json
 from pithbench.workers.processes import Confined, OverLimit
 from pithbench_corpora.own.folder import PageFiles, page_files
@@ -65,7 +65,7 @@ class Folder:
         by_host = defaultdict(list)
         for files in self._pages.values():
             by_host[_host(files)].append(files)
-        self._sites = {host: Site(host, pages, child) for host, pages in by_host.items()}
+        self._sites = {host: LabelledSite(host, pages, child) for host, pages in by_host.items()}
 
     def listing(self) -> list[Json]:
         with holding(self.root):

@@ -33,7 +33,7 @@ class _Page:
     is_open: bool
 
 
-class Site:
+class LabelledSite:
     """The pages of one host. The caller is holding their folder."""
 
     def __init__(self, host: str, files: Sequence[PageFiles], child: Confined) -> None:

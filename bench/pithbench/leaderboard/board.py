@@ -27,7 +27,7 @@ Pages = Mapping[str, Sequence[Json]]  # By corpus.
 
 
 @dataclass(frozen=True, eq=False)
-class Entry:
+class Contestant:
     """One extractor's results. `columns` and `positions` are by corpus."""
 
     label: str
@@ -82,7 +82,7 @@ class BoardRow:
     only on those corpora. `cpu_ms` is as on the machine of the published rows.
     """
 
-    entry: Entry
+    entry: Contestant
     figures: Mapping[str, Figure]
     placings: Mapping[str, stats.Placing]
     placings_on_corpus: Mapping[str, stats.Placing]
@@ -135,13 +135,13 @@ def build_board(published: Run, reference: str, new: Run | None, specs: Sequence
     return Board(rows, pages, len(np.unique(_sites(pages))), signatures, reference, scale, new)
 
 
-def _entries(run: Run, pages: Pages, published: bool) -> Iterator[Entry]:
+def _entries(run: Run, pages: Pages, published: bool) -> Iterator[Contestant]:
     corpora = [corpus for corpus in run.manifest.corpora if corpus.name in pages]
     indexes = {corpus.name: PageIndex(run.pages(corpus)) for corpus in corpora}
     positions = {name: _positions(index, pages[name], name) for name, index in indexes.items()}
     for record in run.manifest.extractors:
         columns = {c.name: load_column(run, c, record, indexes[c.name]) for c in corpora}
-        yield Entry(_label(record), record, published, columns, positions)
+        yield Contestant(_label(record), record, published, columns, positions)
 
 
 def _label(record: ExtractorRecord) -> str:
@@ -179,7 +179,9 @@ def _sites(pages: Pages) -> NDArray[np.int32]:
     return found
 
 
-def _placed(entries: Sequence[Entry], metric: str, pages: Pages) -> dict[Entry, stats.Placing]:
+def _placed(
+    entries: Sequence[Contestant], metric: str, pages: Pages
+) -> dict[Contestant, stats.Placing]:
     """Of the entries that have no † on any of these corpora."""
     ranked = [entry for entry in entries if set(pages) <= set(entry.unseen)]
     terms = [entry.terms(metric, list(pages)) for entry in ranked]
@@ -191,9 +193,9 @@ def _placed(entries: Sequence[Entry], metric: str, pages: Pages) -> dict[Entry, 
 
 
 def _placed_where_unseen(
-    entries: Sequence[Entry], metric: str, pages: Pages
-) -> dict[Entry, stats.Placing]:
-    placings: dict[Entry, stats.Placing] = {}
+    entries: Sequence[Contestant], metric: str, pages: Pages
+) -> dict[Contestant, stats.Placing]:
+    placings: dict[Contestant, stats.Placing] = {}
     for corpora in filter(None, dict.fromkeys(entry.unseen for entry in entries)):
         found = _placed(entries, metric, {name: pages[name] for name in corpora})
         placings |= {entry: own for entry, own in found.items() if entry.unseen == corpora}

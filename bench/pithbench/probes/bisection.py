@@ -11,7 +11,7 @@ TIMEOUT = "timeout"
 
 
 @dataclass(frozen=True)
-class Span:
+class Stretch:
     """A stretch of a sweep's axis on which every page tried had the same outcome."""
 
     outcome: str
@@ -43,12 +43,12 @@ def explore(values: Sequence[int], outcome_at: Callable[[int], str]) -> None:
         previous = (value, outcome)
 
 
-def spans(sweep: Sweep, trials: Sequence[Trial]) -> list[Span]:
+def spans(sweep: Sweep, trials: Sequence[Trial]) -> list[Stretch]:
     """The outcome flips between each span and the next."""
     axis = sweep.axis or sweep.parameter
     ordered = sorted(trials, key=lambda trial: trial.values[axis])
     found = []
     for outcome, group in groupby(ordered, sweep.outcome.of):
         places = [trial.values[axis] for trial in group]
-        found.append(Span(outcome, places[0], places[-1]))
+        found.append(Stretch(outcome, places[0], places[-1]))
     return found

@@ -8,10 +8,10 @@ from pithbench.probes.experiments import (
     CorpusExperiment,
     Experiment,
     Grid,
-    Outcome,
     Probe,
     Setting,
     Sweep,
+    SweepOutcome,
 )
 from pithbench.probes.tables import blocks_table, sameness_table
 from pithbench_corpora.sentinel import realistic, stress
@@ -91,7 +91,7 @@ def _table_sweep(name: str, title: str, depth: int) -> Sweep:
     return Sweep(name, title, shape, "rows", counts, outcomes.PROSE, "rows in the table")
 
 
-def _depth_sweep(name: str, title: str, shape: Shape, outcome: Outcome) -> Sweep:
+def _depth_sweep(name: str, title: str, shape: Shape, outcome: SweepOutcome) -> Sweep:
     return Sweep(name, title, shape, "depth", range(7), outcome, "wrappers around each part")
 
 

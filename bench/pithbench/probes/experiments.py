@@ -40,7 +40,7 @@ class Grid:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class SweepOutcome:
     """What a sweep watches. `read` gives one of `names`, of which the first is the right one."""
 
     names: tuple[str, ...]
@@ -63,7 +63,7 @@ class Sweep:
     shape: Callable[..., str]
     parameter: str
     values: Sequence[int]
-    outcome: Outcome
+    outcome: SweepOutcome
     axis_label: str
     axis: str | None = None
     focus: str = "body"

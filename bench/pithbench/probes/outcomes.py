@@ -1,6 +1,6 @@
 """The things that sweeps watch."""
 
-from pithbench.probes.experiments import Outcome
+from pithbench.probes.experiments import SweepOutcome
 from pithbench.probes.trial import Trial
 
 
@@ -14,20 +14,20 @@ def _article(trial: Trial) -> str:
     return "whole" if not trial.lost else "part lost" if trial.kept else "silently lost"
 
 
-def _fate_of(block: str) -> Outcome:
+def _fate_of(block: str) -> SweepOutcome:
     """Whether the article blocks whose names start with `block` are all kept."""
-    return Outcome(
+    return SweepOutcome(
         ("kept", "lost"),
         lambda trial: "lost" if any(name.startswith(block) for name in trial.lost) else "kept",
     )
 
 
-LEAK = Outcome(("dropped", "leaked"), lambda trial: "leaked" if trial.leaked else "dropped")
+LEAK = SweepOutcome(("dropped", "leaked"), lambda trial: "leaked" if trial.leaked else "dropped")
 LEAD = _fate_of("lead")
 PROSE = _fate_of("prose")
-WINNER = Outcome(("story", "both", "rival", "neither"), _winner)
-ARTICLE = Outcome(("whole", "part lost", "silently lost"), _article)
-VERDICT = Outcome(
+WINNER = SweepOutcome(("story", "both", "rival", "neither"), _winner)
+ARTICLE = SweepOutcome(("whole", "part lost", "silently lost"), _article)
+VERDICT = SweepOutcome(
     ("readerable", "not readerable"),
     lambda trial: "readerable" if trial.reply.readerable else "not readerable",
     needs_predictor=True,

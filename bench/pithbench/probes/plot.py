@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
-from pithbench.probes.bisection import TIMEOUT, Span
+from pithbench.probes.bisection import TIMEOUT, Stretch
 from pithbench.probes.experiments import Sweep
 from pithbench.report.export.plots import style
 from pithbench.tables.table import cell_text
@@ -25,7 +25,7 @@ LABEL_ROOM = 0.07
 _HATCHES = ("////", "||||", "xxxx", "", "\\" * 4, "----", "++", "xx")
 
 
-def draw_sweep(sweep: Sweep, lanes: Mapping[str, Sequence[Span]], path: Path) -> None:
+def draw_sweep(sweep: Sweep, lanes: Mapping[str, Sequence[Stretch]], path: Path) -> None:
     seen = dict.fromkeys(span.outcome for found in lanes.values() for span in found)
     right, *wrong = dict.fromkeys([*sweep.outcome.names, *seen])
     hatches = {right: None} | dict(zip([w for w in wrong if w in seen], _HATCHES, strict=False))
@@ -48,12 +48,12 @@ def draw_sweep(sweep: Sweep, lanes: Mapping[str, Sequence[Span]], path: Path) ->
     style.save(figure, path)
 
 
-def _ends(found: Sequence[Span], edge: float) -> list[float]:
+def _ends(found: Sequence[Stretch], edge: float) -> list[float]:
     """A bar ends where the next begins, but nothing is known of the stretch before a timeout."""
     return [a.last if b.outcome == TIMEOUT else b.first for a, b in pairwise(found)] + [edge]
 
 
-def _frame(axes: Axes, sweep: Sweep, lanes: Mapping[str, Sequence[Span]]) -> None:
+def _frame(axes: Axes, sweep: Sweep, lanes: Mapping[str, Sequence[Stretch]]) -> None:
     low = min(found[0].first for found in lanes.values())
     high = max(found[-1].last for found in lanes.values())
     if sweep.logarithmic:
@@ -72,11 +72,11 @@ def _fill(colour: str, hatch: str | None) -> dict[str, Any]:
     return {"facecolor": colour if hatch is None else "white", "edgecolor": colour, "hatch": hatch}
 
 
-def _label_flips(axes: Axes, lane: int, found: Sequence[Span]) -> None:
-    def position(span: Span) -> float:
+def _label_flips(axes: Axes, lane: int, found: Sequence[Stretch]) -> None:
+    def position(span: Stretch) -> float:
         return float((axes.transScale + axes.transLimits).transform((span.first, 0))[0])
 
-    groups: list[list[Span]] = []
+    groups: list[list[Stretch]] = []
     for before, span in pairwise(found):
         if groups and position(span) - position(before) < LABEL_ROOM:
             groups[-1].append(span)

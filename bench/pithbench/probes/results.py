@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from pithbench.errors import InputError
-from pithbench.probes.bisection import Span, spans
+from pithbench.probes.bisection import Stretch, spans
 from pithbench.probes.catalog import PROBES, experiments_of
 from pithbench.probes.experiments import CorpusExperiment, Grid, Sweep, Trials
 from pithbench.probes.folder import PROBE_RUN, Request, read_request, run_folder, trials_file
@@ -38,7 +38,7 @@ class ProbeRun(Renderable):
     def sweeps(self) -> dict[str, Sweep]:
         return {e.name: e for e in experiments_of(self.request.probes) if isinstance(e, Sweep)}
 
-    def spans(self, sweep: str) -> dict[str, list[Span]]:
+    def spans(self, sweep: str) -> dict[str, list[Stretch]]:
         """For each extractor, the stretches of a sweep between which the outcome flips."""
         return {spec: spans(self.sweeps[sweep], own) for spec, own in self.trials[sweep].items()}
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
-from pithbench.probes.bisection import TIMEOUT, Span, spans
+from pithbench.probes.bisection import TIMEOUT, Stretch, spans
 from pithbench.probes.experiments import Sweep, Trials
 from pithbench.probes.trial import Trial
 from pithbench.tables.cells import some
@@ -80,7 +80,7 @@ def sweep_table(sweep: Sweep, trials: Trials) -> Table:
     )
 
 
-def _changes(found: Sequence[Span]) -> list[tuple[Cell, Cell]]:
+def _changes(found: Sequence[Stretch]) -> list[tuple[Cell, Cell]]:
     if len(found) == 1:
         return [(f"always {found[0].outcome}", None)]
     return [

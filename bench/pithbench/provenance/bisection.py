@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pithbench.errors import InputError
-from pithbench.provenance.cause import Cause, find_cause
+from pithbench.provenance.cause import ChangeCause, find_cause
 from pithbench.provenance.gold import word_f1s
-from pithbench.provenance.trials import Trial, Trials, short_name
+from pithbench.provenance.trials import Trials, VersionTrial, short_name
 from pithbench_adapters import Limits, OutputFormat, Pins, Revision, parse_spec, revisions
 from pithbench_corpora import Page, find_page
 
@@ -21,11 +21,11 @@ class Bisection:
 
     extractor: str
     page: str
-    before: Trial
-    after: Trial
+    before: VersionTrial
+    after: VersionTrial
     #: The newest version that runs, which may have changed the output again.
-    last: Trial
-    cause: Cause | None
+    last: VersionTrial
+    cause: ChangeCause | None
     #: The scores of `before`, `after` and `last`, where the page has gold.
     word_f1: Sequence[float | None]
     versions: list[str]
@@ -89,8 +89,8 @@ def bisect(
 
 
 def _search(
-    trials: Trials, start: Trial, later: list[Revision], pins: Pins | None
-) -> tuple[Trial, Trial]:
+    trials: Trials, start: VersionTrial, later: list[Revision], pins: Pins | None
+) -> tuple[VersionTrial, VersionTrial]:
     """Two neighbours that differ, of which the first is as `start`; or else the two ends."""
     before, after, unknown = start, None, list(later)
     if len(unknown) > MOST_TRIED_IN_ORDER:
@@ -110,7 +110,9 @@ def _search(
     return (before, after) if after else (start, before)
 
 
-def _first_that_runs(trials: Trials, candidates: Iterable[Revision], pins: Pins | None) -> Trial:
+def _first_that_runs(
+    trials: Trials, candidates: Iterable[Revision], pins: Pins | None
+) -> VersionTrial:
     for revision in candidates:
         if trial := trials.run_or_skip(revision, pins):
             return trial

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from pithbench.provenance.trials import Trial, Trials
+from pithbench.provenance.trials import Trials, VersionTrial
 from pithbench_adapters import AdapterError, Pins
 
 #: Each costs an environment. With more changes than this, all are named together.
@@ -14,7 +14,7 @@ Changes = dict[str, tuple[str | None, str | None]]
 
 
 @dataclass(frozen=True)
-class Cause:
+class ChangeCause:
     #: `both` where each has a part in it, and `unknown` where they would not run apart.
     kind: Literal["extractor", "dependency", "both", "unknown"]
     #: The dependencies that could not be held still, with their versions before and after.
@@ -23,7 +23,7 @@ class Cause:
     dependencies: list[str] = field(default_factory=list)
 
 
-def find_cause(trials: Trials, before: Trial, after: Trial) -> Cause:
+def find_cause(trials: Trials, before: VersionTrial, after: VersionTrial) -> ChangeCause:
     """Runs each version's code on the other's dependencies."""
     old, new = before.dependencies, after.dependencies
     changed: Changes = {
@@ -32,22 +32,24 @@ def find_cause(trials: Trials, before: Trial, after: Trial) -> Cause:
         if old.get(name) != new.get(name)
     }
     if not changed:
-        return Cause("extractor")
+        return ChangeCause("extractor")
     trials.notify(f"Dependencies changed too ({', '.join(changed)}): trying them apart")
     for own, other in ((before, after), (after, before)):
         crossed = _run_on(trials, own, own.dependencies | other.dependencies)
         if crossed is None:
             continue
         if crossed.agrees_with(own):
-            return Cause("extractor", changed)
+            return ChangeCause("extractor", changed)
         if crossed.agrees_with(other):
-            return Cause("dependency", changed, _culprits(trials, own, other, changed))
+            return ChangeCause("dependency", changed, _culprits(trials, own, other, changed))
         if not crossed.reply.error:  # An error more likely means that the two do not fit.
-            return Cause("both", changed)
-    return Cause("unknown", changed)
+            return ChangeCause("both", changed)
+    return ChangeCause("unknown", changed)
 
 
-def _culprits(trials: Trials, own: Trial, other: Trial, changed: Changes) -> list[str]:
+def _culprits(
+    trials: Trials, own: VersionTrial, other: VersionTrial, changed: Changes
+) -> list[str]:
     suspects = [name for name in changed if name in other.dependencies]
     if 1 < len(suspects) <= MOST_TRIED_ALONE:
         for name in suspects:
@@ -57,7 +59,9 @@ def _culprits(trials: Trials, own: Trial, other: Trial, changed: Changes) -> lis
     return suspects
 
 
-def _run_on(trials: Trials, trial: Trial, dependencies: Mapping[str, str]) -> Trial | None:
+def _run_on(
+    trials: Trials, trial: VersionTrial, dependencies: Mapping[str, str]
+) -> VersionTrial | None:
     try:
         return trials.run(trial.revision, Pins(dependencies, exact=True))
     except AdapterError:

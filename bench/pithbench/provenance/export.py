@@ -5,9 +5,9 @@ from dataclasses import asdict
 
 from pithbench.comparison.diff import word_diff
 from pithbench.provenance.bisection import Bisection
-from pithbench.provenance.cause import Cause
+from pithbench.provenance.cause import ChangeCause
 from pithbench.provenance.reproduction import PlannedExtractor, Reproduction
-from pithbench.provenance.trials import Trial, short_name
+from pithbench.provenance.trials import VersionTrial, short_name
 from pithbench.storage.files import Json
 from pithbench.tables.cells import plural
 from pithbench.tables.table import Table
@@ -59,7 +59,7 @@ def _bisection_notes(found: Bisection, before: str, after: str) -> Iterator[str]
         yield f"Skipped {name}: {reason}"
 
 
-def _moves(cause: Cause, names: list[str]) -> str:
+def _moves(cause: ChangeCause, names: list[str]) -> str:
     moves = ((name, *cause.changed[name]) for name in names)
     return ", ".join(f"{name} {was or 'none'} → {now or 'none'}" for name, was, now in moves)
 
@@ -89,7 +89,7 @@ def bisection_document(found: Bisection) -> Json:
     }
 
 
-def _trial_record(trial: Trial, word_f1: float | None) -> Json:
+def _trial_record(trial: VersionTrial, word_f1: float | None) -> Json:
     reply = trial.reply
     about = {"version": trial.revision.name, "subject": trial.revision.subject, "word_f1": word_f1}
     outcome = {"status": reply.status, "error": reply.error, "text": reply.text}

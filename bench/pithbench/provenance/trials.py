@@ -25,14 +25,14 @@ SHORT_HASH = 12
 
 
 @dataclass(frozen=True)
-class Trial:
+class VersionTrial:
     revision: Revision
     reply: Reply
     handshake: Handshake
     #: The installed packages, other than the extractor itself.
     dependencies: dict[str, str]
 
-    def agrees_with(self, other: "Trial") -> bool:
+    def agrees_with(self, other: "VersionTrial") -> bool:
         """The wording of an error is no part of the output."""
         return (self.reply.status, self.reply.text) == (other.reply.status, other.reply.text)
 
@@ -51,9 +51,9 @@ class Trials:
     notify: Callable[[str], None]
     #: Why each version could not be installed or started, by its name.
     skipped: dict[str, str] = field(default_factory=dict)
-    _done: dict[tuple[str, bool], Trial] = field(default_factory=dict)
+    _done: dict[tuple[str, bool], VersionTrial] = field(default_factory=dict)
 
-    def run(self, revision: Revision, pins: Pins | None) -> Trial:
+    def run(self, revision: Revision, pins: Pins | None) -> VersionTrial:
         """Raises AdapterError if that version cannot be installed or started."""
         spec = replace(self.spec, version=revision.source)
         extractor = prepare(spec.canonical, output=self.output, pins=pins)
@@ -63,9 +63,9 @@ class Trials:
         own = find_adapter(spec.name).package
         packages = worker.handshake.packages.items()
         others = {name: v for name, v in packages if name not in (own, canonicalize_name(own))}
-        return Trial(revision, reply, worker.handshake, others)
+        return VersionTrial(revision, reply, worker.handshake, others)
 
-    def run_or_skip(self, revision: Revision, pins: Pins | None) -> Trial | None:
+    def run_or_skip(self, revision: Revision, pins: Pins | None) -> VersionTrial | None:
         """Each version runs at most once with `pins`, which never vary, and once without."""
         if revision.name in self.skipped:
             return None

@@ -12,7 +12,7 @@ from functools import cache
 from pithbench.markup.spans import Node, parse
 from pithbench.score.text import letters_of
 from pithbench.shrink import cuts
-from pithbench.shrink.condition import Answer, Extract
+from pithbench.shrink.condition import Extract, Extraction
 from pithbench_adapters import parse_spec
 from pithbench_adapters.catalog import adapters
 from pithbench_readability import explain
@@ -25,8 +25,8 @@ _PLAIN_TAGS = frozenset({"html", "body", "div", "p", "li", "tr", "td", "th", "tb
 
 
 def same_fates(
-    blocks: Sequence[str], answers: Sequence[Answer]
-) -> Callable[[Iterable[str], Sequence[Answer]], bool]:
+    blocks: Sequence[str], answers: Sequence[Extraction]
+) -> Callable[[Iterable[str], Sequence[Extraction]], bool]:
     """A test that each block left on a smaller page is still kept, or still dropped."""
     page, outputs = "".join(blocks), [letters_of(answer.text) for answer in answers]
 
@@ -35,7 +35,7 @@ def same_fates(
         is_telling = len(block) >= _MIN_LETTERS and page.count(block) == 1
         return [block in output for output in outputs] if is_telling else None
 
-    def test(left: Iterable[str], now: Sequence[Answer]) -> bool:
+    def test(left: Iterable[str], now: Sequence[Extraction]) -> bool:
         new = [letters_of(answer.text) for answer in now]
         return all(fate(block) in (None, [block in each for each in new]) for block in left)
 

@@ -16,7 +16,7 @@ from pithbench.score.text import collapsed, letters_of
 
 
 @dataclass(frozen=True)
-class Answer:
+class Extraction:
     """An extractor's reply. `raw` is its output, and `text` what a reader of that sees."""
 
     status: str
@@ -26,7 +26,7 @@ class Answer:
 
 
 #: Runs every extractor on a page.
-Extract = Callable[[str], list[Answer]]
+Extract = Callable[[str], list[Extraction]]
 
 # On a page with less article than this, extractors fall back to returning whatever there is.
 # Readability's threshold, 500 characters, is the highest of the built-in ones.
@@ -72,7 +72,7 @@ class Condition:
         needed = (*self.article, self.text) if self.text_stays_on_page else self.article
         return blocks if all(passage in page for passage in (*needed, *self.missed)) else None
 
-    def holds(self, replies: Sequence[Answer]) -> bool:
+    def holds(self, replies: Sequence[Extraction]) -> bool:
         if _failures(replies) != self.failures:
             return False
         outputs = [letters_of(reply.text) for reply in replies]
@@ -97,7 +97,7 @@ def takes_anything(html: str, extract: Extract) -> bool:
 
 
 def about_text(
-    html: str, names: Sequence[str], replies: Sequence[Answer], text: str, *, leaks: bool
+    html: str, names: Sequence[str], replies: Sequence[Extraction], text: str, *, leaks: bool
 ) -> Condition:
     """At least one extractor leaks the text, or with `leaks` false, loses it."""
     wanted = letters_of(text)
@@ -122,7 +122,7 @@ def about_text(
 
 
 def about_output(
-    html: str, names: Sequence[str], replies: Sequence[Answer], written: str
+    html: str, names: Sequence[str], replies: Sequence[Extraction], written: str
 ) -> Condition:
     """At least one extractor writes exactly that, such as a stray mark of Markdown."""
     require_no_failure(names, replies)
@@ -137,7 +137,7 @@ def about_output(
     return Condition(description, _failures(replies), article, written=wanted, writes=writes)
 
 
-def require_no_failure(names: Sequence[str], replies: Sequence[Answer]) -> None:
+def require_no_failure(names: Sequence[str], replies: Sequence[Extraction]) -> None:
     for name, reply in zip(names, replies, strict=True):
         if reply.error:
             raise InputError(
@@ -146,7 +146,7 @@ def require_no_failure(names: Sequence[str], replies: Sequence[Answer]) -> None:
             )
 
 
-def disagreement(html: str, names: Sequence[str], replies: Sequence[Answer]) -> Condition:
+def disagreement(html: str, names: Sequence[str], replies: Sequence[Extraction]) -> Condition:
     """One difference is followed throughout, or the search would slide to some trivial other."""
     if len(replies) > 1 and not _differ(replies):
         how = "fail alike" if replies[0].error else "agree, white space aside,"
@@ -179,11 +179,11 @@ def _differences(first: list[str], second: list[str]) -> Iterator[str]:
         yield " ".join(words[max(0, start - 2) : end + 2][:_WITNESS_WORDS])
 
 
-def _writes(stretch: str, replies: Sequence[Answer]) -> tuple[bool, ...]:
+def _writes(stretch: str, replies: Sequence[Extraction]) -> tuple[bool, ...]:
     return tuple(stretch in collapsed(reply.raw) for reply in replies)
 
 
-def _failures(replies: Sequence[Answer]) -> tuple[str | None, ...]:
+def _failures(replies: Sequence[Extraction]) -> tuple[str | None, ...]:
     """Each error's message, without the parts that change with the page."""
     return tuple(
         reply.error and (_VARYING.sub("", reply.error) if reply.status == "error" else reply.status)
@@ -191,13 +191,13 @@ def _failures(replies: Sequence[Answer]) -> tuple[str | None, ...]:
     )
 
 
-def _differ(replies: Sequence[Answer]) -> bool:
+def _differ(replies: Sequence[Extraction]) -> bool:
     digests = {text_digest(reply.raw) for reply in replies}
     return len(digests) > 1 or len(set(_failures(replies))) > 1
 
 
 def article_passages(
-    blocks: Sequence[SourceBlock], replies: Sequence[Answer], text: str, apart: str = ""
+    blocks: Sequence[SourceBlock], replies: Sequence[Extraction], text: str, apart: str = ""
 ) -> tuple[str, ...]:
     """The longest passages that all kept, from the place in the page where they kept most.
 

@@ -7,7 +7,7 @@ from pithbench.markup.spans import Node, Span, parse, without
 from pithbench.shrink import cuts
 
 
-class Search:
+class Reduction:
     """`html` is at all times the smallest page that is known to pass `test`."""
 
     def __init__(self, html: str, test: Callable[[str], bool], apart: str | None = None) -> None:

@@ -9,8 +9,8 @@ from functools import partial
 from pithbench.errors import InputError
 from pithbench.score import rendered_text
 from pithbench.shrink.cause import port_rules, same_fates, same_mends
-from pithbench.shrink.condition import Answer, Extract, takes_anything
-from pithbench.shrink.search import Search
+from pithbench.shrink.condition import Extract, Extraction, takes_anything
+from pithbench.shrink.search import Reduction
 from pithbench.shrink.study import study
 from pithbench.shrink.worst import Fault, can_judge
 from pithbench.workers.processes import Confined, OverLimit
@@ -90,7 +90,7 @@ def shrink(
             rules = parser.call(ask_port, html) if condition.text and not broken else []
             has_rules = isinstance(rules, list) and any(rules)
 
-            def shows_fault(page: str, answers: list[Answer]) -> bool:
+            def shows_fault(page: str, answers: list[Extraction]) -> bool:
                 return condition.holds(answers) and (
                     not broken or parser.call(partial(broken.holds, answers), page) is True
                 )
@@ -109,8 +109,8 @@ def shrink(
                     and (not has_rules or parser.call(ask_port, candidate) == rules)
                 )
 
-            # Were its wrappers cut, leaked text would be just one more paragraph of the article.
-            search = Search(html, test, apart=condition.text if is_leak else None)
+            # Leaked text keeps its wrappers. Without them it would be part of the article.
+            search = Reduction(html, test, apart=condition.text if is_leak else None)
             finished = search.run(deadline=started + budget_s)
             seconds = time.monotonic() - started
         with running(hash_seed=1) as extract:
@@ -142,10 +142,10 @@ def _running(
         yield lambda html: [_answer(worker, html, url) for worker in workers]
 
 
-def _answer(worker: Worker, html: str, url: str | None) -> Answer:
+def _answer(worker: Worker, html: str, url: str | None) -> Extraction:
     reply = worker.extract(html, url)
     try:
         text = rendered_text(reply.text) if worker.handshake.output == "markdown" else reply.text
     except UnreadablePage as refusal:
-        return Answer("limit", str(refusal), "", "")
-    return Answer(reply.status, reply.error, reply.text, text)
+        return Extraction("limit", str(refusal), "", "")
+    return Extraction(reply.status, reply.error, reply.text, text)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from pithbench.score import Unit, label_page, score_output, source_blocks
 from pithbench.score.text import letters_of
-from pithbench.shrink.condition import Answer
+from pithbench.shrink.condition import Extraction
 from pithbench_corpora import Gold
 
 _WITNESS_LETTERS = 40
@@ -27,7 +27,7 @@ class Broken:
     lines: tuple[frozenset[str], ...]
     url: str | None
 
-    def holds(self, answers: Sequence[Answer], html: str) -> bool:
+    def holds(self, answers: Sequence[Extraction], html: str) -> bool:
         """The unit may lose rows or lines, but what is left must be written as it was."""
         for unit, by in broken_units(html, self.url, answers):
             if (unit.kind, by) == (self.kind, self.by) and self.witness in letters_of(unit.text):
@@ -37,7 +37,7 @@ class Broken:
 
 
 def broken_units(
-    html: str, url: str | None, answers: Sequence[Answer]
+    html: str, url: str | None, answers: Sequence[Extraction]
 ) -> list[tuple[Unit, tuple[bool, ...]]]:
     """Each unit of the page that an output breaks, largest first, with the outputs that do."""
     everything = Gold("\n".join(block.text for block in source_blocks(html)))
@@ -57,13 +57,13 @@ def witness_of(unit: Unit) -> str:
 
 
 def keep_broken(
-    unit: Unit, by: tuple[bool, ...], witness: str, answers: Sequence[Answer], url: str | None
+    unit: Unit, by: tuple[bool, ...], witness: str, answers: Sequence[Extraction], url: str | None
 ) -> Broken:
     lines = (frozenset(_PADDING.sub("", line) for line in a.raw.split("\n")) for a in answers)
     return Broken(unit.kind, witness, by, tuple(lines), url)
 
 
-def _lines_of(unit: Unit, answer: Answer) -> Iterator[str]:
+def _lines_of(unit: Unit, answer: Extraction) -> Iterator[str]:
     whole = letters_of(unit.text)
     for line in answer.raw.split("\n"):
         if (own := letters_of(line)) and own in whole:

@@ -10,8 +10,8 @@ from pithbench.score import Unit, source_blocks, tokens
 from pithbench.score.text import letters_of
 from pithbench.shrink.condition import (
     WITNESS_CHARS,
-    Answer,
     Condition,
+    Extraction,
     about_output,
     about_text,
     article_passages,
@@ -26,7 +26,7 @@ from pithbench_corpora import Gold
 
 def study(
     specs: Sequence[str],
-    replies: Sequence[Answer],
+    replies: Sequence[Extraction],
     quoted: Fault | None,
     gold: Gold,
     url: str | None,
@@ -59,7 +59,7 @@ def study(
 
 
 def _worst_unit(
-    html: str, url: str | None, gold: Gold, replies: Sequence[Answer], fault: Fault | None
+    html: str, url: str | None, gold: Gold, replies: Sequence[Extraction], fault: Fault | None
 ) -> tuple[Unit, Broken] | None:
     """The unit that `fault` quotes, or else the article's largest, if it outweighs `fault`."""
     units = broken_units(html, url, replies)
@@ -81,7 +81,7 @@ def _worst_unit(
 
 
 def _about_unit(
-    html: str, specs: Sequence[str], replies: Sequence[Answer], unit: Unit, broken: Broken
+    html: str, specs: Sequence[str], replies: Sequence[Extraction], unit: Unit, broken: Broken
 ) -> tuple[Fault, Condition, Broken]:
     text = textwrap.shorten(unit.text, WITNESS_CHARS, placeholder="") or unit.text[:WITNESS_CHARS]
     names = " and ".join(name for name, breaks in zip(specs, broken.by, strict=True) if breaks)

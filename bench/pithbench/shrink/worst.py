@@ -10,7 +10,7 @@ from pithbench.shrink.condition import (
     ARTICLE_LETTERS,
     ARTICLE_PASSAGES,
     WITNESS_CHARS,
-    Answer,
+    Extraction,
 )
 from pithbench_corpora import Gold
 
@@ -31,7 +31,7 @@ def can_judge(gold: Gold) -> bool:
     return gold.has_text or bool(gold.with_snippets or gold.without_snippets)
 
 
-def worst_fault(html: str, gold: Gold, replies: Sequence[Answer]) -> Fault | None:
+def worst_fault(html: str, gold: Gold, replies: Sequence[Extraction]) -> Fault | None:
     """The largest leak or loss. Of two extractors, only one may have it."""
     outputs = [letters_of(reply.text) for reply in replies]
     article = letters_of(" ".join([gold.text or gold.markdown or "", *gold.with_snippets]))
@@ -54,7 +54,9 @@ def missed_article(html: str, gold: Gold, kept: Sequence[str]) -> tuple[str, ...
     return tuple(block[:ARTICLE_LETTERS] for block in longest)
 
 
-def _faults(html: str, gold: Gold, replies: Sequence[Answer]) -> Iterator[tuple[int, str, bool]]:
+def _faults(
+    html: str, gold: Gold, replies: Sequence[Extraction]
+) -> Iterator[tuple[int, str, bool]]:
     """Size, text and kind of each block that went wrong, then of each snippet that may have."""
     labels = label_page(gold, html)
     for reply in replies:

@@ -31,7 +31,7 @@ class Target:
         return float(2 * hits / (hits + self.unwanted @ kept + self.wanted.sum() + _TINY))
 
 
-class Choice(NamedTuple):
+class Selectors(NamedTuple):
     """Indexes of selectors."""
 
     keep: frozenset[int] = frozenset()
@@ -48,7 +48,7 @@ def best_selectors(
     if not any(target.wanted.any() for target in targets):
         return (), ()
     search = _Search(targets, price)
-    best = max(map(search.improved, search.starts()), key=search.worth, default=Choice())
+    best = max(map(search.improved, search.starts()), key=search.worth, default=Selectors())
     keep, drop = (tuple(search.texts[at] for at in sorted(side)) for side in best)
     return keep, drop
 
@@ -112,33 +112,33 @@ class _Search:
         )
         self._cell_owner, self._cell_page = np.divmod(cells, len(targets))
 
-    def starts(self) -> list[Choice]:
+    def starts(self) -> list[Selectors]:
         """The best selectors alone, and those that are best for missing little."""
         nothing, firsts = np.zeros(len(self._wanted)), list[int]()
         for recall_weight in (1, 4, 32):
             gains = self._gains(nothing, nothing + 1, recall_weight) - self._costs
             firsts += [at for at in np.argsort(-gains)[:STARTS].tolist() if gains[at] > 0]
-        return [Choice(frozenset([at])) for at in dict.fromkeys(firsts)]
+        return [Selectors(frozenset([at])) for at in dict.fromkeys(firsts)]
 
-    def improved(self, choice: Choice) -> Choice:
+    def improved(self, choice: Selectors) -> Selectors:
         """Add, remove or exchange one selector at a time, for as long as that pays."""
         while True:
             best = self._best_addition(choice)
             if self.worth(best) <= self.worth(choice):
-                fewer = [Choice(choice.keep - {at}, choice.drop) for at in sorted(choice.keep)]
-                fewer += [Choice(choice.keep, choice.drop - {at}) for at in sorted(choice.drop)]
+                fewer = [Selectors(choice.keep - {at}, choice.drop) for at in sorted(choice.keep)]
+                fewer += [Selectors(choice.keep, choice.drop - {at}) for at in sorted(choice.drop)]
                 best = max([*fewer, *map(self._best_addition, fewer)], key=self.worth)
             if self.worth(best) <= self.worth(choice) + _TINY:
                 return choice
             choice = best
 
-    def worth(self, choice: Choice) -> float:
+    def worth(self, choice: Selectors) -> float:
         kept = self._covered(choice.keep) * (1 - self._covered(choice.drop))
         hits, size = self._by_page(kept)
         cost = self._costs[sorted(choice.keep)].sum() + self._costs[sorted(choice.drop)].sum()
         return float(self._weights @ (2 * hits / (size + self._totals)) - cost)
 
-    def _best_addition(self, choice: Choice) -> Choice:
+    def _best_addition(self, choice: Selectors) -> Selectors:
         if len(choice.keep) + len(choice.drop) >= MAX_SELECTORS:
             return choice
         inside, spared = self._covered(choice.keep), 1 - self._covered(choice.drop)
@@ -146,8 +146,8 @@ class _Search:
         to_keep = self._gains(kept, spared - kept) - self._costs
         to_drop = self._gains(kept, -kept) - self._costs
         if to_keep.max() >= to_drop.max():
-            return Choice(choice.keep | {int(to_keep.argmax())}, choice.drop)
-        return Choice(choice.keep, choice.drop | {int(to_drop.argmax())})
+            return Selectors(choice.keep | {int(to_keep.argmax())}, choice.drop)
+        return Selectors(choice.keep, choice.drop | {int(to_drop.argmax())})
 
     def _gains(self, kept: Floats, change: Floats, recall_weight: float = 1) -> Floats:
         """For each selector, what the mean F gains if `change` is added to `kept` in its ranges."""
@@ -192,7 +192,7 @@ def _offered(pages: Sequence[Evidence], page_of: Indexes) -> list[tuple[str, flo
     for page in pages:
         for text, cost, start, stop in _selections(page):
             found = bounds[cost, text]
-            if not found or found[-1] <= offset + start:  # Or else it lies inside the last.
+            if not found or found[-1] <= offset + start:  # Skip a range inside the last one.
                 found += (offset + start, offset + stop)
         offset += len(page.words)
     is_few = sum(len(page.words) > 0 for page in pages) < 3

@@ -106,7 +106,7 @@ class _Gaps:
         self.freedom = self.units - len(sizes) if sites is None else effective_sites(sites) - 1
 
         # The worst that was seen of j: a fall below its own mean, or below i on the same unit.
-        # It is at least their lead, or a few units that agree by chance would decide.
+        # It is never less than their gap, so that a few units cannot decide by agreeing by chance.
         above_mean = effects / shares[:, None]
         scores = values + above_mean
         below = np.array([(scores - own[:, None]).max(axis=0) for own in scores.T])

@@ -24,7 +24,7 @@ def json_line(record: Json) -> str:
 
 
 def parse_short_lines(lines: Iterable[bytes]) -> Iterator[Json]:
-    """Sound lines, many to a call of the parser, which is several times quicker."""
+    """Parse lines that are known to be valid in batches, which is several times quicker."""
     rest = iter(lines)
     while batch := list(islice(rest, _LINES_AT_ONCE)):
         yield from json.loads(b"[" + b",".join(batch) + b"]")

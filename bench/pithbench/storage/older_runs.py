@@ -92,7 +92,7 @@ def is_unchecked_reply(line: bytes) -> bool:
 
 
 def _places(source: str, folder: Path) -> list[str]:
-    """Only the path as it was typed was kept, most likely in a folder above the run."""
+    """Format 1 kept only the path as typed, so look for it here and in the folders above."""
     if source in CATALOG:
         return []
     real, typed = folder.resolve(), Path(os.path.expanduser(source))  # noqa: PTH111

@@ -14,7 +14,7 @@ from pithbench.tables.table import Table
 
 WIDTH = 80
 COLUMN_GAP = 2
-# Ever tighter: where figures may wrap, and how narrow a column of text may get.
+# Tried in turn until a table fits: where figures may wrap, and the least width of a text column.
 _STAGES = ((" (?=[(])", 20), (" ", 12))
 _OPTION_START = re.compile(r"(?<=,)(?=\w+=)")
 # A word as `shlex` quotes it, with the flag before it.

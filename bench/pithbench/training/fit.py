@@ -34,7 +34,7 @@ ADJUSTING_TREES = {
     "trees": 60, "num_leaves": 8, "learning_rate": 0.1, "feature_fraction": 0.25,
     "min_data_in_leaf": 10, "min_sum_hessian_in_leaf": 10, "lambda_l2": 50,
 }  # fmt: skip
-# More of these never speaks against a block. Holding the trees to that helps on other sites.
+# The trees may only raise a block's score as these features grow, which helps on unseen sites.
 _IN_FAVOUR = (
     "kept by",
     "share that readability",
@@ -45,7 +45,7 @@ _IN_FAVOUR = (
 )
 NAME_PENALTY, WORD_PENALTY = 100, 30
 ADJUSTING_PENALTY = 30
-# A name or word of fewer sites says nothing of other sites. A user's own site is another matter.
+# A name or word is learned if this many sites have it or, for a user's own sites, this many pages.
 MIN_SITES_OF_TERM, MIN_PAGES_OF_TERM = 4, 2
 INNER_FOLDS = 3
 DISGUISED_SHARE = 0.35

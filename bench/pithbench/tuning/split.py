@@ -37,7 +37,7 @@ def split_pages(pages: PageIndex, judged: Mask) -> Split:
     """The same pages always split alike, whatever the grid and the order."""
     sites = np.array([page.get("site", "") for page in pages])
     by_site = len(set(sites[judged].tolist()) - {""}) >= stats.FEW_SITES
-    # Sorted by site, every third unit is a third of each.
+    # Units are sorted by site, so taking every third one holds out a third of each site.
     units = [
         ("", sha256(site)) if by_site and site else (site, sha256(page["id"]))
         for site, page in zip(sites.tolist(), pages, strict=True)

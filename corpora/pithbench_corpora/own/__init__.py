@@ -21,7 +21,7 @@ from pithbench_corpora.own.names import (
     split,
 )
 from pithbench_corpora.own.pages import read_html
-from pithbench_corpora.own.tables import Table, webmainbench
+from pithbench_corpora.own.tables import PageTable, webmainbench
 from pithbench_corpora.own.tables.columns import Columns
 from pithbench_corpora.own.walk import Listing
 from pithbench_corpora.page import Corpus, CorpusError, Page, Shard, Skipped
@@ -86,7 +86,7 @@ def _credit(about: folder.Survey, columns: Columns) -> tuple[str, str]:
     # The scan will name any fault of the file.
     with suppress(CorpusError):
         if about.tables and webmainbench.is_its_row(
-            Table(about.tables[0], about.tables[0].parent, columns).first_columns()
+            PageTable(about.tables[0], about.tables[0].parent, columns).first_columns()
         ):
             return webmainbench.CREDIT, webmainbench.LICENCE
     return "", ""
@@ -133,8 +133,8 @@ def _unpack(part: Container, columns: Columns, claim: ClaimId) -> Iterator[Page 
             yield from _expand(inside, columns, claim)
 
 
-def _table(part: Container, columns: Columns) -> Table:
-    return Table(part.path, part.listing.root, columns, part.inner and f"{part.inner}:")
+def _table(part: Container, columns: Columns) -> PageTable:
+    return PageTable(part.path, part.listing.root, columns, part.inner and f"{part.inner}:")
 
 
 def _shards(parts: Parts, columns: Columns) -> Iterator[Shard]:

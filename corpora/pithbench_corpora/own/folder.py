@@ -22,7 +22,7 @@ from pithbench_corpora.own.names import (
     split,
 )
 from pithbench_corpora.own.pages import file_page
-from pithbench_corpora.own.tables import DRAFT, Table, json_rows
+from pithbench_corpora.own.tables import DRAFT, PageTable, json_rows
 from pithbench_corpora.own.tables.columns import Columns
 from pithbench_corpora.own.walk import LINK_OUT, Listing, list_folder, walk
 from pithbench_corpora.page import CorpusError, Page, Skipped
@@ -84,7 +84,9 @@ def survey(root: Source, columns: Columns) -> Survey:
     has_pages |= bool(indexes)
     tables, archives = indexes, []
     if columns or not has_pages:
-        candidates = (Table(p, root, columns) for p, name in names.items() if name.kind in TABLES)
+        candidates = (
+            PageTable(p, root, columns) for p, name in names.items() if name.kind in TABLES
+        )
         tables = [each.path for each in candidates if each.path in indexes or _holds_pages(each)]
     if not has_pages:
         archives = [path for path, name in names.items() if name.kind is Kind.HAR]
@@ -98,8 +100,8 @@ def parts(root: Source, found: Survey, columns: Columns, prefix: str = "") -> It
         path.resolve()
         for source in found.tables
         if split(source).kind is Kind.LINES
-        or "file" in Table(source, root, columns).first_columns()
-        for path in Table(source, root, columns).named_files()
+        or "file" in PageTable(source, root, columns).first_columns()
+        for path in PageTable(source, root, columns).named_files()
     }
     packed = {*found.tables, *found.archives}
     for listing in walk(root, prefix):
@@ -185,7 +187,7 @@ def _parts_of(listing: Listing, packed: set[Source]) -> Iterator[Part]:
             yield Skipped(as_text(str(path)), _why_skipped(name))
 
 
-def _holds_pages(table: Table) -> bool:
+def _holds_pages(table: PageTable) -> bool:
     # A Parquet file is usually one part of a data set, so a bad one is an error and not skipped.
     if split(table.path).kind is Kind.PARQUET:
         return bool(table.first_columns())

@@ -26,7 +26,7 @@ ClaimId = Callable[[str, str, IfTaken], str]
 
 
 class Ids:
-    """`scan` reads the whole corpus again. Without it, a page that gives way takes no id."""
+    """`scan` reads the corpus again. Without it, `GIVE_WAY` ids are neither checked nor kept."""
 
     def __init__(self, scan: Callable[[ClaimId], Iterable[object]] | None = None) -> None:
         self._scan = scan

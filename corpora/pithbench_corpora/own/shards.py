@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pithbench_corpora.own import warc
 from pithbench_corpora.own.ids import ClaimId, Ids, IfTaken
-from pithbench_corpora.own.tables import Table, parquet_rows
+from pithbench_corpora.own.tables import PageTable, parquet_rows
 from pithbench_corpora.own.tables.columns import RawRow
 from pithbench_corpora.own.warc.records import SeekPoints
 from pithbench_corpora.page import Page, Shard, Skipped
@@ -58,7 +58,7 @@ def of_warc(path: Path, claim: ClaimId) -> Iterator[Shard]:
     yield partial(_read_warc, path, renames.for_shard(), seek_point, first, None)
 
 
-def of_parquet(table: Table, claim: ClaimId) -> Iterator[Shard]:
+def of_parquet(table: PageTable, claim: ClaimId) -> Iterator[Shard]:
     renames = _Renames(claim)
     start = stop = size = 0
 
@@ -83,7 +83,9 @@ def _read_warc(
     return (item for _, item in islice(warc.scan_from(path, claim, seek_point, first), records))
 
 
-def _read_parquet(table: Table, claim: ClaimId, start: int, stop: int) -> Iterator[Page | Skipped]:
+def _read_parquet(
+    table: PageTable, claim: ClaimId, start: int, stop: int
+) -> Iterator[Page | Skipped]:
     assert isinstance(table.path, Path)
     rows = parquet_rows.row_range(table.path, table.schema, start, stop)
     for items in table.scan_rows(rows, claim, start):

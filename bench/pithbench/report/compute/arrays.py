@@ -62,13 +62,13 @@ class PageArrays:
             array[np.frombuffer(positions, np.intp)] = np.frombuffer(data, kind).reshape(shape)
         return array
 
-    def group(self, name: str, order: Iterable[str] | None = None) -> "Group":
+    def group(self, name: str, order: Iterable[str] | None = None) -> "ArrayGroup":
         """The arrays under `name`, by the second item of their keys."""
         names = [key[1] for key in self._parts if key[0] == name]
-        return Group(self, name, names if order is None else [n for n in order if n in names])
+        return ArrayGroup(self, name, names if order is None else [n for n in order if n in names])
 
 
-class Group(Mapping[str, NDArray[np.float64]]):
+class ArrayGroup(Mapping[str, NDArray[np.float64]]):
     def __init__(self, arrays: PageArrays, name: str, keys: list[str]) -> None:
         self._arrays, self._name, self._keys = arrays, name, keys
 

@@ -52,7 +52,7 @@ class Column:
     costs: Mapping[str, Floats]
     # Each metric's terms, which add up over pages. A page that it cannot judge has a row of NaN.
     terms: Mapping[str, Floats]
-    # Numbers of blocks, by their place in the source. NaN stands for none.
+    # How many blocks leaked or were lost, by their place in the source. NaN stands for none.
     leaked: Mapping[str, Floats]
     lost: Mapping[str, Floats]
     # For the position of each sentinel page, the ids of its leaked blocks and of its lost ones.

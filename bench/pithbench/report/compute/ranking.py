@@ -12,7 +12,7 @@ from pithbench.report.compute.model import (
     Recommendation,
     Row,
 )
-from pithbench.report.compute.scope import Scope
+from pithbench.report.compute.scope import PageScope
 from pithbench.score import METRICS
 from pithbench.score.metrics import precision_and_recall
 from pithbench_adapters import parse_spec
@@ -26,7 +26,7 @@ _TITLES = {
 }
 
 
-def rank(rows: Sequence[Row], metric: str, scope: Scope, margin: float) -> Ranking:
+def rank(rows: Sequence[Row], metric: str, scope: PageScope, margin: float) -> Ranking:
     """An extractor that was developed on these pages takes no part. If all failed, none leads."""
     scored = [row for row in rows if row.column.judged(metric)[scope.chosen].any()]
     judged = scope.chosen.copy()

@@ -11,7 +11,7 @@ from pithbench.figure import Figure
 from pithbench.report.compute.columns import REAL, SERVER_TOKENS, Column, Floats, Mask, Strings
 from pithbench.report.compute.drafts import Drafts
 from pithbench.report.compute.model import Row, Timing
-from pithbench.report.compute.scope import Scope
+from pithbench.report.compute.scope import PageScope
 from pithbench.score import METRICS
 from pithbench.score.metrics import BLOCKS, of_topic
 
@@ -55,7 +55,7 @@ def metric_of(key: str) -> str:
     return key.partition(":")[0]
 
 
-def build_row(label: str, column: Column, scope: Scope, drafts: Drafts) -> Row:
+def build_row(label: str, column: Column, scope: PageScope, drafts: Drafts) -> Row:
     pages, chosen = scope.pages, scope.chosen
     masks = metric_pages(column, chosen, scope.kinds)
     figures = {
@@ -107,7 +107,7 @@ def defined(number: float | None) -> float | None:
     return None if number is None or np.isnan(number) else float(number)
 
 
-def _figure(name: str, column: Column, mask: Mask, scope: Scope) -> Figure | None:
+def _figure(name: str, column: Column, mask: Mask, scope: PageScope) -> Figure | None:
     metric, terms = METRICS[name], column.terms[name][mask]
     estimate = stats.estimate(metric, terms, scope.groups(mask))
     if np.isnan(estimate.value):

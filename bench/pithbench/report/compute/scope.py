@@ -13,7 +13,7 @@ from pithbench.runs.store.run import Run
 
 
 @dataclass(frozen=True)
-class Scope:
+class PageScope:
     """Each array has an entry for each of the corpus's `pages`; `chosen` marks those covered.
 
     `resample` is what the user asked for, `sites` or `pages`. None decides by the number of sites.
@@ -42,11 +42,13 @@ class Scope:
         return Sample(pages, sites, len(groups) if by_site else pages, by_site, within)
 
 
-def whole(pages: PageIndex, resample: str | None = None) -> Scope:
-    return Scope(pages, page_kinds(pages), page_sites(pages), resample, np.ones(len(pages), bool))
+def whole(pages: PageIndex, resample: str | None = None) -> PageScope:
+    return PageScope(
+        pages, page_kinds(pages), page_sites(pages), resample, np.ones(len(pages), bool)
+    )
 
 
-def resampling(runs: Sequence[Run], scope: Scope, sample: Sample) -> Resampling:
+def resampling(runs: Sequence[Run], scope: PageScope, sample: Sample) -> Resampling:
     if sample.by_site:
         return "sites"
     if sample.within_sites:

@@ -21,7 +21,7 @@ from pithbench.report.compute.commands import reproducing
 from pithbench.report.compute.drafts import count_drafts, with_rules
 from pithbench.report.compute.model import ChosenPages, Findings, Ranking, Row, Section
 from pithbench.report.compute.rows import build_row, headline_metric, metric_of, ranked_metrics
-from pithbench.report.compute.scope import Scope, resampling, whole
+from pithbench.report.compute.scope import PageScope, resampling, whole
 from pithbench.report.compute.sites import SITE_TAG, SiteNames
 from pithbench.runs.plan.differences import require_comparable
 from pithbench.runs.store.manifest import CorpusRecord
@@ -146,7 +146,7 @@ def _labelled(columns: list[Column]) -> dict[str, Column]:
     return labelled
 
 
-def _section(results: _Results, scope: Scope, slice_: tuple[str, str] | None) -> Section:
+def _section(results: _Results, scope: PageScope, slice_: tuple[str, str] | None) -> Section:
     columns, chosen = results.columns, scope.chosen
     first = next(iter(columns.values()))
     pages = ChosenPages(scope.pages, np.flatnonzero(chosen))
@@ -185,7 +185,7 @@ def _section(results: _Results, scope: Scope, slice_: tuple[str, str] | None) ->
 
 
 def _by_site(
-    results: _Results, rows: Sequence[Row], overall: Ranking, scope: Scope
+    results: _Results, rows: Sequence[Row], overall: Ranking, scope: PageScope
 ) -> dict[str, Ranking]:
     """The largest site first."""
     few = 1 < overall.sample.sites < stats.FEW_SITES

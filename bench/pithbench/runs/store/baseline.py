@@ -108,7 +108,7 @@ def _corpus(run: Run, record: CorpusRecord, target: Path) -> CorpusRecord:
     if (typed := Path(source)).is_absolute():
         is_below = typed.is_relative_to(Path.cwd())
         source = f"./{typed.relative_to(Path.cwd()) if is_below else typed.name}"
-    # A way that leads through the root spells out an absolute path.
+    # A relative path that climbs to the root would reveal an absolute one, so it is left out.
     to_root = "../" * len(target.resolve().parents)
     places = [place for place in record.places[:1] if not place.startswith(to_root)]
     return replace(record, source=source, places=places)

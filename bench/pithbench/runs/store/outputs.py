@@ -111,7 +111,7 @@ class Log:
         return self._offsets[position] == ABSENT
 
     def forget(self, position: int) -> None:
-        """Take the page's line for a damaged one, so that `mend` removes it."""
+        """Count the page's line as damaged, so that `mend` removes it."""
         self._offsets[position] = ABSENT
         self.damaged += 1
 

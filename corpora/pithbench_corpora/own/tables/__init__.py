@@ -53,7 +53,7 @@ def _where(path: Source, raw: RawRow) -> str:
 
 
 @dataclass(frozen=True)
-class Table:
+class PageTable:
     """`root` is the corpus's folder, outside which no row may name a file.
 
     `prefix` goes before a row's number, where the numbers of several tables would clash.

@@ -21,7 +21,7 @@ from pithbench.score.source import read_source
 from pithbench.score.text import collapsed, tokens, word_starts
 from pithbench.score.words import Words, letters_and_count
 
-Fault = Literal["lost", "leaked", "changed"]
+FaultKind = Literal["lost", "leaked", "changed"]
 Bag = Counter[str]
 
 FAILED = Trait("outcome", "pages on which the extractor failed")
@@ -41,7 +41,7 @@ _SCRAP_LETTERS = 8
 _SCRAP_REACH = 20_000
 
 
-class Output(NamedTuple):
+class StoredOutput(NamedTuple):
     text: str
     is_markdown: bool
     failed: bool
@@ -51,14 +51,14 @@ class Output(NamedTuple):
 class PageTexts:
     html: str
     gold: str
-    outputs: Sequence[Output]
+    outputs: Sequence[StoredOutput]
 
 
 @dataclass(frozen=True)
-class Group:
+class WrongWords:
     """Wrong words that have the same traits. Mending them adds and removes these words."""
 
-    fault: Fault
+    fault: FaultKind
     traits: Traits
     added: Bag
     removed: Bag
@@ -75,11 +75,11 @@ class Faults:
 
     gold: Bag
     output: Bag
-    groups: list[Group]
+    groups: list[WrongWords]
     kept: Counter[Trait] = field(default_factory=Counter)
     dropped: Counter[Trait] = field(default_factory=Counter)
 
-    def gain(self, groups: Iterable[Group]) -> float:
+    def gain(self, groups: Iterable[WrongWords]) -> float:
         """How much the page's word-f1 would rise if these groups, and no others, were mended."""
         mended = self.output.copy()
         for group in groups:
@@ -150,10 +150,10 @@ class _Page:
         self._gold = self._place(gold, [block.place not in REGIONS for block in source.blocks])
         self._gold_bag = Counter(self._gold.words)
 
-    def faults(self, given: Output) -> Faults:
+    def faults(self, given: StoredOutput) -> Faults:
         gold, gold_bag = self._gold, self._gold_bag
         if given.failed:
-            whole = Group("lost", (FAILED,), gold_bag, Counter(), "")
+            whole = WrongWords("lost", (FAILED,), gold_bag, Counter(), "")
             return Faults(gold_bag, Counter(), [whole])
         text = rendered_text(given.text) if given.is_markdown else given.text
         output = self._place(text, [round(share, 1) for share in gold.shares])
@@ -209,8 +209,8 @@ class _Page:
                     first += 1
 
     def _groups(
-        self, fault: Fault, own: _Placed, other: _Placed, zones: list[tuple[int, Trait | None]]
-    ) -> list[Group]:
+        self, fault: FaultKind, own: _Placed, other: _Placed, zones: list[tuple[int, Trait | None]]
+    ) -> list[WrongWords]:
         """The words of `own` that stand where `other` has nothing of the page."""
         wrong = self._unmatched(own, other)
         letters = own.letters[wrong]
@@ -223,7 +223,7 @@ class _Page:
             traits = (*self._traits[number], *filter(None, [zones[zone][1]]))
             bag, example = own.bag(chosen), own.example(chosen)
             added, removed = (bag, Bag()) if fault == "lost" else (Bag(), bag)
-            groups.append(Group(fault, traits, added, removed, example))
+            groups.append(WrongWords(fault, traits, added, removed, example))
         return groups
 
     def _unmatched(self, own: _Placed, other: _Placed) -> list[int]:
@@ -259,7 +259,9 @@ def _position(inside: Flags, before: Trait, after: Trait) -> list[tuple[int, Tra
     return [(0, before), (int(letters[0]), None), (int(letters[-1]) + 1, after)]
 
 
-def _unplaced_groups(gold: _Placed, output: _Placed, placed: Sequence[Group]) -> list[Group]:
+def _unplaced_groups(
+    gold: _Placed, output: _Placed, placed: Sequence[WrongWords]
+) -> list[WrongWords]:
     """What would still be wrong with all the `placed` groups mended."""
     balance = Counter(output.words)
     balance.subtract(gold.words)
@@ -270,12 +272,12 @@ def _unplaced_groups(gold: _Placed, output: _Placed, placed: Sequence[Group]) ->
     # Gold that is not in the page is no fault of the extractor's.
     missing, surplus = -balance - gold.loose(), +balance - extra
     groups = []
-    kinds: list[tuple[Fault, Trait, Bag, Bag, bool]] = [
+    kinds: list[tuple[FaultKind, Trait, Bag, Bag, bool]] = [
         ("leaked", ADDED, Counter(), extra, True),
         ("changed", RESPACED, missing, surplus, False),
     ]
     for fault, trait, added, removed, is_loose in kinds:
         candidates = np.flatnonzero((output.letters == NOWHERE) == is_loose).tolist()
         if chosen := [at for at in candidates if output.words[at] in removed]:
-            groups.append(Group(fault, (trait,), added, removed, output.example(chosen)))
+            groups.append(WrongWords(fault, (trait,), added, removed, output.example(chosen)))
     return groups

@@ -6,8 +6,14 @@ from dataclasses import dataclass, field
 from typing import get_args
 
 from pithbench.errors import InputError
-from pithbench.report.compute.causes.faults import Fault, Faults, Output, PageTexts, page_faults
-from pithbench.report.compute.causes.grouping import Evidence
+from pithbench.report.compute.causes.faults import (
+    FaultKind,
+    Faults,
+    PageTexts,
+    StoredOutput,
+    page_faults,
+)
+from pithbench.report.compute.causes.grouping import TraitEvidence
 from pithbench.report.compute.causes.traits import Trait
 from pithbench.report.compute.model import Section
 from pithbench.runs.store.locating import find_corpus, open_recorded
@@ -28,7 +34,7 @@ _OUTPUTS_A_JOB = 100
 class Cause:
     """By a page's id, `gains` has what mending the cause would add to its word-f1."""
 
-    fault: Fault
+    fault: FaultKind
     trait: Trait
     aliases: list[Trait]
     gains: dict[str, float] = field(default_factory=dict)
@@ -126,7 +132,7 @@ def _stored_texts(section: Section) -> DiskMap:
             if score["id"] in wanted:
                 failed = score["status"] not in SUCCESSES
                 text = "" if failed else reply.get("text", "")
-                spool[label, score["id"]] = Output(text, is_markdown, failed)
+                spool[label, score["id"]] = StoredOutput(text, is_markdown, failed)
     return spool
 
 
@@ -167,18 +173,18 @@ def _diagnosis(
 
 def _causes(label: str, sites: dict[str, str], spool: DiskMap, pages: int) -> list[Cause]:
     """One pass over the pages chooses the causes, and a second mends each and scores again."""
-    evidence = {fault: Evidence(fault) for fault in get_args(Fault)}
+    evidence = {fault: TraitEvidence(fault) for fault in get_args(FaultKind)}
     for page_id in sites:
         faults = spool[label, page_id]
         for each in evidence.values():
             each.add(faults)
     causes: list[Cause] = []
-    owners: dict[tuple[Fault, int], int] = {}
+    owners: dict[tuple[FaultKind, int], int] = {}
     for fault, each in evidence.items():
         for claim in each.claims():
             owners |= {(fault, group): len(causes) for group in claim.groups}
             causes.append(Cause(fault, claim.trait, claim.aliases))
-    numbers: Counter[Fault] = Counter()
+    numbers: Counter[FaultKind] = Counter()
     for page_id, site in sites.items():
         faults, claimed = spool[label, page_id], defaultdict(list)
         for group in faults.groups:

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pithbench.report.compute.causes.faults import Fault, Faults
+from pithbench.report.compute.causes.faults import FaultKind, Faults
 from pithbench.report.compute.causes.traits import Trait, words_of
 from pithbench.score.metric import Floats
 
@@ -29,7 +29,7 @@ BROAD_KINDS = ("word", "place")
 # How much a right word counts against a trait, by fault: a word of the article on a page where
 # the trait has wrong words, one on another page, and dropped boilerplate on a page of the first
 # kind. To keep more of an article harms no other page, but to drop more may.
-_AGAINST: dict[Fault, tuple[float, float, float]] = {
+_AGAINST: dict[FaultKind, tuple[float, float, float]] = {
     "lost": (1, 0.25, 0.02),
     "leaked": (1, 1, 0.25),
     "changed": (0, 0, 0),
@@ -37,7 +37,7 @@ _AGAINST: dict[Fault, tuple[float, float, float]] = {
 # Where traits cover much the same text, the one that a maintainer can act on names it.
 _PREFERENCE = {"word": 0.9, "id": 0.9, "structure": 0.92, "place": 0.88, "position": 0.05}
 _MEANINGLESS = 0.7
-# A trait that has wrong words on one page only may be a coincidence. On n pages, this over n.
+# A trait with wrong words on n pages may be a coincidence, so it loses this share divided by n.
 _COINCIDENCE = 0.4
 _LAYOUT_TAGS = frozenset(["div", "span", "section", "p", "font", "center"])
 _LAYOUT_WORDS = frozenset(
@@ -59,10 +59,10 @@ class Claim:
     groups: list[int]
 
 
-class Evidence:
+class TraitEvidence:
     """All that speaks for and against each trait as the cause of one kind of fault."""
 
-    def __init__(self, fault: Fault) -> None:
+    def __init__(self, fault: FaultKind) -> None:
         self._fault = fault
         self._columns: dict[Trait, int] = {}
         self._traits, self._sizes = array("i"), array("i")  # Each group's, and their number.
@@ -118,7 +118,7 @@ class Evidence:
                 best = int((merit * parts).argmax())
             claimed = under(best)
             shared = by_trait(claimed)
-            # A broad trait is shown with its largest parts, and any other with its equals.
+            # A broad trait is illustrated by its largest parts, and others by near-equal traits.
             least = GOOD_PART if traits[best].kind in BROAD_KINDS else ALIKE
             alike = (shared >= least * wrong[best]) & (shared >= ALIKE * wrong)
             alike &= (purity >= ALIKE * purity[best]) & (preference > _MEANINGLESS)
@@ -138,7 +138,7 @@ def _preference(trait: Trait) -> float:
 
 
 def _aliases(named: Trait, alike: list[Trait]) -> list[Trait]:
-    """Those that say something new: not the class `toc-list` beside the class `toc`."""
+    """The traits that add to `named`. The class `toc-list` adds nothing to the class `toc`."""
     chosen: list[Trait] = []
     for trait in alike:
         said = chosen if named.kind == "word" else [named, *chosen]

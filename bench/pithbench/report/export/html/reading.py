@@ -57,7 +57,7 @@ class Reader(Confined):
         return {} if isinstance(overlaps, OverLimit) else dict(zip(wanted, overlaps, strict=True))
 
     def _mark_units(self, gold: Json, outputs: list[Json]) -> None:
-        """Fates are found again, so that they agree with the marks in a run of any age."""
+        """Lost and broken units are told apart anew, to match the marks in older runs too."""
         if not any(output.get("missed") for output in outputs):
             return
         page = MissedUnits(
