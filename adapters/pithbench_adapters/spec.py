@@ -3,6 +3,7 @@
 import contextlib
 import json
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -71,20 +72,22 @@ def parse_spec(text: str) -> Spec:
 def expand_options(options: dict[str, Any], text: str) -> dict[str, Any]:
     """With the value of each variable that the SPEC `text` names, typed as if it stood there."""
 
-    def expanded(value: Any) -> Any:
-        if isinstance(value, dict):
-            return {key: expanded(item) for key, item in value.items()}
-        if isinstance(value, list):
-            return [*map(expanded, value)]
-        return expand(value) if isinstance(value, str) else value
-
-    filled: dict[str, Any] = expanded(options)
+    filled: dict[str, Any] = map_strings(expand, options)
     for name, value in options.items():
         whole = isinstance(value, str) and REFERENCE.fullmatch(value)
         if whole and not holds_secret(whole[1], text):
             with contextlib.suppress(AdapterError):
                 filled[name] = _typed(filled[name])
     return filled
+
+
+def map_strings(change: Callable[[str], str], value: Any) -> Any:
+    """A JSON value with `change` applied to each string in it, other than its keys."""
+    if isinstance(value, dict):
+        return {key: map_strings(change, item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [map_strings(change, item) for item in value]
+    return change(value) if isinstance(value, str) else value
 
 
 def _own_spec(text: str, kind: str, target: str) -> Spec:

@@ -44,7 +44,9 @@ def write(job: Job) -> None:
 
 def _kinds(board: Board) -> Table:
     metrics = ["word-precision", "word-recall", *(f"{k}-recall" for k in KINDS if k != "formula")]
-    rows = [(export.label(r), *(r.entry.value(m, CORPORA) for m in metrics)) for r in board.rows]
+    rows: list[list[Cell]] = [
+        [export.label(r), *(r.entry.value(m, CORPORA) for m in metrics)] for r in board.rows
+    ]
     note = "Each is the mean of the corpora whose gold has that kind."
     return Table("What is kept", ["extractor", *metrics], rows, [note])
 

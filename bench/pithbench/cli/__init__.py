@@ -30,26 +30,15 @@ from pithbench.cli import (
 BAD_INPUT = 2
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-app.command()(run.run)
-app.command()(report.report)
-app.command()(run.score)
-app.command()(compare.compare)
-app.command()(compare.baseline)
-app.command()(bisect.bisect)
-app.command()(reproduce.reproduce)
-app.command()(tune.tune)
-app.command()(label.label)
-app.command()(train.train)
+for command in (
+    *(run.run, report.report, run.score, compare.compare, compare.baseline),
+    *(bisect.bisect, reproduce.reproduce, tune.tune, label.label, train.train),
+    *(extract.extract, probe.probe, explain.explain, shrink.shrink, extractors.extractors),
+):
+    app.command()(command)
+for subcommand in (curation.check, curation.rules, curation.draft, curation.accept):
+    corpus.app.command()(subcommand)
 app.add_typer(corpus.app, name="corpus")
-app.command()(extract.extract)
-app.command()(probe.probe)
-app.command()(explain.explain)
-app.command()(shrink.shrink)
-app.command()(extractors.extractors)
-corpus.app.command()(curation.check)
-corpus.app.command()(curation.rules)
-corpus.app.command()(curation.draft)
-corpus.app.command()(curation.accept)
 
 
 @app.callback(invoke_without_command=True)

@@ -129,8 +129,9 @@ def _print_page(
     word_f1 = None
     if page.gold.has_text:
         from pithbench.provenance.gold import word_f1s
+        from pithbench.runs.store.outputs import RawText
 
-        [word_f1] = word_f1s(page.gold, [(reply.text, handshake.output == "markdown")])
+        [word_f1] = word_f1s(page.gold, [RawText(reply.text, handshake.output == "markdown")])
 
     if format == "json":
         about = {"extractor": spec, "version": handshake.version, "page": page.id, "url": url}

@@ -84,7 +84,8 @@ def report(
     if format is None and suffix[1:] in PICTURES:
         raise InputError(f"there are several plots; use --format {suffix[1:]} --out FOLDER")
     kind = format or _BY_SUFFIX.get(suffix, "text")
-    check_choice(kind, tables or (), columns or (), split)
+    chosen = {"tables": tables or [], "columns": columns or []}
+    check_choice(kind, split=split, **chosen)
     wanted = tags.parse_where(where or ())
     margin = MARGIN if margin is None else margin
     summary = pithbench.summarize(*runs, by=by, where=wanted, resample=resample, margin=margin)
@@ -93,16 +94,14 @@ def report(
         out = runs[0] / "report"
     with warnings.catch_warnings(record=True) as warned:
         if out is not None:
-            written += summary.write(
-                kind, out, tables=tables or (), columns=columns or (), split=split
-            )
+            written += summary.write(kind, out, split=split, **chosen)
         elif kind == "pages":
             from pithbench.report.export.per_page import page_scores_csv
 
             for lines in page_scores_csv(summary):
                 console.emit(lines)
         else:
-            console.emit(summary.render(kind, tables=tables or (), columns=columns or ()))
+            console.emit(summary.render(kind, **chosen))
         if plots:
             folder = runs[0] / "report" if out is None else out if out.is_dir() else out.parent
             written += summary.write(plots, folder)

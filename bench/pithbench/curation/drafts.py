@@ -5,7 +5,7 @@ import random
 from collections.abc import Sequence
 from pathlib import Path
 
-from pithbench.curation.voting import RawText, draft_page, voters, votes
+from pithbench.curation.voting import draft_page, voters, votes
 from pithbench.errors import InputError
 from pithbench.report.compute.model import Section
 from pithbench.report.summary import summarize
@@ -13,6 +13,7 @@ from pithbench.report.views.agreement import most_disputed
 from pithbench.runs.observer import SILENT, Observer
 from pithbench.runs.plan.selection import changed_page, read_unchanged, slug
 from pithbench.runs.store.locating import open_recorded
+from pithbench.runs.store.outputs import RawText
 from pithbench.runs.store.run import Run
 from pithbench.storage.files import Json
 from pithbench.workers.processes import Confined, OverLimit

@@ -7,10 +7,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from pithbench.curation.voting import RawText, votes
+from pithbench.curation.voting import votes
 from pithbench.errors import InputError
 from pithbench.runs.observer import Observer
 from pithbench.runs.store.index import PageIndex
+from pithbench.runs.store.outputs import RawText
 from pithbench.runs.store.run import Run
 from pithbench.sites.inference import SAMPLE_PAGES
 from pithbench.storage.files import sha256

@@ -2,27 +2,18 @@
 
 from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from pithbench.runs.store.manifest import CorpusRecord, ExtractorRecord
+from pithbench.runs.store.outputs import RawText
 from pithbench.runs.store.run import SUCCESSES, Run
-from pithbench.score import rendered_text, text_digest
+from pithbench.score import text_digest
 from pithbench.score.align.assign import align
 from pithbench.score.source import read_source
 
 # These keep the whole page, or follow rules that may have come from an earlier vote.
 WITHOUT_A_VOTE = ("all-text", "html2text", "markitdown", "rules")
-
-
-class RawText(NamedTuple):
-    text: str
-    is_markdown: bool = False
-
-    def rendered(self) -> str:
-        """Raises UnreadablePage past the parser's limits."""
-        return rendered_text(self.text) if self.is_markdown else self.text
 
 
 @dataclass(frozen=True)

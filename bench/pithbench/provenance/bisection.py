@@ -8,6 +8,7 @@ from pithbench.errors import InputError
 from pithbench.provenance.cause import ChangeCause, find_cause
 from pithbench.provenance.gold import word_f1s
 from pithbench.provenance.trials import Trials, VersionTrial, short_name
+from pithbench.runs.store.outputs import RawText
 from pithbench_adapters import Limits, OutputFormat, Pins, Revision, parse_spec, revisions
 from pithbench_corpora import Page, find_page
 
@@ -73,7 +74,7 @@ def bisect(
     rest = reversed(later[later.index(after.revision) + 1 :])
     newest = next(filter(None, (trials.run_or_skip(each, pins) for each in rest)), after)
     shown = (before, after, newest)
-    outputs = [(each.reply.text, each.handshake.output == "markdown") for each in shown]
+    outputs = [RawText(each.reply.text, each.handshake.output == "markdown") for each in shown]
     return Bisection(
         extractor=spec.unversioned,
         page=page.id,

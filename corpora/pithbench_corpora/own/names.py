@@ -2,53 +2,41 @@
 
 import re
 import unicodedata
-from enum import Enum, auto
+from enum import Enum
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from pithbench_corpora import files
 from pithbench_corpora.compression import without_compression
 
+METADATA_ENDING = ".gold.json"
+
 
 class Kind(Enum):
-    PAGE = auto()
-    MHTML = auto()
-    MIRRORED = auto()
-    GOLD = auto()
-    MARKDOWN = auto()
-    METADATA = auto()
-    LINES = auto()
-    JSON = auto()
-    CSV = auto()
-    PARQUET = auto()
-    WARC = auto()
-    HAR = auto()
-    ZIP = auto()
-    TAR = auto()
-    OTHER = auto()
+    """Each kind, with the endings of its names. The first that matches a name counts."""
+
+    PAGE = (".html", ".htm", ".xhtml")
+    MHTML = (".mhtml", ".mht")
+    MIRRORED = None  # A page that only its first bytes show to be one.
+    GOLD = (".txt",)
+    MARKDOWN = (".md", ".markdown")
+    METADATA = (METADATA_ENDING,)
+    LINES = (".jsonl", ".ndjson", ".jl", ".jsonlines")
+    JSON = (".json",)
+    CSV = (".csv", ".tsv")
+    PARQUET = (".parquet", ".pq")
+    WARC = (".warc",)
+    HAR = (".har",)
+    ZIP = (".zip", ".wacz")
+    TAR = (".tar", ".tgz", ".tbz2", ".txz", ".tzst")
+    OTHER = ()
 
 
 PAGES = (Kind.PAGE, Kind.MHTML, Kind.MIRRORED)
 TABLES = (Kind.LINES, Kind.JSON, Kind.CSV, Kind.PARQUET)
 ARCHIVES = (Kind.ZIP, Kind.TAR)
 CRAWLS = (Kind.WARC, Kind.HAR)
-METADATA_ENDING = ".gold.json"
 
-_ENDINGS = {
-    Kind.PAGE: (".html", ".htm", ".xhtml"),
-    Kind.MHTML: (".mhtml", ".mht"),
-    Kind.GOLD: (".txt",),
-    Kind.MARKDOWN: (".md", ".markdown"),
-    Kind.METADATA: (METADATA_ENDING,),
-    Kind.LINES: (".jsonl", ".ndjson", ".jl", ".jsonlines"),
-    Kind.JSON: (".json",),
-    Kind.CSV: (".csv", ".tsv"),
-    Kind.PARQUET: (".parquet", ".pq"),
-    Kind.WARC: (".warc",),
-    Kind.HAR: (".har",),
-    Kind.ZIP: (".zip", ".wacz"),
-    Kind.TAR: (".tar", ".tgz", ".tbz2", ".txz", ".tzst"),
-}
 # wget keeps a query in the name, after "@" on Windows, and numbers a second copy.
 _QUERY = re.compile(r"\?.*|@[^.]*=.*|%3F.*|\.\d+$", re.IGNORECASE | re.DOTALL)
 _EXTENSION = re.compile(r"\.[a-z][a-z0-9]{0,9}~?$|~$", re.IGNORECASE)
@@ -83,8 +71,8 @@ def split(path: files.Readable) -> Name:
     """For example, Story.HTML.gz is the page Story."""
     name = without_compression(path.name)
     lower = name[1:].lower()
-    for kind, endings in _ENDINGS.items():
-        for ending in endings:
+    for kind in Kind:
+        for ending in kind.value or ():
             if lower.endswith(ending):
                 return Name(as_text(name[: -len(ending)]), kind)
     return Name(as_text(name), Kind.OTHER)

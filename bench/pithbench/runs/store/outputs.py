@@ -13,7 +13,9 @@ from array import array
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
+from pithbench.markup.markdown import rendered_text
 from pithbench.runs.store.entries import given_digest
 from pithbench.runs.store.index import PageIndex
 from pithbench.storage.files import Json, json_line, replacing
@@ -27,6 +29,17 @@ _ID = re.compile(rb'\{"id":("(?:[^"\\]|\\.)*")')
 _CHECK = b',"check":"%08x"}'
 _CHECK_LENGTH = len(_CHECK % 0)
 _GIVEN = re.compile(rb',"given":"(\w+)","check":"\w+"\}\s*$')
+
+
+class RawText(NamedTuple):
+    """An output or a gold as it was written."""
+
+    text: str
+    is_markdown: bool = False
+
+    def rendered(self) -> str:
+        """Raises UnreadablePage past the parser's limits."""
+        return rendered_text(self.text) if self.is_markdown else self.text
 
 
 @dataclass(frozen=True)

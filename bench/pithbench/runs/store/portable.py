@@ -11,13 +11,13 @@ import sys
 from collections.abc import Callable
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
 
 import msgspec
 
 from pithbench.runs.store.manifest import ExtractorRecord, Manifest
 from pithbench.storage.older_runs import without_secrets
 from pithbench_adapters import conceal, parse_spec
+from pithbench_adapters.spec import map_strings
 
 HERE = "$BASELINE"
 HOME = "$USER_HOME"
@@ -96,12 +96,6 @@ def _upwards(folder: Path) -> list[Path]:
 
 
 def _rewritten(manifest: Manifest, change: Callable[[str], str]) -> Manifest:
-    def rewrite(value: Any) -> Any:
-        if isinstance(value, dict):
-            return {key: rewrite(item) for key, item in value.items()}
-        if isinstance(value, list | tuple):
-            return [rewrite(item) for item in value]
-        return change(value) if isinstance(value, str) else value
-
+    fields = map_strings(change, asdict(manifest))
     # The paths in site rules are those of addresses.
-    return msgspec.convert(rewrite(asdict(manifest)) | {"rules": manifest.rules}, Manifest)
+    return msgspec.convert(fields | {"rules": manifest.rules}, Manifest)

@@ -7,12 +7,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from itertools import accumulate, groupby
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 
-from pithbench.markup.markdown import rendered_text
 from pithbench.report.compute.causes.traits import Trait, Traits, read_stretches
+from pithbench.runs.store.outputs import RawText
 from pithbench.score.aggregates import page_f1
 from pithbench.score.align.assign import NOWHERE, letter_sources
 from pithbench.score.align.grams import Flags, Indexes
@@ -41,17 +41,11 @@ _SCRAP_LETTERS = 8
 _SCRAP_REACH = 20_000
 
 
-class StoredOutput(NamedTuple):
-    text: str
-    is_markdown: bool
-    failed: bool
-
-
 @dataclass(frozen=True)
 class PageTexts:
     html: str
     gold: str
-    outputs: Sequence[StoredOutput]
+    outputs: Sequence[RawText | None]  # None for a failure.
 
 
 @dataclass(frozen=True)
@@ -150,13 +144,12 @@ class _Page:
         self._gold = self._place(gold, [block.place not in REGIONS for block in source.blocks])
         self._gold_bag = Counter(self._gold.words)
 
-    def faults(self, given: StoredOutput) -> Faults:
+    def faults(self, given: RawText | None) -> Faults:
         gold, gold_bag = self._gold, self._gold_bag
-        if given.failed:
+        if given is None:
             whole = WrongWords("lost", (FAILED,), gold_bag, Counter(), "")
             return Faults(gold_bag, Counter(), [whole])
-        text = rendered_text(given.text) if given.is_markdown else given.text
-        output = self._place(text, [round(share, 1) for share in gold.shares])
+        output = self._place(given.rendered(), [round(share, 1) for share in gold.shares])
         kept = gold.covered & output.covered
         lost_at = _position(kept, LOST_START, LOST_END)
         if kept.sum() < _MISSED_SHARE * gold.covered.sum():

@@ -6,17 +6,12 @@ from dataclasses import dataclass, field
 from typing import get_args
 
 from pithbench.errors import InputError
-from pithbench.report.compute.causes.faults import (
-    FaultKind,
-    Faults,
-    PageTexts,
-    StoredOutput,
-    page_faults,
-)
+from pithbench.report.compute.causes.faults import FaultKind, Faults, PageTexts, page_faults
 from pithbench.report.compute.causes.grouping import TraitEvidence
 from pithbench.report.compute.causes.traits import Trait
 from pithbench.report.compute.model import Section
 from pithbench.runs.store.locating import find_corpus, open_recorded
+from pithbench.runs.store.outputs import RawText
 from pithbench.runs.store.run import SUCCESSES
 from pithbench.storage.files import sha256
 from pithbench.storage.scratch import DiskMap
@@ -130,9 +125,8 @@ def _stored_texts(section: Section) -> DiskMap:
         is_markdown = column.extractor.handshake.output == "markdown"
         for reply, score in zip(run.outputs(*key), run.scores(*key), strict=True):
             if score["id"] in wanted:
-                failed = score["status"] not in SUCCESSES
-                text = "" if failed else reply.get("text", "")
-                spool[label, score["id"]] = StoredOutput(text, is_markdown, failed)
+                output = RawText(reply.get("text", ""), is_markdown)
+                spool[label, score["id"]] = output if score["status"] in SUCCESSES else None
     return spool
 
 

@@ -12,8 +12,9 @@ from operator import call
 from selectolax.lexbor import LexborNode
 
 from pithbench.markup.document import BLOCK_TAGS
-from pithbench.markup.markdown import parse_markdown, rendered_text
+from pithbench.markup.markdown import parse_markdown
 from pithbench.report.export.html.unit_marks import Event, MissedUnits, unit_marks
+from pithbench.runs.store.outputs import RawText
 from pithbench.score import tokens
 from pithbench.score.aggregates import page_f1
 from pithbench.score.overlap import overlap, word_bag
@@ -52,7 +53,7 @@ class Reader(Confined):
             holder |= {"unrendered": tree.reason} if isinstance(tree, OverLimit) else {"tree": tree}
         self._mark_units(gold, list(outputs.values()))
         wanted = [pair for pair in pairs if finished.keys() >= set(pair)]
-        texts = {index: (each["text"], each["isMarkdown"]) for index, each in finished.items()}
+        texts = {at: RawText(each["text"], each["isMarkdown"]) for at, each in finished.items()}
         overlaps = self.call(call, partial(_overlaps, texts, wanted)) if wanted else []
         return {} if isinstance(overlaps, OverLimit) else dict(zip(wanted, overlaps, strict=True))
 
@@ -75,11 +76,8 @@ class Reader(Confined):
                 output |= {"marks": own, "missed": fates(sorted(output["missed"]), own)}
 
 
-def _overlaps(texts: dict[int, tuple[str, bool]], pairs: Sequence[Pair]) -> list[float]:
-    bags = {
-        index: word_bag(tokens(rendered_text(text) if is_markdown else text))
-        for index, (text, is_markdown) in texts.items()
-    }
+def _overlaps(texts: dict[int, RawText], pairs: Sequence[Pair]) -> list[float]:
+    bags = {index: word_bag(tokens(text.rendered())) for index, text in texts.items()}
     return [page_f1(overlap(bags[a], bags[b]))[0] for a, b in pairs]
 
 
