@@ -58,7 +58,7 @@ def test_a_copy_is_exact_whatever_its_line_ends(tmp_path):
 
 
 def test_a_page_past_the_limits_costs_only_itself(tmp_path, monkeypatch):
-    monkeypatch.setattr(survey, "ordered_map", partial(survey.ordered_map, timeout_s=2))
+    monkeypatch.setattr(survey, "confined_map", partial(survey.confined_map, timeout_s=2))
     good = next(corpus(tmp_path / "a.jsonl", [pages.record(0, text="")]).pages())
     slow = replace(good, id="slow", read=partial(time.sleep, 60))
     deep = replace(good, id="deep", read=partial(str, "<div>" * 20_000))
