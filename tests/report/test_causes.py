@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 import pithbench
-from pithbench.report.compute.causes.faults import PageTexts, StoredOutput, page_faults
+from pithbench.report.compute.causes.faults import PageTexts, page_faults
+from pithbench.runs.store.outputs import RawText
 from pithbench.score import word_f1
 
 SYLLABLES = ["ka", "lo", "mi", "ren", "tu", "sa", "vor", "ni", "pel", "do", "gri", "fa"]
@@ -130,7 +131,7 @@ def test_a_slice_has_causes_of_its_own(tables):
 
 
 def groups_of(html, gold, text, is_markdown=False):
-    (faults,) = page_faults(PageTexts(html, gold, [StoredOutput(text, is_markdown, False)]))
+    (faults,) = page_faults(PageTexts(html, gold, [RawText(text, is_markdown)]))
     return [(g.fault, g.traits[-1].name, g.example, g.words) for g in faults.groups]
 
 
