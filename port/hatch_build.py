@@ -26,7 +26,7 @@ PROJECT = Path(__file__).parent
 # mypyc evaluates a stored generator expression at once, so use none that must stop early in these.
 # Mark their constants `Final`, which spares a look-up each time.
 COMPILED = {
-    "dom": "jstext measure serialize source tree urls visibility",
+    "dom": "document jstext measure serialize source tree urls visibility",
     "extract": (
         "attempt clean clutter finish images names paragraphs prepare prune score sieve tables "
         "verdict"

@@ -9,6 +9,7 @@ from itertools import takewhile
 
 from selectolax.lexbor import LexborHTMLParser
 
+from .dom.document import Document
 from .dom.jstext import length, trim
 from .dom.serialize import serialize
 from .dom.source import body_of, parse_document
@@ -138,12 +139,12 @@ def search(
 
 
 def _try(
-    document: LexborHTMLParser, url: str | None, options: Options, *, traced: bool
+    tree: LexborHTMLParser, url: str | None, options: Options, *, traced: bool
 ) -> list[Attempt]:
     if not isinstance(url, str | None):
         raise OptionError(f"url must be a str or None, not {type(url).__name__}")
-    _check_element_count(document, options.max_elems_to_parse)
-    hooks = hooks_for(options.repairs)
+    _check_element_count(tree, options.max_elems_to_parse)
+    document, hooks = Document(tree), hooks_for(options.repairs)
     for script in json_ld_scripts(document) if options.disable_json_ld else ():
         script.attrs["type"] = ""
     for prepare in hooks.prepare:
@@ -154,7 +155,7 @@ def _try(
     simplify_markup(document, hooks.inline)
     metadata = read_metadata(document, json_ld)
     page = Page(url, options, hooks, metadata, Claims(document, scripts, url), traced)
-    return run_attempts(body_of(document), page)
+    return run_attempts(document.body, page)
 
 
 def _check_element_count(document: LexborHTMLParser, limit: int) -> None:

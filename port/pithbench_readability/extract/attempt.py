@@ -9,6 +9,7 @@ from typing import Any, Final, TypeAlias
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from ..dom.document import Document
 from ..dom.tree import Element
 from ..dom.urls import Base
 from ..metadata.claims import Claims
@@ -16,7 +17,7 @@ from ..metadata.metadata import Metadata
 from ..options import Options
 from .names import CUES, name_weight
 from .trace import Trace
-from .verdict import EMPTY, Prediction, Verdict
+from .verdict import Prediction, Verdict
 
 WHOLE_BODY: Final = Verdict("whole-body", "no part of the body stood out, so all of it is taken")
 
@@ -101,9 +102,9 @@ class Attempt:
 
     def is_spared(self, element: Element, verdict: Verdict) -> bool:
         """Whether a repair overrules the verdict."""
-        for spare in () if verdict is EMPTY else self.page.hooks.spare:
-            if reprieve := spare(element, verdict, self):
-                self.note(element, reprieve, kept=True)
+        for reprieve in self.page.hooks.spare:
+            if verdict.rule in reprieve.rules and (why := reprieve.judge(element, verdict, self)):
+                self.note(element, why, kept=True)
                 return True
         return False
 
@@ -139,13 +140,23 @@ class Rejection:
         self.judge = judge
 
 
+class Reprieve:
+    """`judge` is asked only about the removals that one of these rules has decided."""
+
+    def __init__(
+        self, rules: str, judge: Callable[[Element, Verdict, Attempt], Verdict | None]
+    ) -> None:
+        self.rules = set(rules.split())
+        self.judge = judge
+
+
 @dataclass(frozen=True)
 class Hooks:
     """In the order in which they are called. With none, the port is Readability."""
 
     source: tuple[Callable[[str], str], ...] = ()
     """Edit the HTML before it is parsed."""
-    prepare: tuple[Callable[[LexborHTMLParser], None], ...] = ()
+    prepare: tuple[Callable[[Document], None], ...] = ()
     """Edit the document before scripts are removed."""
     inline: tuple[Callable[[LexborNode], bool], ...] = ()
     """Take for part of a line a node that Readability takes for a block."""
@@ -153,7 +164,7 @@ class Hooks:
     """Edit the body before it is pruned."""
     reject: tuple[Rejection, ...] = ()
     """Prune an element that Readability would leave."""
-    spare: tuple[Callable[[Element, Verdict, Attempt], Verdict | None], ...] = ()
+    spare: tuple[Reprieve, ...] = ()
     """Overrule a removal."""
     excuse: tuple[Callable[[Element, Attempt], bool], ...] = ()
     """Cancel the negative weight of a class or id."""

@@ -29,7 +29,8 @@ def finish(attempt: Attempt, base: Base) -> None:
 
 
 def first_base(attempt: Attempt) -> LexborNode | None:
-    return next((base for base in attempt.page.claims.tagged("base") if "href" in base.attrs), None)
+    bases = attempt.page.claims.document.tags("base")
+    return next((base for base in bases if "href" in base.attrs), None)
 
 
 def base_element(last: Attempt) -> LexborNode | None:

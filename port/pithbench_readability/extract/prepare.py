@@ -2,20 +2,19 @@
 
 from typing import Final
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
+from ..dom.document import Document
 from ..dom.jstext import trim
 from ..dom.source import InlineTests, is_phrasing, rename
 from .images import mentions_image
 
-_IMAGES_WITHOUT_SOURCE: Final = "img:not([src], [srcset], [data-src], [data-srcset])"
+_SOURCES: Final = frozenset({"src", "srcset", "data-src", "data-srcset"})
 
 
-def reveal_noscript_images(document: LexborHTMLParser) -> None:
+def reveal_noscript_images(document: Document) -> None:
     """Swap the placeholders of script-loaded images for the images offered in <noscript>."""
-    for image in document.css(_IMAGES_WITHOUT_SOURCE):
-        if not any(value and mentions_image(value) for value in image.attributes.values()):
-            image.decompose(recursive=False)
+    document.remove([image for image in document.tags("img") if _has_no_source(image)])
     for noscript in document.tags("noscript"):
         if _lone_image(noscript) is None:
             continue
@@ -27,18 +26,27 @@ def reveal_noscript_images(document: LexborHTMLParser) -> None:
         replacement = _element_children(noscript)[0].clone()
         if (real := _lone_image(replacement)) is not None:
             _carry_sources(placeholder, real)
-        previous.replace_with(replacement)
+        previous.insert_before(replacement)
+        document.edited(*[node.tag or "" for node in replacement.traverse()])
+        document.remove([previous])
 
 
-def simplify_markup(document: LexborHTMLParser, inline: InlineTests) -> None:
+def simplify_markup(document: Document, inline: InlineTests) -> None:
     """Remove code, and turn the markup of old pages into paragraphs and spans."""
-    for node in document.css("script, noscript, style"):
-        node.decompose(recursive=False)
+    document.remove([*document.tags("noscript"), *document.tags("script"), *document.tags("style")])
     for line_break in document.tags("br"):
         if _remove_following_breaks(line_break):
             _start_paragraph(line_break, inline)
+            document.edited("br", "p", "div")
     for font in document.tags("font"):
         rename(font, "span")
+        document.edited("font", "span")
+
+
+def _has_no_source(image: LexborNode) -> bool:
+    if "src" in image.attrs or not _SOURCES.isdisjoint(attrs := image.attributes):
+        return False
+    return not any(value and mentions_image(value) for value in attrs.values())
 
 
 def _element_children(node: LexborNode) -> list[LexborNode]:

@@ -3,8 +3,9 @@
 import re
 from typing import Final
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
+from ..dom.document import Document
 from ..dom.source import is_attached, is_inside, nearest, outer
 from .languages import KNOWN_LANGUAGES, labelled_language, language_of
 from .lines import is_control, is_numbering, read_lines
@@ -30,24 +31,27 @@ _WIDGETS: Final = {
     "codecolorer-container": "div.codecolorer",
     "w3-code": ".w3-code",
 }
-_ANY_WIDGET: Final = f":is(div, table):is(.{', .'.join(_WIDGETS)})"
+_ANY_WIDGET: Final = tuple(f".{name}:is(div, table)" for name in _WIDGETS)
 _KEEPS_SPACES: Final = re.compile(
     r"white-space:\s*pre(?:-wrap)?\s*(?:;|!|\Z)|whitespace-pre(?!-line)"
 )
 
 
-def tidy_code(document: LexborHTMLParser) -> None:
-    for widget in outer(document.css(_ANY_WIDGET)):
+def tidy_code(document: Document) -> None:
+    for widget in outer(document.css(*_ANY_WIDGET)):
         classes = (widget.attrs["class"] or "").split()
         found = (widget.css_first(_WIDGETS[name]) for name in classes if name in _WIDGETS)
         if (lines := next(filter(None, found), None)) is not None and is_attached(widget):
             _replace_by_listing(widget, lines)
-    for node in outer(document.css("pre, :not(pre, p, li) > code, p > code:only-child")):
+            document.edited()
+    for node in outer(document.css("pre", "code:is(:not(pre, p, li) > *, p > :only-child)")):
         if node.tag == "code":
             if _is_bare_listing(node) and is_attached(node):
                 _replace_by_listing(node, node)
+                document.edited()
         elif is_attached(node) and not is_inside(node, "pre"):
             _tidy_listing(node)
+            document.edited()
 
 
 def _is_bare_listing(code: LexborNode) -> bool:

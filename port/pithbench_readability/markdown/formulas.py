@@ -5,6 +5,7 @@ from typing import Final
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from ..dom.document import Document
 from ..dom.source import is_attached, nearest, outer
 
 # On a <span> whose text is TeX between dollars. Its value is "inline" or "display".
@@ -19,12 +20,11 @@ _FRAME_LEVELS: Final = 5
 _DISPLAY_CLASS: Final = re.compile(r"(?<![a-z])(?:display|block|equation)", re.IGNORECASE)
 _TEX_ANNOTATION: Final = "annotation[encoding*=tex i]"
 _TEX_ATTRIBUTES: Final = ("data-latex", "data-tex", "data-math", "data-formula", "alttext")
-# Testing for "at" first is quicker than testing for each class.
 _MARKED: Final = (
-    "[class*=at]:is(.math, .arithmatex, .math-container, .math-tex, .katex-eq, .wp-katex-eq, "
-    ".katex), img:is(.latex, .tex, [class*=ql-img], [class*=mwe-math], [src*='/latex.'])"
-)
-_MARKED_TAGS: Final = ("math-renderer", "mjx-container")
+    ".math", ".arithmatex", ".math-container", ".math-tex", ".katex-eq", ".wp-katex-eq", ".katex",
+    "img.latex", "img.tex", "img[class*=ql-img]", "img[class*=mwe-math]", "img[src*='/latex.']",
+    "math-renderer", "mjx-container",
+)  # fmt: skip
 _DELIMITED: Final = re.compile(
     r"\\\((?P<inline>.+)\\\)|\\\[(?P<display>.+)\\\]|\$\$(?P<double>.+)\$\$|\$(?P<single>.+)\$"
     r"|(?P<environment>\\begin\{.+\})",
@@ -33,20 +33,23 @@ _DELIMITED: Final = re.compile(
 _CDATA: Final = re.compile(r"%\s?<!\[CDATA\[|%\s?\]\]>")
 
 
-def tidy_formulas(document: LexborHTMLParser) -> None:
+def tidy_formulas(document: Document) -> None:
     for script in document.tags("script"):
         if (kind := script.attrs.get("type") or "").startswith("math/tex"):
             _replace_typeset_script(script, kind)
+            document.edited()
     for math in outer(document.tags("math")):
         if is_attached(math):
             _replace_mathml(math)
-    for node in outer(document.css(", ".join([_MARKED, *filter(document.tags, _MARKED_TAGS)]))):
+            document.edited()
+    for node in outer(document.css(*_MARKED)):
         if is_attached(node) and node.css_first(f"math, [{TEX_ATTRIBUTE}]") is None:
             _replace_marked(node)
+            document.edited()
 
 
-def formula(document: LexborHTMLParser, tex: str, *, is_display: bool) -> LexborNode:
-    span = document.create_node("span")
+def formula(tree: LexborHTMLParser, tex: str, *, is_display: bool) -> LexborNode:
+    span = tree.create_node("span")
     span.attrs[TEX_ATTRIBUTE] = "display" if is_display else "inline"
     dollars = "$$" if is_display else "$"
     span.insert_child(f"{dollars}{tex.strip()}{dollars}")

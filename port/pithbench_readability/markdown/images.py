@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Final
 
-from selectolax.lexbor import LexborHTMLParser
+from ..dom.document import Document
 
 _LAZY_ATTRIBUTE: Final = re.compile(
     r"(?:data-)?(?!old-)(?:[a-z]+-)*(?:(?:lazy|orig|actual|real)?src(?:set)?|original(?:-set)?|lazy(?:load)?|echo)"
@@ -17,7 +17,7 @@ _SURELY_LAZY: Final = frozenset({"data-src", "data-original", "data-lazy-src", "
 _CANDIDATE: Final = re.compile(r"[\s,]*(\S*[^\s,])(?:\s+([0-9]+(?:\.[0-9]+)?)[wx])?")
 
 
-def load_images(document: LexborHTMLParser) -> None:
+def load_images(document: Document) -> None:
     for image in document.tags("img"):
         attrs = image.attributes
         address = _source_of(attrs)

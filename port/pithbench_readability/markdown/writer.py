@@ -2,6 +2,7 @@
 
 from selectolax.lexbor import LexborHTMLParser
 
+from ..dom.document import Document
 from ..dom.limits import parse_trusted
 from ..dom.source import body_of, parse_document
 from ..dom.urls import Base, find_base
@@ -27,13 +28,14 @@ def to_markdown(html: str, base: Base | None = None, *, is_tidy: bool = False) -
     return _write(parse_trusted(f"<!doctype html><body>{html}"), base, is_tidy=is_tidy)
 
 
-def _write(document: LexborHTMLParser, base: Base | None, *, is_tidy: bool) -> str:
+def _write(tree: LexborHTMLParser, base: Base | None, *, is_tidy: bool) -> str:
     if not is_tidy:
+        document = Document(tree)
         tidy_formulas(document)
         tidy_code(document)
         load_images(document)
     for tag in ("iframe",) if is_tidy else ("iframe", "img"):
-        for node in document.tags(tag):
+        for node in tree.tags(tag):
             if base and (source := node.attrs.get("src")):
                 node.attrs["src"] = base.resolve(source)
-    return write(outline(body_of(document)))
+    return write(outline(body_of(tree)))

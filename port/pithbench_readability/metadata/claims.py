@@ -7,15 +7,15 @@ from html import unescape
 from itertools import islice
 from typing import Any
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
-from ..dom.source import body_of, following, preceding
+from ..dom.document import Document
+from ..dom.source import following, preceding
 from .title import repeats, title_text
 
 _NODES_BEFORE_HEADLINE = 25
 _NODES_AFTER_HEADLINE = 150
 _MAX_HEADLINES = 10
-_LANDMARK_TAGS = ("h1", "h2", "h3", "nav", "footer", "meta", "time", "base", "pre")
 _WORK_TYPES = ("Article", "Posting", "Report", "Recipe", "Review", "Question", "HowTo")
 _OTHER_WORKS = ("Comment", "Answer", "ImageObject", "ListItem", "Organization", "WebSite")
 
@@ -25,26 +25,15 @@ def one_line(text: str) -> str:
 
 
 class Claims:
-    def __init__(self, document: LexborHTMLParser, json_ld: Sequence[str], url: str | None) -> None:
+    def __init__(self, document: Document, json_ld: Sequence[str], url: str | None) -> None:
         self.document = document
         self._json_ld = json_ld
         self._url = url
 
     @cached_property
-    def _by_tag(self) -> dict[str, list[LexborNode]]:
-        found: dict[str, list[LexborNode]] = {tag: [] for tag in _LANDMARK_TAGS}
-        for node in self.document.css(", ".join(_LANDMARK_TAGS)):
-            found[node.tag or ""].append(node)
-        return found
-
-    def tagged(self, tag: str) -> list[LexborNode]:
-        """The elements with a tag. Those most asked for are all found in one walk."""
-        return self._by_tag[tag] if tag in _LANDMARK_TAGS else self.document.tags(tag)
-
-    @cached_property
     def _metas(self) -> dict[str, list[str]]:
         values: dict[str, list[str]] = {}
-        for meta in self.tagged("meta"):
+        for meta in self.document.tags("meta"):
             attrs = meta.attributes
             key = attrs.get("property") or attrs.get("name") or attrs.get("itemprop")
             if key and (content := attrs.get("content")):
@@ -104,13 +93,13 @@ class Claims:
 
     @cached_property
     def headings(self) -> list[LexborNode]:
-        return [one for one in self.tagged("h1")[:_MAX_HEADLINES] if one.text().strip()]
+        return [one for one in self.document.tags("h1")[:_MAX_HEADLINES] if one.text().strip()]
 
     @cached_property
     def headline(self) -> LexborNode | None:
         """The longest <h1> or early <h2> that repeats a title, or else the first <h1>."""
         known = " ".join(self.titles)
-        for level in (self.headings, self.tagged("h2")[:_MAX_HEADLINES]):
+        for level in (self.headings, self.document.tags("h2")[:_MAX_HEADLINES]):
             if like := [one for one in level if repeats(one.text(), known)]:
                 return max(like, key=lambda one: len(one.text().strip()))
         return next(iter(self.headings), None)
@@ -118,7 +107,7 @@ class Claims:
     @cached_property
     def near_headline(self) -> list[LexborNode]:
         """The elements and texts just after the headline, and then the few before it."""
-        start = self.headline or body_of(self.document)
+        start = self.headline or self.document.body
         after = following(start, skip_inside=self.headline is not None)
         nodes = [*islice(after, _NODES_AFTER_HEADLINE)]
         return nodes + [*islice(preceding(start), _NODES_BEFORE_HEADLINE)][::-1]

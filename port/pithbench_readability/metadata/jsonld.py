@@ -4,8 +4,9 @@ import json
 import re
 from typing import Any, Final, NoReturn
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
+from ..dom.document import Document
 from ..dom.jstext import trim
 from .title import page_title, repeats
 
@@ -16,12 +17,12 @@ _ARTICLE_TYPE: Final = re.compile(
 )
 
 
-def json_ld_scripts(document: LexborHTMLParser) -> list[LexborNode]:
+def json_ld_scripts(document: Document) -> list[LexborNode]:
     scripts = document.tags("script")
     return [one for one in scripts if one.attrs.get("type") == "application/ld+json"]
 
 
-def read_json_ld(texts: list[str], document: LexborHTMLParser) -> dict[str, str | None]:
+def read_json_ld(texts: list[str], document: Document) -> dict[str, str | None]:
     """The fields found, under the names of `Metadata`."""
     for text in texts:
         try:
@@ -78,7 +79,7 @@ def _text(item: Any, key: str) -> str | None:
     return trim(value) if isinstance(value, str) else None
 
 
-def _title(article: dict[str, Any], document: LexborHTMLParser) -> str | None:
+def _title(article: dict[str, Any], document: Document) -> str | None:
     name, headline = article.get("name"), article.get("headline")
     if isinstance(name, str) and isinstance(headline, str) and name != headline:
         # Sites put their own name in either field, so the page's title decides.

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ada_url import check_url
-from selectolax.lexbor import LexborHTMLParser
 
+from ..dom.document import Document
 from ..dom.jstext import SPACE, split, trim
 from .title import page_title
 
@@ -48,7 +48,7 @@ class Metadata:
     published_time: str | None = None
 
 
-def read_metadata(document: LexborHTMLParser, json_ld: Mapping[str, str | None]) -> Metadata:
+def read_metadata(document: Document, json_ld: Mapping[str, str | None]) -> Metadata:
     """JSON-LD comes first, then <meta>, and for the title, <title>."""
     values = _meta_values(document)
     found = {}
@@ -60,7 +60,7 @@ def read_metadata(document: LexborHTMLParser, json_ld: Mapping[str, str | None])
     return Metadata(**{field: _unescape(value) for field, value in found.items()})
 
 
-def _meta_values(document: LexborHTMLParser) -> dict[str, str]:
+def _meta_values(document: Document) -> dict[str, str]:
     values = {}
     for meta in document.tags("meta"):
         attrs = meta.attributes

@@ -4,8 +4,7 @@ import re
 from functools import lru_cache
 from typing import Final
 
-from selectolax.lexbor import LexborHTMLParser
-
+from ..dom.document import Document
 from ..dom.jstext import length, normalize, split, trim
 from ..dom.source import has_ancestor
 
@@ -22,7 +21,7 @@ _ASCII_SPACES: Final = re.compile(r"[ \t\n\f\r]+")
 _WORD: Final = re.compile(r"\w+", re.ASCII)
 
 
-def page_title(document: LexborHTMLParser) -> str:
+def page_title(document: Document) -> str:
     full = title_text(document)
     title = normalize(_shorten(full, document))
     words = _count_words(title)
@@ -49,20 +48,18 @@ def _word_set(text: str) -> frozenset[str]:
     return frozenset(_WORD.findall(text.lower()))
 
 
-def title_text(document: LexborHTMLParser) -> str:
-    node = document.css_first("title")
-    if node is not None and has_ancestor(node, "svg"):
-        node = next((one for one in document.tags("title") if not has_ancestor(one, "svg")), None)
+def title_text(document: Document) -> str:
+    node = next((one for one in document.tags("title") if not has_ancestor(one, "svg")), None)
     return "" if node is None else trim(_ASCII_SPACES.sub(" ", node.text(deep=False)))
 
 
-def _shorten(full: str, document: LexborHTMLParser) -> str:
+def _shorten(full: str, document: Document) -> str:
     if separators := list(_SEPARATOR.finditer(full)):
         start = full[: separators[-1].start()]
         return start if _count_words(start) >= _MIN_PART_WORDS else _MARK.split(full, 1)[1]
     if ": " in full:
-        is_heading = any(trim(heading.text()) == full for heading in document.css("h1, h2"))
-        return full if is_heading else _after_colon(full)
+        headings = document.tags("h1") + document.tags("h2")
+        return full if any(trim(one.text()) == full for one in headings) else _after_colon(full)
     if length(full) not in _PLAUSIBLE_LENGTHS and len(headings := document.tags("h1")) == 1:
         return headings[0].text()
     return full

@@ -30,7 +30,12 @@ def once_per_attempt(function: Callable[[Attempt], _T]) -> Callable[[Attempt], _
 
 def tagged(attempt: Attempt, *tags: str) -> list[LexborNode]:
     """lexbor's nodes with these tags, tag by tag."""
-    return [node for tag in tags for node in attempt.page.claims.tagged(tag)]
+    return [node for tag in tags for node in attempt.page.claims.document.tags(tag)]
+
+
+def matching(attempt: Attempt, *selectors: str) -> list[LexborNode]:
+    """lexbor's nodes in the body that match a selector."""
+    return attempt.page.claims.document.css(*selectors, within=attempt.source)
 
 
 def find_all(nodes: list[LexborNode], attempt: Attempt) -> list[Element]:
@@ -49,7 +54,7 @@ def headlines(attempt: Attempt) -> list[LexborNode]:
 
 @once_per_attempt
 def main_regions(attempt: Attempt) -> list[LexborNode]:
-    return attempt.source.css("main, [role=main]")
+    return matching(attempt, "main", "[role=main]")
 
 
 def holds_headline(element: Element, attempt: Attempt) -> bool:
@@ -131,7 +136,7 @@ def _headline_holders(attempt: Attempt) -> set[int]:
 
 @once_per_attempt
 def _main_holders(attempt: Attempt) -> set[int]:
-    return lineage(main_regions(attempt) + attempt.source.css("[itemprop~=articleBody]"))
+    return lineage(main_regions(attempt) + matching(attempt, "[itemprop~=articleBody]"))
 
 
 @once_per_attempt

@@ -6,7 +6,7 @@ from typing import Final
 
 from ..dom.measure import link_density, text_length
 from ..dom.tree import Element
-from ..extract.attempt import Attempt, Hooks
+from ..extract.attempt import Attempt, Hooks, Reprieve
 from ..extract.names import CUES
 from ..extract.verdict import Verdict
 from ._flow import is_among_paragraphs
@@ -21,16 +21,15 @@ _note_word: Final = word_finder(f"{_SURE_WORDS}|{_KINDS}|callout|alert")
 _LABEL: Final = re.compile(rf"\W*+(?:{_KINDS}|info)", re.IGNORECASE)
 _MAY_BE_NOTE: Final = CUES.add(f"{_KINDS}|admonition|custom|starlight|callout|alert")
 _BOX_TAGS: Final = frozenset({"div", "aside", "section", "details", "blockquote", "table"})
-_RULES: Final = frozenset({
-    "link-density", "short-link", "no-content", "many-images", "unlikely-name", "unlikely-role",
-    "negative-name", "tag",
-})  # fmt: skip
+_RULES: Final = (
+    "link-density short-link no-content many-images unlikely-name unlikely-role negative-name tag"
+)
 _ONLY_A_LINK: Final = 0.85
 _NOTE: Final = Verdict("admonitions", "a note, tip or warning in the text")
 
 
 def _spare(element: Element, verdict: Verdict, attempt: Attempt) -> Verdict | None:
-    if verdict.rule not in _RULES or (verdict.rule == "tag" and element.tag != "aside"):
+    if verdict.rule == "tag" and element.tag != "aside":
         return None
     box = _box_around(element)
     if box is None:
@@ -65,4 +64,4 @@ def _is_note(box: Element, names: str) -> bool:
     return link_density(box) < _ONLY_A_LINK and is_among_paragraphs(box)
 
 
-HOOKS = Hooks(spare=(_spare,))
+HOOKS = Hooks(spare=(Reprieve(_RULES, _spare),))

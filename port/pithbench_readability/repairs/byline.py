@@ -20,8 +20,10 @@ _META_KEYS: Final = (
     "parsely-author", "sailthru:author", "byl", "og:article:author", "authors",
 )  # fmt: skip
 _MARKED: Final = (
-    "[class*=uthor], [class*=yline], [itemprop~=author], "
-    "a:is([rel~=author], [href*='/author/'], .username)"
+    "[class*=uthor]",
+    "[class*=yline]",
+    "[itemprop~=author]",
+    "a:is([rel~=author], [href*='/author/'], .username)",
 )
 # Inside a byline: what marks a name, and how many such to trust.
 _NAME_MARKS: Final = (
@@ -98,7 +100,7 @@ def _shown_names(claims: Claims, kind: Kind) -> Iterator[list[str]]:
             elif not name:
                 break
     # On an overview, the names that are marked are those of its teasers and reviews.
-    marked = [] if kind is Kind.OVERVIEW else claims.document.css(_MARKED)[:LABEL]
+    marked = [] if kind is Kind.OVERVIEW else claims.document.css(*_MARKED)[:LABEL]
     marked = [node for node in marked if not _is_elsewhere(node)]
     near = {node.mem_id for node in claims.near_headline}
     for node in sorted(marked, key=lambda one: one.mem_id not in near):

@@ -6,7 +6,7 @@ from typing import Final
 from selectolax.lexbor import LexborNode
 
 from ..dom.tree import Element
-from ..extract.attempt import Attempt, Hooks
+from ..extract.attempt import Attempt, Hooks, Reprieve
 from ..extract.names import furniture_word, may_count_against, name_weight
 from ..extract.verdict import Verdict
 from ._evidence import holds_headline, once_per_attempt, paragraphs
@@ -67,7 +67,7 @@ def _is_common(element: Element, attempt: Attempt) -> bool:
 
 
 def _spare(element: Element, verdict: Verdict, attempt: Attempt) -> Verdict | None:
-    if verdict.rule != "unlikely-name" or not _is_common(element, attempt):
+    if not _is_common(element, attempt):
         return None
     # A sidebar can outweigh a short story, but the story is what follows the headline.
     is_beside_story = _prose_follows_headline(attempt) and not holds_headline(element, attempt)
@@ -80,4 +80,4 @@ def _prose_follows_headline(attempt: Attempt) -> bool:
     return paragraph is not None and len(paragraph.text(strip=True)) >= PARAGRAPH
 
 
-HOOKS = Hooks(spare=(_spare,), excuse=(_is_common,))
+HOOKS = Hooks(spare=(Reprieve("unlikely-name", _spare),), excuse=(_is_common,))

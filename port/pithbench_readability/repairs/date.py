@@ -7,7 +7,7 @@ from datetime import datetime
 
 from selectolax.lexbor import LexborNode
 
-from ..dom.source import body_of, nearest
+from ..dom.source import nearest
 from ..extract.attempt import Attempt, Hooks, Kind
 from ..metadata.claims import Claims
 from ..metadata.dates import find_date
@@ -25,7 +25,9 @@ _CHANGED_KEYS = (
     "article:modified_time", "og:updated_time", "datemodified", "last-modified", "dcterms:modified",
 )  # fmt: skip
 _MARKED = (
-    "[itemprop~=datePublished], [class*=dat i]:is([class*=date i], [class*=datum]), [class*=meta]"
+    "[itemprop~=datePublished]",
+    "[class*=dat i]:is([class*=date i], [class*=datum])",
+    "[class*=meta]",
 )
 _IN_ADDRESS = re.compile(
     r"[/_-]((?:19|20)\d\d)(?:[/-](\d\d?|[a-z]{3})[/-](\d\d?)|(\d\d)(\d\d))(?![0-9a-z])"
@@ -38,7 +40,7 @@ _elsewhere_word = word_finder("comments?|related|sidebar|teaser|widget|recent|po
 
 def _correct(attempt: Attempt) -> None:
     page = attempt.page
-    root = page.claims.document.root
+    root = page.claims.document.tree.root
     language = (root.attrs.get("lang") or "").lower() if root else ""
     in_address = find_date(_in_address(page.claims))
     published = None
@@ -78,16 +80,16 @@ def _mentions(claims: Claims, attempt: Attempt) -> Iterator[str]:
     lines = [text for node in claims.near_headline if (text := node.text_content)]
     lines = [line for line in lines if len(line.strip()) < BRIEF - FEW_WORDS]
     yield from sorted(lines, key=lambda line: _CHANGED.match(line.strip()) is not None)
-    yield from _own_readings(claims.tagged("time"))
+    yield from _own_readings(claims.document.tags("time"))
     # On an overview, the dates that are marked are those of its teasers.
     if attempt.kind is not Kind.OVERVIEW:
-        yield from _own_readings(claims.document.css(_MARKED))
+        yield from _own_readings(claims.document.css(*_MARKED))
     yield from claims.meta(*_CHANGED_KEYS)
     for key in ("dateCreated", "dateModified"):
         yield from (one for one in claims.stated(key) if isinstance(one, str))
     # A press release begins with its date, and a wiki says when it was last edited.
     yield f" {attempt.article.text().strip()[:BRIEF]}"
-    text = body_of(claims.document).text()
+    text = claims.document.body.text()
     yield from (text[at : at + LABEL] for word in _DATELINE_WORDS if (at := text.find(word)) >= 0)
 
 

@@ -3,16 +3,14 @@
 import re
 from typing import Final
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
-from ..dom.source import body_of, nearest
+from ..dom.document import Document
+from ..dom.source import nearest
 from ..extract.attempt import Hooks
 from ..markdown.formulas import TEX_ATTRIBUTE, formula, tidy_formulas
 from ._prose import NEAR
 
-_TYPESETTER: Final = (
-    "script:is([src*=mathjax i], [src*=auto-render], [type*=mathjax], [id*=mathjax i])"
-)
 _SKIPPED_TAGS: Final = frozenset({"script", "style", "pre", "code", "textarea", "noscript", "math"})
 _DELIMITED: Final = (
     r"\\\[(?P<display>(?:[^\\]|\\[^][])++)\\\]|\$\$(?P<double>[^$]++)\$\$"
@@ -24,19 +22,19 @@ _WITH_DOLLARS: Final = re.compile(rf"{_DELIMITED}|(?<!\\)\$(?P<single>[^\s$][^$]
 _DOLLAR_SETTING: Final = re.compile(r"""(?:\[|left["']?:)\s*["']\$["']""")
 
 
-def _prepare(document: LexborHTMLParser) -> None:
+def _prepare(document: Document) -> None:
     tidy_formulas(document)
     _mark_untypeset(document)
 
 
-def _mark_untypeset(document: LexborHTMLParser) -> None:
+def _mark_untypeset(document: Document) -> None:
     """A crawler gets the TeX that a script would have drawn, as text between delimiters."""
-    if document.css_first(_TYPESETTER) is None:
+    if not any(map(_is_typesetter, document.tags("script"))):
         return
     markup = (script.html or "" for script in document.tags("script"))
     has_dollars = any(map(_DOLLAR_SETTING.search, markup))
     pattern = _WITH_DOLLARS if has_dollars else _USUAL
-    for node in list(body_of(document).traverse(include_text=True)):
+    for node in list(document.body.traverse(include_text=True)):
         text = node.text_content
         if (
             text
@@ -44,6 +42,13 @@ def _mark_untypeset(document: LexborHTMLParser) -> None:
             and not any(map(_is_skipped, nearest(node, NEAR)))
         ):
             _split(node, text, pattern)
+    document.edited("span")
+
+
+def _is_typesetter(script: LexborNode) -> bool:
+    attrs = script.attributes
+    source, kind = attrs.get("src") or "", attrs.get("type") or ""
+    return "mathjax" in f"{source} {kind} {attrs.get('id')}".lower() or "auto-render" in source
 
 
 def _is_skipped(node: LexborNode) -> bool:

@@ -2,33 +2,28 @@
 
 from typing import Final
 
-from selectolax.lexbor import LexborHTMLParser
-
+from ..dom.document import Document
 from ..dom.measure import link_density, text_length
 from ..dom.tree import Element
-from ..extract.attempt import Attempt, Hooks
+from ..extract.attempt import Attempt, Hooks, Reprieve
 from ..extract.verdict import Verdict
 from ._evidence import is_among
 from ._prose import BRIEF, FEW_WORDS, MAX_PROSE_LINK_DENSITY, neighbours, plain_length
 from ._story import way_to_headline
 from ._words import intruder_word, leading_heading, names_furniture, word_finder
 
-_RULES: Final = frozenset(
-    {"unlikely-name", "negative-name", "no-content", "short-link", "link-density"}
-)
+_RULES: Final = "unlikely-name negative-name no-content short-link link-density"
 _TEXT_TAGS: Final = frozenset({"p", "ul", "ol", "dl", "pre", "table", "blockquote"})
 _wiki_word: Final = word_finder("mw heading|markdown heading|heading wrapper")
 _HEADING: Final = Verdict("headings", "the heading of a section of the text")
 
 
-def _remove_edit_links(document: LexborHTMLParser) -> None:
-    if b"editsection" in document.raw_html:
-        for link in document.css("span.mw-editsection, span.editsection"):
-            link.decompose(recursive=False)
+def _remove_edit_links(document: Document) -> None:
+    document.remove(document.css("span.mw-editsection", "span.editsection"))
 
 
 def _spare(element: Element, verdict: Verdict, attempt: Attempt) -> Verdict | None:
-    if verdict.rule not in _RULES or (heading := leading_heading(element)) is None:
+    if (heading := leading_heading(element)) is None:
         return None
     if not 0 < text_length(heading) <= BRIEF or text_length(element) > heading.length + FEW_WORDS:
         return None
@@ -55,4 +50,4 @@ def _is_text(element: Element) -> bool:
     return is_long and link_density(element) < MAX_PROSE_LINK_DENSITY / 2
 
 
-HOOKS = Hooks(prepare=(_remove_edit_links,), spare=(_spare,))
+HOOKS = Hooks(prepare=(_remove_edit_links,), spare=(Reprieve(_RULES, _spare),))

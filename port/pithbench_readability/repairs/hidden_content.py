@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Final
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
+from ..dom.document import Document
 from ..dom.measure import text_length
-from ..dom.source import body_of, is_inside, outer
+from ..dom.source import is_inside, outer
 from ..dom.tree import HEADING_TAGS, Element
-from ..extract.attempt import Attempt, Hooks
+from ..extract.attempt import Attempt, Hooks, Reprieve
 from ..extract.verdict import Verdict
 from ._evidence import holds_landmark, holds_share, once_per_attempt, tagged
 from ._flow import place_in_text
@@ -32,16 +33,17 @@ _HIDDEN_PAGE: Final = Verdict("hidden-content", "hidden, but it is the page's ma
 _CLOSED_PANEL: Final = Verdict("hidden-content", "hidden, but only as a closed panel")
 
 
-def _use_noscript_fallback(document: LexborHTMLParser) -> None:
+def _use_noscript_fallback(document: Document) -> None:
     """A page that a script draws may carry its whole text in <noscript>."""
     noscripts = outer(document.tags("noscript"))
     offered = _length(one for noscript in noscripts for one in noscript.css("p"))
     if offered < STORY:
         return
-    if _length(body_of(document).css("p")) - offered <= 2 * STORY:
+    if _length(document.body.css("p")) - offered <= 2 * STORY:
         for noscript in noscripts:
             if _length(noscript.css("p")) >= STORY and noscript.css_first("form") is None:
                 noscript.unwrap()
+                document.edited("noscript")
 
 
 def _length(paragraphs: Iterable[LexborNode]) -> int:
@@ -49,8 +51,6 @@ def _length(paragraphs: Iterable[LexborNode]) -> int:
 
 
 def _spare(element: Element, verdict: Verdict, attempt: Attempt) -> Verdict | None:
-    if verdict.rule != "hidden":
-        return None
     if element.tag in ("html", "body"):
         return _HIDDEN_PAGE
     names, role = element.names, element.attrs.get("role") or ""
@@ -102,4 +102,4 @@ def _is_the_page(element: Element, verdict: Verdict, attempt: Attempt) -> bool:
     return holds_share(element, MOST, attempt)
 
 
-HOOKS = Hooks(prepare=(_use_noscript_fallback,), spare=(_spare,))
+HOOKS = Hooks(prepare=(_use_noscript_fallback,), spare=(Reprieve("hidden", _spare),))

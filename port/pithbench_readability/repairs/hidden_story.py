@@ -5,7 +5,7 @@ from typing import Final
 
 from ..dom.measure import text_length
 from ..dom.tree import Element
-from ..extract.attempt import Attempt, Hooks
+from ..extract.attempt import Attempt, Hooks, Reprieve
 from ..extract.verdict import Verdict
 from ._evidence import holds_landmark, once_per_attempt
 from ._prose import FEW_WORDS, MOST, PARAGRAPH, plain_length, prose_length
@@ -21,7 +21,7 @@ def _spare(element: Element, verdict: Verdict, attempt: Attempt) -> Verdict | No
     # Only a retry asks: the first attempt has then shown that the visible page has no story.
     if attempt.strictness.strip_unlikely:
         return None
-    if verdict.rule != "hidden" or element.foreign or _is_apart(element):
+    if element.foreign or _is_apart(element):
         return None
     if _layer_word(element.names) or text_length(element) < PARAGRAPH:
         return None
@@ -57,4 +57,4 @@ def _text_of_page(attempt: Attempt) -> int:
     return total
 
 
-HOOKS = Hooks(spare=(_spare,))
+HOOKS = Hooks(spare=(Reprieve("hidden", _spare),))

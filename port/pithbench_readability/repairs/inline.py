@@ -3,8 +3,9 @@
 import re
 from typing import Final
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
+from ..dom.document import Document
 from ..dom.source import outer
 from ..dom.tree import BREAKING_TAGS
 from ..extract.attempt import Hooks
@@ -13,10 +14,9 @@ _BLOCK_TAGS: Final = BREAKING_TAGS - {"br"}
 _INLINE_STYLE: Final = re.compile(r"display:\s*inline(?![-\w])")
 
 
-def _remove_readings(document: LexborHTMLParser) -> None:
+def _remove_readings(document: Document) -> None:
     for ruby in outer(document.tags("ruby")):
-        for reading in ruby.css("rt, rp, rtc"):
-            reading.decompose(recursive=False)
+        document.remove(ruby.css("rt, rp, rtc"))
 
 
 def _is_inline(node: LexborNode) -> bool:

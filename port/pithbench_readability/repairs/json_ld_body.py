@@ -6,6 +6,7 @@ from typing import Final
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from ..dom.document import Document
 from ..dom.source import body_of, is_inside, parse_document
 from ..extract.attempt import Hooks
 from ..metadata.claims import Claims
@@ -17,28 +18,29 @@ _TAG: Final = re.compile(r"</(?:p|div|li|h[1-6]|a)>|<br ?/?>")
 _NOT_LETTERS: Final = re.compile(r"\W+")
 
 
-def _insert_story(document: LexborHTMLParser) -> None:
+def _insert_story(document: Document) -> None:
     texts = [text for one in json_ld_scripts(document) if "articleBody" in (text := one.text())]
     stated = Claims(document, texts, None).stated("articleBody") if texts else []
     # Several bodies are those of a list of stories.
     bodies = {one for one in stated if isinstance(one, str)}
     if len(bodies) != 1 or len(text := bodies.pop()) < BRIEF:
         return
-    body = body_of(document)
+    body = document.body
     shown = [one for one in body.css("p") if len(one.text()) >= PARAGRAPH and not _is_beside(one)]
     if sum([len(one.text()) for one in shown]) > MOST * len(text):
         return
     html = _as_html(text)
     letters = _letters(body_of(parse_document(f"<body>{html}")).text())
-    if _is_shown(letters, document):
+    if _is_shown(letters, document.tree):
         return
-    article = document.create_node("article")
+    article = document.tree.create_node("article")
     article.inner_html = html
     # The opening of the story may be on the page too.
     for paragraph in shown:
         if _letters(paragraph.text())[:FEW_WORDS] in letters:
             paragraph.decompose(recursive=False)
     _place(article, body)
+    document.edited(attributes=True)
 
 
 def _as_html(text: str) -> str:
@@ -52,9 +54,9 @@ def _is_beside(paragraph: LexborNode) -> bool:
     return any(is_inside(paragraph, tag) for tag in ("aside", "footer", "nav", "noscript"))
 
 
-def _is_shown(letters: str, document: LexborHTMLParser) -> bool:
+def _is_shown(letters: str, tree: LexborHTMLParser) -> bool:
     """Whether most of some stretches, from all over the story, are in the page's own text."""
-    visible = document.clone()
+    visible = tree.clone()
     visible.strip_tags(["script", "style"])
     page = _letters(body_of(visible).text())
     starts = range(0, len(letters), len(letters) // _SAMPLES + 1)

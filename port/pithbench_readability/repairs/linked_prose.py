@@ -5,7 +5,7 @@ from typing import Final
 
 from ..dom.measure import link_density, text_length
 from ..dom.tree import HEADING_TAGS, Element
-from ..extract.attempt import Attempt, Hooks
+from ..extract.attempt import Attempt, Hooks, Reprieve
 from ..extract.verdict import Verdict
 from ._evidence import is_code_listing
 from ._prose import (
@@ -37,9 +37,7 @@ def _spare(element: Element, verdict: Verdict, attempt: Attempt) -> Verdict | No
         return _ILLUSTRATED if prose_length(element) >= max(BRIEF, MOST * element.length) else None
     if verdict.rule == "no-content":
         return _ANCHORED if _is_anchored_heading(element) else None
-    if verdict.rule in ("link-density", "short-link") and (
-        reason := _sign_of_content(element, attempt)
-    ):
+    if reason := _sign_of_content(element, attempt):
         return Verdict("linked-prose", "kept in spite of its links: {why}", why=reason)
     return None
 
@@ -119,4 +117,4 @@ def _is_among_prose(element: Element) -> bool:
     return False
 
 
-HOOKS = Hooks(spare=(_spare,))
+HOOKS = Hooks(spare=(Reprieve("many-images no-content link-density short-link", _spare),))

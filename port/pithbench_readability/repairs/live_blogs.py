@@ -53,7 +53,7 @@ def _take_entries(attempt: Attempt) -> None:
 
 
 def _says_live(claims: Claims) -> bool:
-    around = [one for time in claims.tagged("time")[:FAR] for one in nearest(time, NEAR + 1)]
+    around = [one for time in claims.document.tags("time")[:FAR] for one in nearest(time, NEAR + 1)]
     if any(_live_word(f"{one.attrs.get('class')} {one.id}") for one in around):
         return True
     types = [str(item.get("@type")) for item in claims.items] + [kind for _, kind in claims.typed]

@@ -5,7 +5,7 @@ from typing import Final
 
 from ..dom.measure import text_length
 from ..dom.tree import Element
-from ..extract.attempt import Attempt, Hooks, Kind, Selection
+from ..extract.attempt import Attempt, Hooks, Kind, Reprieve, Selection
 from ..extract.verdict import Verdict
 from ._evidence import find_all, main_regions, unpruned_length
 from ._prose import BRIEF, LABEL, STORY, plain_length, prose_length
@@ -111,7 +111,7 @@ def _keep_clutter(selection: Selection, attempt: Attempt) -> Selection:
 
 
 def _spare(element: Element, verdict: Verdict, attempt: Attempt) -> Verdict | None:
-    return _REGION if not attempt.is_story and verdict.rule == "negative-name" else None
+    return None if attempt.is_story else _REGION
 
 
-HOOKS = Hooks(select=(_select, _keep_clutter), spare=(_spare,))
+HOOKS = Hooks(select=(_select, _keep_clutter), spare=(Reprieve("negative-name", _spare),))

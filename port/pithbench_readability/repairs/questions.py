@@ -5,8 +5,9 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Final
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
+from ..dom.document import Document
 from ..dom.source import is_attached, is_inside, nearest, outer
 from ..dom.tree import HEADING_TAGS
 from ..extract.attempt import Hooks
@@ -31,9 +32,8 @@ class _Panel:
     """Whether the button is a question, and names the answer in `aria-controls`."""
 
 
-def _open_panels(document: LexborHTMLParser) -> None:
-    has_roles = b'role="button"' in document.raw_html
-    buttons = document.css("button, [role=button]") if has_roles else document.tags("button")
+def _open_panels(document: Document) -> None:
+    buttons = document.css("button", "[role=button]")
     panels = [one for button in outer(buttons[:_MAX_BUTTONS]) if (one := _panel_of(button))]
     # One button alone, or many with one label, mostly says "Show more" or the like.
     questions = {one.label for one in panels if _is_question(one.label)}
@@ -45,6 +45,7 @@ def _open_panels(document: LexborHTMLParser) -> None:
             or (len(questions) > 1 and one.label in questions)
         ):
             _open(one.label, one.toggle, one.answer)
+            document.edited()
 
 
 def _panel_of(button: LexborNode) -> _Panel | None:

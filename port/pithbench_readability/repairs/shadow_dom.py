@@ -4,8 +4,9 @@ import re
 from collections import defaultdict
 from typing import Final
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
+from ..dom.document import Document
 from ..extract.attempt import Hooks
 
 # A root and each of its slots get this attribute, with the root's position in the HTML.
@@ -37,7 +38,7 @@ def _open_roots(html: str) -> str:
     return "".join([*parts, html[end:]])
 
 
-def _fill_slots(document: LexborHTMLParser) -> None:
+def _fill_slots(document: Document) -> None:
     """Give each host the children that a browser shows: its root's, with its own in the slots."""
     roots = [node for node in document.tags("applet") if _ROOT in node.attrs]
     slots: defaultdict[str | None, list[LexborNode]] = defaultdict(list)
@@ -57,6 +58,7 @@ def _fill_slots(document: LexborHTMLParser) -> None:
             for node in nodes:
                 node.decompose(recursive=False)
         root.unwrap(delete_empty=True)
+        document.edited()
 
 
 def _children_beside(root: LexborNode) -> dict[str, list[LexborNode]]:

@@ -10,7 +10,7 @@ from ..dom.tree import HEADING_TAGS, Element
 from ..extract.attempt import Attempt, Hooks, Selection
 from ..extract.verdict import Verdict
 from ..metadata.claims import one_line
-from ._evidence import STORY_TAGS, holds_headline
+from ._evidence import STORY_TAGS, headlines, holds_headline
 from ._prose import MOST, NEAR, ends_as_sentence, prose_length, reads_as_text
 from ._words import is_named_after_heading, word_finder
 from .structure import keeping_tag
@@ -112,12 +112,16 @@ def _way_up(attempt: Attempt) -> Iterator[tuple[Element, Element]]:
     inner = attempt.winner
     for outer in islice(inner.ancestors(), 2 * NEAR):
         # A body encloses the story only on a page so plain that the headline stands in it.
-        if outer is attempt.body and attempt.source.css_first("body > h1") is None:
+        if outer is attempt.body and not _has_bare_headline(attempt):
             return
         yield inner, outer
         if _encloses_story(outer, attempt):
             return
         inner = outer
+
+
+def _has_bare_headline(attempt: Attempt) -> bool:
+    return any(one.parent and one.parent.tag == "body" for one in headlines(attempt))
 
 
 def _chapter_parts(inner: Element, outer: Element, attempt: Attempt) -> Selection:

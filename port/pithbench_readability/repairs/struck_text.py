@@ -3,8 +3,9 @@
 import re
 from typing import Final
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
+from ..dom.document import Document
 from ..dom.source import move_children, outer
 from ..extract.attempt import Hooks
 from ._prose import BRIEF, LABEL
@@ -21,24 +22,26 @@ _old_price_word: Final = word_finder(
 )
 _PRICE: Final = re.compile(r"\D{0,12}\d[\d.,\s]{0,12}\D{0,6}")
 _TABLE_TAGS: Final = ("table", "thead", "tbody", "tr", "ul", "ol")
-_MARKED: Final = (
-    "[style*=line-through i], [class*=str]:is([class*=strike], .struck), [class*=-through], "
+_OLD_PRICE: Final = (
     "[class*=rice]:is([class*=old i], [class*=was i], [class*=compare i], [class*=strike i])"
 )
 
 
-def _strike(document: LexborHTMLParser) -> None:
+def _strike(document: Document) -> None:
     classes = {*_STRIKING_CLASSES, *_styled_classes(document)}
-    extra = "".join([f', [class~="{name}"]' for name in classes.difference(_STRIKING_CLASSES)])
-    nodes = {node.mem_id: node for node in document.css(_MARKED + extra)}
+    marked = ["[style*=line-through i]", *[f'[class~="{name}"]' for name in classes]]
+    if any("rice" in names and _old_price_word(names) for names in document.values("class")):
+        marked.append(_OLD_PRICE)
+    nodes = {node.mem_id: node for node in document.css(*marked)}
     for node in reversed(outer(list(nodes.values()))):
         if node.tag not in ("s", "del", "strike") and _is_struck(node, classes):
-            line = document.create_node("s")
+            line = document.tree.create_node("s")
             move_children(node, line)
             node.insert_child(line, move=True)
+            document.edited("s")
 
 
-def _styled_classes(document: LexborHTMLParser) -> list[str]:
+def _styled_classes(document: Document) -> list[str]:
     """The classes that the page's own style sheets strike out, wherever they stand."""
     sheets = [text for one in document.tags("style") if "line-through" in (text := one.text())]
     found = []

@@ -5,7 +5,7 @@ from typing import Final
 
 from ..dom.measure import link_density
 from ..dom.tree import HEADING_TAGS, Element
-from ..extract.attempt import Attempt, Hooks, Selection
+from ..extract.attempt import Attempt, Hooks, Reprieve, Selection
 from ..extract.verdict import Verdict
 from ._flow import is_among_paragraphs
 from ._prose import MAX_PROSE_LINK_DENSITY, neighbours, plain_length
@@ -14,9 +14,7 @@ from ._words import word_finder
 _KEPT_TAGS: Final = HEADING_TAGS | {"dl", "pre", "table", "blockquote", "figure", "details"}
 _LIST_TAGS: Final = frozenset({"ul", "ol", "li", "dl", "dd"})
 _TABLE_PARTS: Final = {"tbody": ("table",), "thead": ("table",)}
-_MIX_RULES: Final = frozenset(
-    {"link-density", "short-link", "many-inputs", "many-images", "no-content"}
-)
+_RULES: Final = "link-density short-link many-inputs many-images no-content tag"
 _footnotes_word: Final = word_finder("(?:foot|end) ?notes?(?:[a-z]*)|foot(?:def|para)|reflist|fn")
 
 _FOOTNOTES: Final = Verdict("structure", "the footnotes of the text")
@@ -73,7 +71,7 @@ def _spare(element: Element, verdict: Verdict, attempt: Attempt) -> Verdict | No
     if element.tag == "input" and verdict.rule == "tag":
         is_task = "disabled" in element.attrs and element.is_within("li", 2)
         return _TASK if is_task and element.attrs.get("type") == "checkbox" else None
-    if verdict.rule not in _MIX_RULES and not (verdict.rule == "tag" and element.tag == "footer"):
+    if verdict.rule == "tag" and element.tag != "footer":
         return None
     if is_footnotes(element):
         return _FOOTNOTES
@@ -93,4 +91,4 @@ def _is_in_text(element: Element, exhibit: Element) -> bool:
     return (is_titled and has_few_links) or is_among_paragraphs(element)
 
 
-HOOKS = Hooks(spare=(_spare,), select=(_whole_list, _add_footnotes, _keep_tags))
+HOOKS = Hooks(spare=(Reprieve(_RULES, _spare),), select=(_whole_list, _add_footnotes, _keep_tags))

@@ -4,12 +4,13 @@ import re
 from itertools import islice
 from typing import Final
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
+from ..dom.document import Document
 from ..dom.measure import text_length
 from ..dom.source import move_children, rename
 from ..dom.tree import Element
-from ..extract.attempt import Attempt, Hooks
+from ..extract.attempt import Attempt, Hooks, Reprieve
 from ..extract.verdict import Verdict
 from ..metadata.claims import one_line
 from ._flow import is_among_paragraphs
@@ -29,18 +30,21 @@ _ANSWER: Final = re.compile(
     r"|ja|nein|oui|non|s[ií]|да|нет|[✓✔✅✗✘❌])\W*",
     re.IGNORECASE,
 )
-_LINK_RULES: Final = ("link-density", "short-link")
 _IN_CELL: Final = Verdict("table-cells", "links in a cell of a small table among paragraphs")
 
 
-def _prepare(document: LexborHTMLParser) -> None:
-    boxes = document.css("[role]:is([role=table], [role=grid], [role=treegrid])")
-    if boxes and _ANY_TABLE.search(document.raw_html):
+def _prepare(document: Document) -> None:
+    boxes = document.css("[role=table]", "[role=grid]", "[role=treegrid]")
+    if boxes and _ANY_TABLE.search(document.tree.raw_html):
         for node in reversed(boxes):
             if node.tag != "table":
                 _rebuild(node)
+        document.edited()
     for cell in document.tags("td"):
-        _spell_icon(cell)
+        if words := _icon_in(cell):
+            move_children(cell, cell.parser.create_node("div"))
+            cell.insert_child(words)
+            document.edited()
 
 
 def _rebuild(box: LexborNode) -> None:
@@ -81,22 +85,20 @@ def _with_role(box: LexborNode, roles: tuple[str, ...]) -> list[LexborNode]:
     return found
 
 
-def _spell_icon(cell: LexborNode) -> None:
-    """Put words in place of an icon that is all that a cell holds."""
+def _icon_in(cell: LexborNode) -> str:
+    """The words for an icon that is all that a cell holds."""
     first = cell.first_child
     if first is None or (first.is_text_node and not first.is_empty_text_node):
-        return
+        return ""
     nodes: list[LexborNode] = []
     for node in cell.traverse(include_text=True):
         if len(nodes) > _MAX_ICON_NODES or node.tag in _CONTROL_TAGS:
-            return
+            return ""
         if node.is_element_node:
             nodes.append(node)
         elif node.is_text_node and not node.is_empty_text_node and not _is_label(nodes[-1]):
-            return
-    if words := _stated(nodes[1:]) or _drawn(nodes[1:]):
-        move_children(cell, cell.parser.create_node("div"))
-        cell.insert_child(words)
+            return ""
+    return _stated(nodes[1:]) or _drawn(nodes[1:])
 
 
 def _is_label(node: LexborNode) -> bool:
@@ -131,7 +133,7 @@ def _drawn(nodes: list[LexborNode]) -> str:
 
 def _spare(element: Element, verdict: Verdict, attempt: Attempt) -> Verdict | None:
     """Readability takes a small table without headers for layout, and cleans out its cells."""
-    if verdict.rule not in _LINK_RULES or not element.is_within("td", NEAR):
+    if not element.is_within("td", NEAR):
         return None
     table = next((one for one in islice(element.ancestors(), FAR) if one.tag == "table"), None)
     if table is None:
@@ -149,4 +151,4 @@ def _is_small_grid(table: Element) -> bool:
     return len(rows) > 1 and all(len(row) > 1 and plain_length(row[0]) for row in rows)
 
 
-HOOKS = Hooks(prepare=(_prepare,), spare=(_spare,))
+HOOKS = Hooks(prepare=(_prepare,), spare=(Reprieve("link-density short-link", _spare),))

@@ -34,7 +34,7 @@ def _title(claims: Claims) -> str | None:
     shown = [one_line(one.text()).strip(_ANCHOR_MARKS) for one in headings]
     shown = [one for one in shown if 0 < len(one) <= 2 * BRIEF and _letters(one) not in sites]
     # The headline that readers see is the title, if what the page states bears it out.
-    subheadings = [one_line(one.text()) for one in claims.tagged("h2")[:NEAR]]
+    subheadings = [one_line(one.text()) for one in claims.document.tags("h2")[:NEAR]]
     for heading in shown + [one for one in subheadings if _letters(one) not in sites]:
         if any(_is_main_part(heading, title) for title in titles):
             return heading
@@ -93,7 +93,7 @@ def _without_site(title: str, sites: set[str]) -> str:
 def _site_names(claims: Claims) -> set[str]:
     names = claims.meta("og:site_name", "application-name")
     names += [str(item.get("name")) for item in claims.items if item.get("@type") == "WebSite"]
-    links = claims.tagged("link")
+    links = claims.document.tags("link")
     names += [link.attrs.get("title") or "" for link in links if link.attrs.get("rel") == "home"]
     if host := _HOST.search(claims.address):
         names += host[1], max(host[1].split("."), key=len)

@@ -5,7 +5,7 @@ its place in the flow of the text.
 """
 
 from ...dom.tree import Element
-from ...extract.attempt import Attempt, Hooks
+from ...extract.attempt import Attempt, Hooks, Reprieve
 from ...extract.names import furniture_word, name_weight
 from ...extract.verdict import Verdict
 from .._flow import place_in_text
@@ -24,12 +24,12 @@ def sign_of_content(element: Element, attempt: Attempt) -> str | None:
     )
 
 
-def _spare(element: Element, verdict: Verdict, attempt: Attempt) -> Verdict | None:
-    if verdict.rule in ("tag", "byline", "title", "unlikely-role"):
-        reason = role_in_text(element, verdict.rule, attempt)
-        return Verdict("content-names", reason) if reason else None
-    if verdict.rule not in ("unlikely-name", "negative-name", "share"):
-        return None
+def _spare_by_role(element: Element, verdict: Verdict, attempt: Attempt) -> Verdict | None:
+    reason = role_in_text(element, verdict.rule, attempt)
+    return Verdict("content-names", reason) if reason else None
+
+
+def _spare_by_name(element: Element, verdict: Verdict, attempt: Attempt) -> Verdict | None:
     if _is_only_modified(element, attempt):
         reason = "the word tells only a state, a topic or a style"
     elif (reason := sign_of_content(element, attempt)) is None:
@@ -44,4 +44,10 @@ def _is_only_modified(element: Element, attempt: Attempt) -> bool:
     return any(map(is_modifier, names)) and name_weight(rest) >= 0 and not furniture_word(rest)
 
 
-HOOKS = Hooks(spare=(_spare,), excuse=(_is_only_modified,))
+HOOKS = Hooks(
+    spare=(
+        Reprieve("tag byline title unlikely-role", _spare_by_role),
+        Reprieve("unlikely-name negative-name share", _spare_by_name),
+    ),
+    excuse=(_is_only_modified,),
+)
