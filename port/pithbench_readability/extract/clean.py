@@ -70,7 +70,7 @@ def _strip_presentation(elements: Sequence[Element]) -> None:
             drawing.add(element)
         elif element.attrs:
             unwanted = _PRESENTATION_AND_SIZE if element.tag in _SIZED_TAGS else _PRESENTATION
-            for name in unwanted.intersection(element.attrs):
+            for name in [name for name in element.attrs if name in unwanted]:
                 del element.attrs[name]
 
 

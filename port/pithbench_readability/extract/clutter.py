@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
-from typing import Final
+from typing import Final, final
 
 from ..dom.jstext import normalize
 from ..dom.measure import link_density, text_length
@@ -35,19 +34,14 @@ _FILLER: Final = re.compile(
 )
 
 
-@dataclass(slots=True)
+@final
 class _Census:
     """What lies below an element."""
 
-    paragraphs: int = 0
-    images: int = 0
-    items: int = 0
-    inputs: int = 0
-    embeds: int = 0
-    videos: int = 0
-    heading_length: int = 0
-    list_length: int = 0
-    has_text_element: bool = False
+    def __init__(self) -> None:
+        self.paragraphs = self.images = self.items = self.inputs = self.embeds = self.videos = 0
+        self.heading_length = self.list_length = 0
+        self.has_text_element = False
 
 
 def is_video(embed: Element, attempt: Attempt) -> bool:

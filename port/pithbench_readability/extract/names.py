@@ -31,6 +31,19 @@ _SHARE: Final = re.compile(r"(?<![a-z0-9])share(daddy)?(?![a-z0-9])")
 CACHE_SIZE: Final = 16384
 
 
+def by_first_letter(alternatives: str) -> str:
+    """The same pattern with its alternatives grouped, so that a search tries far fewer of them."""
+    groups: dict[str, list[str]] = {}
+    one = ""
+    for piece in alternatives.split("|"):
+        one = f"{one}|{piece}" if one else piece
+        if one.count("(") == one.count(")"):
+            letter = one[0] if one[:2].isalpha() else ""
+            groups.setdefault(letter, []).append(one.removeprefix(letter))
+            one = ""
+    return "|".join([f"{letter}(?:{'|'.join(rests)})" for letter, rests in groups.items()])
+
+
 class CueFinder:
     """A quick test of which patterns match in a run of letters of some names, a bit for each.
 
@@ -68,7 +81,7 @@ class CueFinder:
                 self._in_run.clear()
             bits = 0
             if self._search_any is None:
-                self._search_any = re.compile("|".join(self._cues).encode()).search
+                self._search_any = re.compile(by_first_letter("|".join(self._cues)).encode()).search
             if self._search_any(run) is not None:
                 for at, search in enumerate(self._searches):
                     if search(run) is not None:

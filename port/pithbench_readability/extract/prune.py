@@ -51,7 +51,7 @@ def prune(attempt: Attempt) -> list[Element]:
             # Most elements have no name or attribute that any rule asks about.
             names = f"{names} {attrs['role']}" if "role" in attrs else names
             cues = CUES.find(names) if names else 0
-            is_suspect = cues & NOTABLE != 0 or not _NOTABLE_ATTRIBUTES.isdisjoint(attrs)
+            is_suspect = cues & NOTABLE != 0 or _has_any(attrs, _NOTABLE_ATTRIBUTES)
             verdict = _hidden_or_byline(element, attempt) if is_suspect else None
             if tag in _TITLE_TAGS and not (verdict or title_seen) and huge < _MAX_HUGE_HEADINGS:
                 title_seen = repeats(text := element.text(), attempt.page.metadata.title)
@@ -76,6 +76,10 @@ def prune(attempt: Attempt) -> list[Element]:
         else:
             path.pop()
     return to_score
+
+
+def _has_any(attrs: dict[str, str | None], names: frozenset[str]) -> bool:
+    return any(name in names for name in attrs)
 
 
 def _is_empty(element: Element) -> bool:
@@ -111,7 +115,7 @@ def _root_is_pruned(attempt: Attempt) -> bool:
 
 def _hidden_or_byline(element: Element, attempt: Attempt) -> Verdict | None:
     attrs = element.attrs
-    if not _VISIBILITY_ATTRIBUTES.isdisjoint(attrs):
+    if _has_any(attrs, _VISIBILITY_ATTRIBUTES):
         if cause := _hiding_style(element) or hiding_attribute(attrs, element.classes):
             return Verdict("hidden", "hidden by {cause}", cause=cause)
         if attrs.get("aria-modal") == "true" and attrs.get("role") == "dialog":

@@ -68,7 +68,8 @@ class _Writer:
         elif kind <= tokens.BREAK:
             line.add(token)
         elif kind == tokens.END_HEADING:
-            if text := _CLOSING_HASHES.sub(r"\\\g<0>", line.take()):
+            if text := line.take():
+                text = _CLOSING_HASHES.sub(r"\\\g<0>", text) if text.endswith("#") else text
                 self._blocks().append(_Block(kind, f"{token.text} {text}"))
         elif kind in (tokens.END_CELL, tokens.END_ROW, tokens.END_TABLE):
             self._add_to_table(kind)
@@ -91,7 +92,8 @@ class _Writer:
 
     def _end_paragraph(self) -> None:
         if self.line.parts:
-            lines = self.line.take().split(HARD_BREAK)
+            text = self.line.take()
+            lines = text.split(HARD_BREAK) if "\n" in text else [text]
             text = HARD_BREAK.join([escape_line_start(line) for line in lines])
             self._blocks().append(_Block(tokens.END_PARAGRAPH, text))
 

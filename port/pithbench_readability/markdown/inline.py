@@ -8,7 +8,7 @@ from . import tokens
 from .text import code_span, destination, escape
 from .tokens import Token
 
-_SPACES: Final = re.compile(r"[ \t\n\r\f\xa0]{2,}|[\t\n\r\f\xa0]")
+_SPACES: Final = re.compile("  +")
 _AUTOLINK: Final = re.compile(r"[A-Za-z][A-Za-z0-9+.-]{1,31}:[^\s<>\\|]*")
 _OPEN_ENTITY: Final = re.compile(r"(?<!\\)&#?[0-9A-Za-z]*+\Z")
 _NONE: Final[set[int]] = set()
@@ -31,9 +31,10 @@ class Line:
         self._codes: dict[int, list[str]] = {}  # The pieces of code at each place in `parts`.
 
     def add_text(self, text: str) -> None:
-        if "  " in text or not text.isprintable():
-            text = _SPACES.sub(" ", text)
-        text = escape(text)
+        if not text.isprintable():
+            for space in ("\n", "\xa0", "\t", "\r", "\f"):
+                text = text.replace(space, " ")
+        text = escape(_SPACES.sub(" ", text) if "  " in text else text)
         words = text.strip()
         if not words:
             self._close_unwanted()

@@ -39,7 +39,8 @@ _UNSEEN_TAGS: Final = (
     "script", "style", "template", "noscript", "svg", "rt", "rp", "rtc", "select", "textarea",
     "title", "noembed", "noframes", "object", "canvas", "-comment",
 )  # fmt: skip
-_BLOCKS_IN_LINK: Final = "h1, h2, h3, h4, h5, h6, p, ul, ol, table, pre, blockquote"
+_BLOCKS_IN_LINK: Final = HEADING_TAGS | {"p", "ul", "ol", "table", "pre", "blockquote"}
+_IMAGE: Final = frozenset({"img"})
 
 _NUMBER: Final = re.compile(r"\s*+([+-]?[0-9]{1,30})(?![0-9])")
 _EDGE: Final = Token(tokens.END_PARAGRAPH)
@@ -76,8 +77,17 @@ def _has_markup(node: LexborNode) -> bool:
     return child is not None and not (child.is_text_node and child.next is None)
 
 
+def _first(node: LexborNode, tags: frozenset[str]) -> LexborNode | None:
+    """In a small element, a walk takes less time than lexbor needs to read a selector."""
+    if _has_markup(node):
+        for one in node.traverse():
+            if one.tag in tags:
+                return one
+    return None
+
+
 def _other(node: LexborNode, place: int) -> Parts:
-    if (kind := node.attrs.get(TEX_ATTRIBUTE)) is not None:
+    if (kind := node.attributes.get(TEX_ATTRIBUTE)) is not None:
         text = node.text()
         return _formula(text[2:-2] if kind == "display" else text[1:-1], kind == "display", place)
     return ((node, place),)
@@ -108,7 +118,7 @@ def _container(node: LexborNode, place: int) -> Parts:
 
 
 def _number(node: LexborNode, attribute: str) -> str:
-    value = node.attrs.get(attribute)
+    value = node.attributes.get(attribute)
     match = _NUMBER.match(value) if value else None
     return match[1] if match else ""
 
@@ -165,18 +175,14 @@ def _address(node: LexborNode, attribute: str, place: int) -> str | None:
 
 def _link(node: LexborNode, place: int) -> Parts:
     address = None if place & _LINK else _address(node, "href", place)
-    if address and address.startswith("#") and node.css_first("img") is None:
+    if address and address.startswith("#") and _first(node, _IMAGE) is None:
         # A heading's "¶" and a footnote's "↩" lead nowhere once the page is gone.
         if not any(map(str.isalnum, node.text())):
             return ()
         address = None if place & _HEADING else address
-    if address is None or not (node.text().strip() or node.css_first("img")):
+    if address is None or not (node.text().strip() or _first(node, _IMAGE)):
         return ((node, place),)
-    if (
-        _has_markup(node)
-        and not place & _LINE
-        and (block := node.css_first(_BLOCKS_IN_LINK)) is not None
-    ):
+    if not place & _LINE and (block := _first(node, _BLOCKS_IN_LINK)) is not None:
         # A card: the link moves in, to its first heading or paragraph.
         if block.tag in HEADING_TAGS or block.tag == "p":
             _wrap_children(block, node.attrs["href"] or "")
@@ -248,7 +254,7 @@ def _markup(markdown: str) -> Token:
     return Token(tokens.MARKUP, markdown)
 
 
-_RULES: dict[str, Callable[[LexborNode, int], Parts]] = {
+_RULES: Final[dict[str, Callable[[LexborNode, int], Parts]]] = {
     **dict.fromkeys(BREAKING_TAGS, _block),
     **dict.fromkeys(HEADING_TAGS, _heading),
     **dict.fromkeys(("ul", "ol", "menu", "blockquote"), _container),

@@ -6,8 +6,8 @@ from typing import Final
 from ..dom.urls import scheme_of
 
 _ENTITY: Final = r"&(?=#?[0-9A-Za-z]{1,32};)"
-_SIGNS: Final = re.compile(rf"[\\*_`\[\]~$|]|<(?! )|{_ENTITY}")
-_MAYBE_SIGN: Final = re.compile(r"[\\*_`\[\]~$|<&]")
+# A pattern that starts with a set of characters is searched for far sooner than alternatives.
+_SIGNS: Final = re.compile(rf"[\\*_`\[\]~$|<&](?:(?<![<&])|(?<=<)(?! )|(?<={_ENTITY}))")
 _BLOCK_START: Final = re.compile(r"[0-9]{1,9}(?=[.)])|(?=[#>+=-]|:-)")
 _ADDRESS_SIGNS: Final = re.compile(rf"[\\>]|{_ENTITY}")
 _PLAIN_ADDRESS: Final = re.compile(r"[^\0- ()\\>&]*")
@@ -23,12 +23,16 @@ _TEX_MARKUP: Final = re.compile(r"<(?=[A-Za-z/!?])|\](?=\()|`(?=`)")
 
 
 def escape(text: str) -> str:
-    return _SIGNS.sub(r"\\\g<0>", text) if _MAYBE_SIGN.search(text) else text
+    return _SIGNS.sub(_escaped, text)
+
+
+def _escaped(sign: re.Match[str]) -> str:
+    return f"\\{sign[0]}"
 
 
 def escape_line_start(line: str) -> str:
     """Keep a line of a paragraph from beginning a heading, list, quotation or table."""
-    start = _BLOCK_START.match(line)
+    start = None if line[:1].isalpha() else _BLOCK_START.match(line)
     return line if start is None else f"{start[0]}\\{line[start.end() :]}"
 
 
@@ -62,10 +66,10 @@ def destination(address: str) -> str:
     """An address as it stands between the brackets of a link."""
     if _PLAIN_ADDRESS.fullmatch(address):
         return address
-    address = _ADDRESS_SIGNS.sub(r"\\\g<0>", _LINE_ENDS.sub("", address))
+    address = _ADDRESS_SIGNS.sub(_escaped, _LINE_ENDS.sub("", address))
     if " " in address or not address.isprintable():
         return f"<{address}>"
-    return address if _PAIRED.fullmatch(address) else re.sub("[()]", r"\\\g<0>", address)
+    return address if _PAIRED.fullmatch(address) else re.sub("[()]", _escaped, address)
 
 
 def _without_comment(comment: re.Match[str]) -> str:

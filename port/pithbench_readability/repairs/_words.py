@@ -7,7 +7,7 @@ from typing import Final
 
 from ..dom.measure import text_length
 from ..dom.tree import HEADING_TAGS, Element
-from ..extract.names import CACHE_SIZE
+from ..extract.names import CACHE_SIZE, by_first_letter
 from ._prose import BRIEF
 
 _MIN_WORD_LENGTH: Final = 3
@@ -46,7 +46,7 @@ def word_finder(alternatives: str) -> Callable[[str], str | None]:
     search = re.compile(f" ({alternatives}) ").search
     # Splitting a name into words is slow, and its letters alone rule most out.
     letters = alternatives.replace("[a-z]*", "").replace(" ?", " ").replace(" ", "[^a-z]*")
-    hint = re.compile(letters).search
+    hint = re.compile(by_first_letter(letters)).search
     known: dict[str, str] = {}
 
     def find(names: str) -> str | None:
@@ -57,10 +57,10 @@ def word_finder(alternatives: str) -> Callable[[str], str | None]:
             word = ""
             # Lists of names seldom recur from page to page, but the names in them do.
             for name in names.split():
-                if name not in known:
+                if (own := known.get(name)) is None:
                     match = hint(name.lower()) and search(spaced_words(name))
-                    known[name] = match[1] if match else ""
-                if word := known[name]:
+                    known[name] = own = match[1] if match else ""
+                if word := own:
                     break
             known[names] = word
         return word or None
