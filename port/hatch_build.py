@@ -2,6 +2,7 @@
 
 The wheel always holds the sources, and gives the same results without the compiled modules.
 Set PITHBENCH_COMPILE to 0 never to compile, or to 1 to fail where compiling does.
+A project that bundles the port can name modules of its other packages in the hook's `also`.
 """
 
 import ast
@@ -26,17 +27,17 @@ PROJECT = Path(__file__).parent
 # mypyc evaluates a stored generator expression at once, so use none that must stop early in these.
 # Mark their constants `Final`, which spares a look-up each time.
 COMPILED = {
-    "dom": "document jstext measure serialize source tree urls visibility",
+    "dom": "document jstext limits measure serialize source tree urls visibility",
     "extract": (
         "attempt clean clutter finish images names paragraphs prepare prune score sieve tables "
-        "verdict"
+        "siblings verdict"
     ),
     "markdown": "blocks code images inline languages lines outline tables text tokens",
     "repairs": (
         "_evidence _flow _posts _prose _words admonitions block_spacing byline captions code "
-        "common_names consent content_names/roles formulas furniture headings hidden_content "
-        "hidden_story link_lists linked_prose other_stories overview post_trimmings questions "
-        "split_body struck_text structure table_cells teasers thread title"
+        "common_names consent content_names/roles date formulas furniture headings hidden_content "
+        "hidden_story link_lists linked_prose manuals other_stories overview post_trimmings "
+        "questions split_body struck_text structure table_cells teasers thread title"
     ),
 }
 MODULES = [
@@ -48,8 +49,8 @@ FLAGS = ["-fno-semantic-interposition", "-fno-plt"] if sys.platform == "linux" e
 JOBS = min(os.cpu_count() or 1, 4)
 
 
-def _compile() -> None:
-    """Compile the copy of the package in the current folder, in place."""
+def _compile(modules: list[str]) -> None:
+    """Compile the copies in the current folder, in place."""
     from mypyc.build import mypycify
     from setuptools import Extension, setup
     from setuptools.command.build_ext import build_ext
@@ -71,7 +72,7 @@ def _compile() -> None:
             super().build_extension(ext)
 
     extensions = mypycify(
-        ["--ignore-missing-imports", "--follow-imports=silent", *MODULES],
+        ["--ignore-missing-imports", "--follow-imports=silent", *modules],
         opt_level="1",
         debug_level="0",
         multi_file=True,
@@ -118,16 +119,21 @@ class CompileHook(BuildHookInterface):
             return
         work = Path(self.folder.name)
         shutil.copytree(PROJECT / PACKAGE, work / PACKAGE)
-        for module in MODULES:
+        modules = MODULES[:]
+        for folder, names in self.config.get("also", {}).items():
+            package = Path(self.root, folder)
+            shutil.copytree(package, work / package.name)
+            modules += [f"{package.name}/{name}" for name in names]
+        for module in modules:
             _assign_docstring(work / module)
-        command = [sys.executable, "-P", __file__]
+        command = [sys.executable, "-P", __file__, *modules]
         result = subprocess.run(command, cwd=work, capture_output=True, text=True, errors="replace")
         if result.returncode:
             if wish == "1":
                 raise RuntimeError(f"mypyc failed:\n{result.stdout}{result.stderr}")
             self.app.display_warning(f"{PACKAGE} could not be compiled, and stays pure Python")
             return
-        for path in (work / PACKAGE).rglob("*"):
+        for path in work.glob("pithbench_*/**/*"):
             if path.name.endswith(tuple(EXTENSION_SUFFIXES)):
                 build_data["force_include"][str(path)] = path.relative_to(work).as_posix()
         build_data.update(pure_python=False, infer_tag=True)
@@ -137,4 +143,4 @@ class CompileHook(BuildHookInterface):
 
 
 if __name__ == "__main__":
-    _compile()
+    _compile(sys.argv[1:])

@@ -108,17 +108,18 @@ def _context(around: Surroundings, found: dict[str, Array]) -> dict[str, Array]:
         size * found["words shared with the title"],
     ]
     context = {}
-    for name, (blocks, text, linked, advised, prose, topical) in around.sums(
-        np.array(rows)
-    ).items():
+    plain = size @ (1 - links)
+    for name, sums in around.sums(np.array(rows)).items():
+        blocks, text = sums[:2]
+        linked, advised, prose, topical = ratio(sums[2:], text)
         context[f"mean length in {name}"] = ratio(text, blocks)
-        context[f"share of links in {name}"] = ratio(linked, text)
-        context[f"share that readability-plus keeps of {name}"] = ratio(advised, text)
-        context[f"share of sentences in {name}"] = ratio(prose, text)
+        context[f"share of links in {name}"] = linked
+        context[f"share that readability-plus keeps of {name}"] = advised
+        context[f"share of sentences in {name}"] = prose
         if not name.startswith("the "):
-            context[f"words of the title in {name}"] = ratio(topical, text)
+            context[f"words of the title in {name}"] = topical
             context[f"blocks in {name}"] = blocks
-            context[f"share of the page in {name}"] = ratio(text - linked, size @ (1 - links))
+            context[f"share of the page in {name}"] = ratio(text - sums[2], plain)
     for name in ("length", "share in links", "heading level", "kept by readability-plus"):
         context[f"{name}, the block before"] = shifted(found[name], -1)
         context[f"{name}, the block after"] = shifted(found[name], 1)

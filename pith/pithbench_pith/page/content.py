@@ -1,5 +1,7 @@
 """Make a tree of a page's chosen blocks, with the pictures and cells that go with them."""
 
+from typing import Final
+
 import numpy as np
 from selectolax.lexbor import LexborNode
 
@@ -9,12 +11,12 @@ from ..arrays import Array, nearest, ratio, running
 from .layout import MEDIA_TAGS, OPAQUE_TAGS, Layout
 from .outline import Outline
 
-_ROOT_TAGS = frozenset({"body", "div", "section", "article", "main", "td", "form", "center"})
-_CELL_TAGS = frozenset({"td", "th"})
-_BREAK_TAGS = frozenset({"br", "hr"})
-_WRAPPER_TAGS = frozenset({"form", "fieldset", "dialog"})
-_DROPPED_ATTRIBUTES = frozenset({"style", "hidden", "aria-hidden"})
-_NEARLY_ALL = 0.9
+_ROOT_TAGS: Final = frozenset({"body", "div", "section", "article", "main", "td", "form", "center"})
+_CELL_TAGS: Final = frozenset({"td", "th"})
+_BREAK_TAGS: Final = frozenset({"br", "hr"})
+_WRAPPER_TAGS: Final = frozenset({"form", "fieldset", "dialog"})
+_DROPPED_ATTRIBUTES: Final = ("style", "hidden", "aria-hidden")
+_NEARLY_ALL: Final = 0.9
 
 
 def content_of(
@@ -54,15 +56,19 @@ class _Pruner:
         doubtful: Array,
         pictures: set[str],
     ) -> None:
-        self._wanted, self._kept, self._doubtful = wanted.tolist(), kept.tolist(), doubtful.tolist()
-        self._element_end = layout.element_end.tolist()
-        self._piece_start, self._piece_end = layout.piece_start.tolist(), layout.piece_end.tolist()
+        self._wanted: list[bool] = wanted.tolist()
+        self._kept: list[bool] = kept.tolist()
+        self._doubtful: list[bool] = doubtful.tolist()
+        self._element_end: list[int] = layout.element_end.tolist()
+        self._piece_start: list[int] = layout.piece_start.tolist()
+        self._piece_end: list[int] = layout.piece_end.tolist()
         self._pictures, self._glued = pictures, set(outline.glued)
 
     def prune(self, index: int, element: Element) -> list[tuple[int, Element]]:
         """Drop the element's unwanted children. Return the others, with their numbers."""
-        for name in _DROPPED_ATTRIBUTES.intersection(element.attrs):
-            del element.attrs[name]
+        for name in _DROPPED_ATTRIBUTES:
+            if name in element.attrs:
+                del element.attrs[name]
         if element.tag in _WRAPPER_TAGS:
             element.tag = "div"
         if element.tag in OPAQUE_TAGS:

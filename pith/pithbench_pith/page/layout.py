@@ -1,7 +1,8 @@
 """One walk over a page, which turns its tree into arrays and its text into blocks."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Final
 
 import numpy as np
 from selectolax.lexbor import LexborNode
@@ -12,15 +13,15 @@ from pithbench_readability.dom.visibility import declares
 from ..arrays import Array
 
 # What these hold is not text that a reader sees.
-OPAQUE_TAGS = frozenset({
+OPAQUE_TAGS: Final = frozenset({
     "audio", "canvas", "datalist", "embed", "iframe", "noembed", "noframes", "object", "select",
     "svg", "template", "textarea", "title", "video",
 })  # fmt: skip
-MEDIA_TAGS = frozenset({"img", "video", "audio"})
+MEDIA_TAGS: Final = frozenset({"img", "video", "audio"})
 HIDDEN, MUTED, LOCAL_LINK, FULL_LINK = 1, 2, 4, 8
 
-_NAMING = ("id", "role", "itemprop", "data-testid", "data-component")
-_TELLING = frozenset({*_NAMING, "hidden", "aria-hidden", "style"})
+_NAMING: Final = ("id", "role", "itemprop", "data-testid", "data-component")
+_TELLING: Final = frozenset({*_NAMING, "hidden", "aria-hidden", "style"})
 
 
 @dataclass(frozen=True)
@@ -127,7 +128,7 @@ def _array(numbers: list[int]) -> Array:
     return np.fromiter(numbers, int, len(numbers))
 
 
-def _read_attributes(tag: str, attrs: Mapping[str, str | None]) -> tuple[str, int]:
+def _read_attributes(tag: str, attrs: dict[str, str | None]) -> tuple[str, int]:
     label, flags = attrs.get("class") or "", 0
     if tag == "a":
         target = attrs.get("href") or "#"
@@ -144,4 +145,4 @@ def _read_attributes(tag: str, attrs: Mapping[str, str | None]) -> tuple[str, in
         flags |= HIDDEN
     if attrs.get("aria-hidden") == "true":
         flags |= MUTED
-    return f"{label}\t{' '.join(filter(None, map(attrs.get, _NAMING)))}", flags
+    return f"{label}\t{' '.join([value for name in _NAMING if (value := attrs.get(name))])}", flags

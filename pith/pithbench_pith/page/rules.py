@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
+from typing import Final
 
 import numpy as np
 
@@ -12,8 +13,8 @@ from .layout import HIDDEN, MEDIA_TAGS, Layout
 from .outline import Outline
 
 # An aside leaves a sentence behind, or at least half of its block.
-_MIN_SENTENCE = 40
-_MAX_ASIDE_SHARE = 0.5
+_MIN_SENTENCE: Final = 40
+_MAX_ASIDE_SHARE: Final = 0.5
 
 
 def find_pieces(pieces: list[str], texts: list[str]) -> list[int]:
