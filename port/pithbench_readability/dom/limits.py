@@ -29,7 +29,8 @@ _IMPLIED = {"td": 2, "th": 2, "tr": 1, "col": 1}
 _ATTRIBUTES = r"""(?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?)?+)*+"""
 # A formatting element that is closed before any other tag is never reopened, so it is not matched.
 _MAY_REOPEN = re.compile(
-    rf"<(?=[bcefinstu])(({'|'.join(_FORMATTING_TAGS)})(?=[\s/>]){_ATTRIBUTES})(?!>[^<]*+</\2>)",
+    r"<(?=[bcefinstu][\s/>imot])"  # Two characters rule out most tags.
+    rf"(({'|'.join(_FORMATTING_TAGS)})(?=[\s/>]){_ATTRIBUTES})(?!>[^<]*+</\2>)",
     re.IGNORECASE | re.ASCII,
 )
 _TEMPLATE = re.compile("<template", re.IGNORECASE | re.ASCII)

@@ -30,6 +30,7 @@ def _spare_by_role(element: Element, verdict: Verdict, attempt: Attempt) -> Verd
 
 
 def _spare_by_name(element: Element, verdict: Verdict, attempt: Attempt) -> Verdict | None:
+    reason: str | None
     if _is_only_modified(element, attempt):
         reason = "the word tells only a state, a topic or a style"
     elif (reason := sign_of_content(element, attempt)) is None:
