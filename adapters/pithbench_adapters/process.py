@@ -96,7 +96,14 @@ class Process:
     def ask(
         self, request: Mapping[str, Any], timeout_s: float, page: bytes = b""
     ) -> dict[str, Any]:
-        """Send a request and wait for its answer. The time limit covers the sending too."""
+        answer = self.exchange(request, timeout_s, page)
+        try:
+            return dict(json.loads(answer))
+        except (ValueError, TypeError):
+            raise ProcessFailure("crash", "the worker's answer was garbled") from None
+
+    def exchange(self, request: Mapping[str, Any], timeout_s: float, page: bytes) -> bytearray:
+        """Send a request and wait for a line in answer. The time limit covers the sending too."""
         deadline = time.monotonic() + timeout_s
         unsent = memoryview(encode_request(request, page))
         answer = bytearray()
@@ -122,10 +129,7 @@ class Process:
                     raise self._crash()  # A grandchild may hold the pipe open.
                 elif wait_s <= 0:
                     raise ProcessFailure("timeout", f"no answer within {timeout_s:g} s")
-        try:
-            return dict(json.loads(answer))
-        except (ValueError, TypeError):
-            raise ProcessFailure("crash", "the worker's answer was garbled") from None
+        return answer
 
     def has_ended(self) -> bool:
         return self._child.poll() is not None

@@ -11,6 +11,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from pithbench.errors import InputError
+from pithbench.score.text import non_ascii
 from pithbench.storage.files import Json, sha256
 from pithbench.storage.writing import output, require_apart
 from pithbench_corpora.staging import staged
@@ -161,6 +162,8 @@ def _text_key(document: Json) -> str:
 
 def _json(value: object) -> str:
     written = json.dumps(value, ensure_ascii=False)
+    if "\x7f" not in written and not _UNSAFE.search(non_ascii(written)):
+        return written
     return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", written)
 
 

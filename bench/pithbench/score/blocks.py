@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from pithbench.score.align.grams import Flags
 from pithbench.score.places import BESIDE, BODY
@@ -14,8 +14,7 @@ Label = Literal["article", "boilerplate", "undecided"]
 KEPT_SHARE = 0.5
 
 
-@dataclass(frozen=True, slots=True)
-class LabelledBlock:
+class LabelledBlock(NamedTuple):
     """A block of a page. `id` holds no page text, and `words` is how many it has."""
 
     id: str

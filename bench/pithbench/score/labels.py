@@ -5,8 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-import numpy as np
-
 from pithbench.markup.document import parse_page
 from pithbench.markup.markdown import parse_markdown, rendered_text, text_of
 from pithbench.score.blocks import Judge, LabelledBlock
@@ -20,7 +18,7 @@ from pithbench.score.structure.placing import UnitPlaces
 from pithbench.score.structure.units import Structure, Unit
 from pithbench.score.structure.verdict import asked_units
 from pithbench.score.tex import PageFormulas, page_formulas
-from pithbench.score.text import collapsed, tokens
+from pithbench.score.text import collapsed, has_plain_tokens, tokens
 from pithbench.score.words import Words
 from pithbench_corpora.page import Gold, UnreadablePage
 
@@ -119,5 +117,4 @@ def bags_of(judge: Judge, words: Words) -> Iterator[tuple[str, Bag]]:
     exact = isinstance(judge, SentinelJudge) and judge
     yield "word", word_bag(exact.prefixed(tokens(words.text))) if exact else words.bag
     yield "shingle", shingle_bag(words.text)
-    bag = wcxb_bag(words.text)
-    yield "wcxb", words.bag if np.array_equal(bag, words.bag) else bag  # Store equal bags once.
+    yield "wcxb", words.bag if has_plain_tokens(words.text) else wcxb_bag(words.text)

@@ -22,7 +22,8 @@ _BEYOND_PLAIN = re.compile(
 )
 _NON_ASCII_BREAK = re.compile(r"[^\x00-\x7f](?<!\w)")
 _ASCII_BREAKS = re.sub(rb"[^\w\x80-\xff]", b" ", bytes(range(256)))
-_ASCII_NON_LETTERS = re.sub(rb"\w", b"", bytes(range(128)))
+_ASCII = bytes(range(128))
+_ASCII_NON_LETTERS = re.sub(rb"\w", b"", _ASCII)
 _DIGEST_BYTES = 8
 PIECE_CHARACTERS = 1 << 16
 # Arrays as long as a text are worked on this many items at a time, to bound memory.
@@ -35,10 +36,28 @@ def tokens(text: str) -> list[str]:
 
     Combining marks stay in their word. In a script without spaces, each character is a word.
     """
-    if not text.isascii():
-        text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text))
-    text = text.casefold()
-    return _WORD.findall(text) if _BEYOND_PLAIN.search(text) else plain_words(text)
+    if text.isascii():
+        return plain_words(text.lower())
+    text = _INVISIBLE.sub("", text) if _INVISIBLE.search(non_ascii(text)) else text
+    text = unicodedata.normalize("NFKC", text).casefold()
+    return _WORD.findall(text) if _BEYOND_PLAIN.search(non_ascii(text)) else plain_words(text)
+
+
+def non_ascii(text: str) -> str:
+    """Its other characters. In most texts these are few, and far quicker to search."""
+    return (
+        text.encode(errors="surrogatepass").translate(None, _ASCII).decode(errors="surrogatepass")
+    )
+
+
+def has_plain_tokens(text: str) -> bool:
+    """Whether its `tokens` are surely the `plain_words` of its lower case."""
+    others = non_ascii(text)
+    if _BEYOND_PLAIN.search(others + unicodedata.normalize("NFKC", others).casefold()):
+        return False
+    # Without combining marks, each character acts alone. Only a sigma differs at a word's end.
+    sample = "".join(f"a{other}a a{other} " for other in set(others))
+    return tokens(sample) == plain_words(sample.lower())
 
 
 def pieces(text: str) -> Iterable[str]:
@@ -91,5 +110,5 @@ def text_digest(text: str) -> str:
     """A short fingerprint that is equal for texts that differ only in whitespace."""
     digest = hashlib.blake2b(digest_size=_DIGEST_BYTES)
     for piece in pieces(text):
-        digest.update("".join(piece.split()).encode("utf-8", "surrogatepass"))
+        digest.update("".join(piece.replace(" ", "").split()).encode("utf-8", "surrogatepass"))
     return digest.hexdigest()

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pithbench.score.overlap import bag_of, hashes_of
-from pithbench.score.text import letters_of, pieces, tokens
+from pithbench.score.text import letters_of, non_ascii, pieces, tokens
 
 # A kana, Han or Hangul character says about as much as three letters, so it is written thrice.
 _DENSE = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003ffff]")
@@ -52,7 +52,7 @@ def widen(letters: str) -> str:
 
 def _widened(words: Sequence[str]) -> tuple[str, NDArray[np.int32]]:
     letters = "".join(words)
-    if not letters.isascii() and _DENSE.search(letters):
+    if _DENSE.search(non_ascii(letters)):
         words = widen(" ".join(words)).split()
         letters = "".join(words)
     return letters, np.fromiter(map(len, words), np.int32, len(words))

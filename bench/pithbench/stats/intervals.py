@@ -141,8 +141,11 @@ def _bootstrap_weights(sizes: tuple[int, ...]) -> Floats:
     ends = np.repeat(np.cumsum(sizes), sizes)
     starts = ends - np.repeat(sizes, sizes)
     weights = np.empty((BOOTSTRAP_RESAMPLES, len(ends)))
-    for row in weights:
-        row[:] = np.bincount(rng.integers(starts, ends), minlength=len(ends))
+    # Both give the same numbers, and plain bounds are several times faster.
+    low, high = (0, len(ends)) if len(sizes) == 1 else (starts, ends)
+    for rows in np.array_split(weights, 20):
+        for row, drawn in zip(rows, rng.integers(low, high, rows.shape), strict=True):
+            row[:] = np.bincount(drawn, minlength=len(ends))
     return weights
 
 

@@ -4,23 +4,21 @@ Each entry is a file that appears whole, so any number of processes can share th
 is damaged or cannot be written only costs time.
 """
 
-import dataclasses
 import hashlib
 import io
 import os
 import pickle
 import sys
+import uuid
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
-from operator import attrgetter
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from pithbench_corpora import cache_dir
-from pithbench_corpora.staging import staged
 
 Result = TypeVar("Result")
 
@@ -36,16 +34,21 @@ def cached(
 
     A new result is stored unless `keeps` then says no.
     """
-    path = _folder() / hashlib.sha256(_code() + _pickled(inputs, shared=False)).hexdigest()
+    path = _folder() / hashlib.sha256(_code() + _pickled(inputs)).hexdigest()
     with suppress(OSError, zlib.error):
         # zlib's checksum notices damage before anything is unpickled.
-        result: Result = pickle.loads(zlib.decompress(path.read_bytes()))
+        stored = path.read_bytes()
+        result: Result = pickle.loads(zlib.decompress(stored, bufsize=len(stored)))
         os.utime(path)
         return result
     result = compute()
     if keeps():
-        with suppress(OSError), staged(path) as draft:
-            draft.write_bytes(zlib.compress(_pickled(result, shared=True), level=0))
+        # Unlike a folder of `staged`, a draft that is left behind is trimmed like any entry.
+        draft = path.with_name(uuid.uuid4().hex)
+        with suppress(OSError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            draft.write_bytes(zlib.compress(pickle.dumps(result), level=0))
+            draft.replace(path)
     return result
 
 
@@ -74,19 +77,10 @@ def _code() -> bytes:
     return digest.digest()
 
 
-def _pickled(value: object, shared: bool) -> bytes:
-    """Without `shared`, the bytes do not depend on which equal parts are the same object."""
+def _pickled(value: object) -> bytes:
+    """These bytes do not depend on which equal parts are the same object."""
     stream = io.BytesIO()
-    pickler = _Pickler(stream)
-    pickler.fast = not shared
+    pickler = pickle.Pickler(stream)
+    pickler.fast = True
     pickler.dump(value)
     return stream.getvalue()
-
-
-class _Pickler(pickle.Pickler):
-    def reducer_override(self, value: Any) -> Any:
-        """A dataclass with slots loads several times faster through its constructor."""
-        kind = type(value)
-        if dataclasses.is_dataclass(kind) and len(slots := getattr(kind, "__slots__", ())) > 1:
-            return kind, attrgetter(*slots)(value)
-        return NotImplemented

@@ -1,7 +1,6 @@
 """The child process of `processes.Confined`: it loads a function, and calls it on each item."""
 
 import base64
-import json
 import os
 import pickle
 import sys
@@ -26,8 +25,7 @@ def serve(requests: BinaryIO, replies: BinaryIO) -> None:
         except Exception as error:
             error.add_note(traceback.format_exc())
             result, raised = error.with_traceback(None), True
-        answer = {"raised": raised, "pickled": base64.b64encode(pickle.dumps(result)).decode()}
-        replies.write(json.dumps(answer).encode() + b"\n")
+        replies.write(base64.b64encode(pickle.dumps((result, raised))) + b"\n")
         replies.flush()
 
 

@@ -180,11 +180,11 @@ class _Child:
         assert self._process
         pickled = cloudpickle.dumps(value)
         try:
-            answer = self._process.ask({"do": verb}, timeout_s, pickled)
+            answer = self._process.exchange({"do": verb}, timeout_s, pickled)
         except BaseException:
             self.close()
             raise
-        returned = pickle.loads(base64.b64decode(answer["pickled"]))
-        if answer["raised"]:
+        returned, raised = pickle.loads(base64.b64decode(answer))
+        if raised:
             raise returned
         return returned
