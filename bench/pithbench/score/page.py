@@ -15,7 +15,7 @@ from pithbench.score.metric import Extracted
 from pithbench.score.metrics import CHUNK_WORDS, METRICS
 from pithbench.score.overlap import Bag, markdown_snippet_counts, overlap, snippet_counts, word_bag
 from pithbench.score.structure.reader import read_structure
-from pithbench.score.structure.scope import Output
+from pithbench.score.structure.scope import OutputScope
 from pithbench.score.structure.teds import teds_counts
 from pithbench.score.structure.units import Structure
 from pithbench.score.structure.verdict import Fate, judge_structure
@@ -117,7 +117,7 @@ def _read_markdown(labels: Labels, markdown: str) -> tuple[str, Structure, list[
     marked = [node.text() for node in tree.css("span.math")] if labels.formulas else []
     if tree.body is None or not labels.units:
         return text, Structure(), marked
-    return text, read_structure(tree.body, labels.address, Output(labels.units)), marked
+    return text, read_structure(tree.body, labels.address, OutputScope(labels.units)), marked
 
 
 def _excuse_formulas(labels: Labels, rest: Words, counts: Counts, leaked: list[str]) -> list[str]:

@@ -45,7 +45,7 @@ class Scope:
         return [body.text()]
 
 
-class Output(Scope):
+class OutputScope(Scope):
     """Links that the gold lacks count for nothing, so they are not read."""
 
     def __init__(self, gold: Sequence[Unit]) -> None:
