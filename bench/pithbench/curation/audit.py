@@ -101,15 +101,14 @@ def _traits(pages: Sequence[Facts]) -> Iterator[Finding]:
 
 
 def _absent_snippets(pages: Sequence[Facts]) -> Iterator[Finding]:
-    for side, counts in (
-        ("with", [(page.id, page.absent_with, page.with_snippets) for page in pages]),
-        ("without", [(page.id, page.absent_without, page.without_snippets) for page in pages]),
-    ):
+    for side in ("with", "without"):
+        absent = [(page.id, lacks) for page in pages for lacks in page.absent.get(side, ())]
+        ids = [page for page, lacks in absent if lacks]
         yield Finding(
             f"`{side}` snippets absent from the page",
-            [page for page, absent, _ in counts if absent],
-            sum(absent for _, absent, _ in counts),
-            sum(total for _, _, total in counts),
+            list(dict.fromkeys(ids)),
+            len(ids),
+            len(absent),
             # An unwanted snippet that is not there costs no extractor anything.
             fault=side == "with",
         )

@@ -1,8 +1,8 @@
 """What an audit needs to know of each page, found out under limits of time and memory."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 
 from pithbench.curation.cut_off import is_cut_off
 from pithbench.runs.observer import Observer
@@ -44,10 +44,8 @@ class Facts:
     gold: str = ""
     has_gold_text: bool = False
     traits: tuple[str, ...] = ()
-    with_snippets: int = 0
-    absent_with: int = 0
-    without_snippets: int = 0
-    absent_without: int = 0
+    #: For each `with` and each `without` snippet, whether the page lacks it.
+    absent: Mapping[str, list[bool]] = field(default_factory=dict)
 
     @property
     def keys(self) -> list[str]:
@@ -104,6 +102,7 @@ def _facts(page: Page) -> Facts:
         "NUL characters": "\0" in html,
         "undecodable bytes": "\ufffd" in html,
     }
+    sides = {"with": gold.with_snippets, "without": gold.without_snippets}
     return Facts(
         id=page.id,
         html=digest,
@@ -111,10 +110,7 @@ def _facts(page: Page) -> Facts:
         gold=fingerprint(labels) if has_gold else "",
         has_gold_text=wanted is not None,
         traits=tuple(trait for trait, present in traits.items() if present),
-        with_snippets=len(gold.with_snippets),
-        absent_with=sum(_squeezed(snippet) not in text for snippet in gold.with_snippets),
-        without_snippets=len(gold.without_snippets),
-        absent_without=sum(_squeezed(snippet) not in text for snippet in gold.without_snippets),
+        absent={side: [_squeezed(each) not in text for each in own] for side, own in sides.items()},
     )
 
 

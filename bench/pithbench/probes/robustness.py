@@ -80,13 +80,12 @@ def _table(run: Run, original: CorpusRecord, *rewritten: CorpusRecord) -> Table:
     for base in bases:
         extractor = base.extractor
         metric = next((name for name in QUALITY_METRICS if name in base.terms), None)
-        rows.append(
-            [label_of(base), "none", _value(base, metric), *[None] * 4, int(base.failed.sum())]
-        )
+        value = metric and base.value(metric)
+        rows.append([label_of(base), "none", value, *[None] * 4, int(base.failed.sum())])
         for name, corpus in zip(REWRITES, rewritten, strict=True):
             new = load_column(run, corpus, extractor, pages)
             changed = base.text_digest != new.text_digest
-            figures = [_value(new, metric), *_change(base, new, metric)]
+            figures = [metric and new.value(metric), *_change(base, new, metric)]
             share = f"{changed.sum()}/{len(pages)}"
             rows.append([label_of(base), name, *figures, share, int(new.failed.sum())])
     notes = [
@@ -102,12 +101,6 @@ def _table(run: Run, original: CorpusRecord, *rewritten: CorpusRecord) -> Table:
         rows,
         notes,
     )
-
-
-def _value(column: Column, metric: str | None) -> Cell:
-    if metric is None:
-        return None
-    return float(METRICS[metric].value(column.terms[metric][column.judged(metric)].sum(axis=0)))
 
 
 def _change(base: Column, new: Column, metric: str | None) -> list[Cell]:

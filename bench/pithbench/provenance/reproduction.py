@@ -164,19 +164,16 @@ def _changed_pages(recorded: Run, new: Run) -> Iterator[ChangedPage]:
     before, after = recorded.manifest, new.manifest
     for corpus, new_corpus in zip(before.corpora, after.corpora, strict=True):
         for extractor, new_extractor in zip(before.extractors, after.extractors, strict=True):
-            now = {score["id"]: _outcome(score) for score in new.scores(new_corpus, new_extractor)}
+            now = {score["id"]: score for score in new.scores(new_corpus, new_extractor)}
             for score in recorded.scores(corpus, extractor):
-                if how := _difference(_outcome(score), now[score["id"]]):
+                if how := _difference(score, now[score["id"]]):
                     yield ChangedPage(corpus.name, extractor.spec, score["id"], how)
-
-
-def _outcome(score: Json) -> Json:
-    return {key: score.get(key) for key in ("status", "digests", "metadata_digest")}
 
 
 def _difference(was: Json, now: Json) -> str | None:
     if was["digests"] == now["digests"]:
-        return None if was["metadata_digest"] == now["metadata_digest"] else "title or author"
+        is_same = was.get("metadata_digest") == now.get("metadata_digest")
+        return None if is_same else "title or author"
     if len({*was["digests"]}) > 1 or len({*now["digests"]}) > 1:
         return "text, which also varies between repeats"
     return "text" if was["status"] == now["status"] else f"{was['status']}, now {now['status']}"

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from pithbench import stats, tags
 from pithbench.comparison.challenge import challenge
 from pithbench.errors import InputError
-from pithbench.report.compute.columns import Column, Mask, load_column
+from pithbench.report.compute.columns import Column, load_column
 from pithbench.report.compute.rows import HEADLINES
 from pithbench.runs.command import DEFAULT_TIMEOUT_S
 from pithbench.runs.observer import SILENT, Observer
@@ -70,7 +70,10 @@ def tune(
             split = split_pages(pages, columns[spec].judged(judge.name))
 
     sign = -1 if judge.higher_is_better else 1
-    tried = [_point(s, specs[s], column, judge, split.choosing) for s, column in columns.items()]
+    tried = []
+    for spec, column in columns.items():
+        failed = int(column.failed[split.choosing].sum())
+        tried.append(Point(spec, specs[spec], column.value(judge.name, split.choosing), failed))
     # The sort is stable, so an option that gains nothing is not recommended.
     tried.sort(key=lambda point: sign * point.value if point.value == point.value else 2.0**31)
     candidate, base = columns[tried[0].spec], columns[start]
@@ -105,9 +108,3 @@ def _metric(column: Column, wanted: str | None) -> Metric:
         raise InputError(f"{column.corpus.name} has no gold to tune on; see `pithbench label`")
     hint = f"use one of {', '.join(column.terms)}" if column.terms else "they have no gold"
     raise InputError(f"the pages of {column.corpus.name} cannot be judged by {wanted}; {hint}")
-
-
-def _point(spec: str, options: Json, column: Column, metric: Metric, chosen: Mask) -> Point:
-    terms = column.terms[metric.name][chosen & column.judged(metric.name)]
-    value = float(metric.value(terms.sum(axis=0)))
-    return Point(spec, options, value, int(column.failed[chosen].sum()))

@@ -112,6 +112,10 @@ class Column:
         judged: Mask = ~np.isnan(self.terms[metric][:, 0])
         return judged
 
+    def value(self, metric: str, among: Mask | bool = True) -> float:
+        """The metric over those pages `among` the corpus's that it can judge."""
+        return float(METRICS[metric].value(self.terms[metric][self.judged(metric) & among].sum(0)))
+
     def page_scores(self, metric: str, undefined: float = 1.0) -> Floats:
         """The metric on each page alone: NaN without gold, and `undefined` where it is 0 / 0."""
         scores = np.full(len(self.failed), np.nan)

@@ -9,6 +9,7 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 
 from pithbench import figure as measured
+from pithbench.report.compute import ranking
 from pithbench.report.compute.model import Row, Section
 from pithbench.report.export.plots.style import Look, new_figure, short
 from pithbench.report.views.names import developed_note, drafts_note, marks
@@ -64,9 +65,7 @@ def having(section: Section, *metrics: str) -> list[Row]:
 def best_first(section: Section, metric: str) -> list[Row]:
     """The rows that have `metric`. The section has them in the order for its headline."""
     rows = having(section, metric)
-    if metric != section.headline:
-        rows.sort(key=lambda row: -row.figures[metric].value)
-    return rows
+    return rows if metric == section.headline else ranking.best_first(rows, metric)
 
 
 def _two_lines(row: Row) -> str:
