@@ -11,7 +11,10 @@ import pytest
 import pithbench
 from benchmarks.leaderboard import overview
 from benchmarks.leaderboard.job import RESULTS, Job
-from pithbench.leaderboard.export import document
+from pithbench import stats
+from pithbench.figure import Figure
+from pithbench.leaderboard.board import SHOWN
+from pithbench.leaderboard.export import document, render_board
 from pithbench.leaderboard.joining import CORPORA, join
 from pithbench.leaderboard.published import ARCHIVE, open_published
 from pithbench_corpora import fetch, is_fetched
@@ -53,6 +56,23 @@ def test_a_dagger_on_one_corpus_leaves_the_row_a_standing_on_the_others(rows):
     assert row["ranked_on"] == ("wcxb", "harvest", "fundus")
     assert row["standing"] is not None
     assert [own["standing"] is None for own in row["corpora"].values()] == [0, 1, 0, 0]
+
+
+def test_tables_do_not_pay_for_the_intervals_that_only_json_shows(monkeypatch):
+    resampled = []
+
+    def estimate(metric, terms, groups):
+        resampled.append(metric)
+        return Figure(0.5)
+
+    monkeypatch.setattr(stats, "estimate", estimate)
+    board = join()
+    render_board(board, "text")
+    assert len(resampled) == len(board.rows) * len(SHOWN)
+
+    resampled.clear()
+    render_board(board, "json")
+    assert len(resampled) == len(board.rows) * len(board.pages)
 
 
 def test_the_published_results_are_small_and_hold_no_text_or_path():

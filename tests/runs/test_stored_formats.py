@@ -72,3 +72,12 @@ def test_stored_probes_and_drafts_open(stored):
     assert "all-text" in load_probes(stored / "probes").render()
     (page,) = open_corpus(stored / "drafts").pages()
     assert (page.tags["selection"], page.gold.text) == ("random", None)
+
+
+@pytest.mark.parametrize("stored", [2], indirect=True)
+def test_an_older_run_gives_the_addresses_that_only_its_labels_hold(stored):
+    old = pithbench.load(stored / "run")
+    (corpus,), extractor = old.manifest.corpora, old.manifest.extractors[0]
+
+    assert next(old.pages(corpus))["host"] == "site0.example"
+    assert next(old.outputs(corpus, extractor))["url"] == "https://site0.example/0"
