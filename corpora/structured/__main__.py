@@ -7,22 +7,22 @@ from tempfile import TemporaryDirectory
 
 from . import frame, gold, toolbox
 from .render import RENDERERS
-from .sites import HERE, SITES, Source, sources
+from .sites import HERE, SITES, SourceFile, sources
 from .tags import tags
 
 SHIPPED = HERE.parent / "pithbench_corpora" / "fixtures" / "structured"
 LINKED_PAGES = 12
 
 
-def render_all(tools: Path) -> dict[Source, str]:
-    bodies: dict[Source, str] = {}
+def render_all(tools: Path) -> dict[SourceFile, str]:
+    bodies: dict[SourceFile, str] = {}
     for site in SITES:
         pages = sources(site)
         bodies.update(zip(pages, RENDERERS[site.tool](site, pages, tools), strict=True))
     return bodies
 
 
-def write(bodies: dict[Source, str], folder: Path) -> None:
+def write(bodies: dict[SourceFile, str], folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     pages = list(bodies)
     lines = []

@@ -6,7 +6,7 @@ from html import unescape
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from .sites import HERE, Source
+from .sites import HERE, SourceFile
 
 _TEMPLATES = Environment(
     loader=FileSystemLoader(HERE / "chrome"),
@@ -43,7 +43,7 @@ CHROMES = (
 )
 
 
-def page(source: Source, body: str, chrome: Chrome, others: list[Source]) -> str:
+def page(source: SourceFile, body: str, chrome: Chrome, others: list[SourceFile]) -> str:
     """The tool's markup is edited as text, since a parser would write it back differently."""
     contents = []
 

@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from .sites import Source
+from .sites import SourceFile
 
 PARSER = MarkdownIt("commonmark").enable("table").use(dollarmath_plugin)
 
@@ -22,7 +22,7 @@ _MKDOCS_NOTE = re.compile(rf"^!!! (\w+)\n{_INDENTED}", re.MULTILINE)
 _FORMULA = re.compile(r"\$\$[^$]+\$\$|\$[^$]+\$")
 
 
-def markdown(source: Source, body: str) -> str:
+def markdown(source: SourceFile, body: str) -> str:
     """`body` is the tool's HTML. It is read only for formulas whose TeX the page lacks."""
     article = _without_containers(source.markdown.partition("\n")[2])
     article = _outside_code(article, lambda prose: _footnotes(_links(prose, source), source))
@@ -67,11 +67,11 @@ def _without_containers(article: str) -> str:
     return re.sub(r"(?m)^:{3,}(\{tab-set\})?$", "", article)
 
 
-def _links(prose: str, source: Source) -> str:
+def _links(prose: str, source: SourceFile) -> str:
     return re.sub(r"\]\(([^)\s]+)\)", lambda m: f"]({urljoin(source.url, m[1])})", prose)
 
 
-def _footnotes(prose: str, source: Source) -> str:
+def _footnotes(prose: str, source: SourceFile) -> str:
     """Sphinx sets each note as a block with a label. The other tools make a numbered list."""
     tool = source.site.tool
     prose = re.sub(r"(?m)^\[\^(\d)\]:", r"\\[\1\\]" if tool == "sphinx" else r"\1.", prose)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from .sites import Site, Source, Tool
+from .sites import Site, SourceFile, Tool
 from .toolbox import python, run
 
 OPENING_FENCE = re.compile(r"^( *```)(\w+)$", re.MULTILINE)
@@ -19,7 +19,7 @@ PANDOC_MATH = {
 }
 
 
-def _project(site: Site, pages: list[Source], tools: Path, files: Mapping[str, str]) -> Path:
+def _project(site: Site, pages: list[SourceFile], tools: Path, files: Mapping[str, str]) -> Path:
     folder = tools / site.folder
     for name, text in {**files, **{f"docs/{p.id}.md": p.markdown for p in pages}}.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -27,7 +27,7 @@ def _project(site: Site, pages: list[Source], tools: Path, files: Mapping[str, s
     return folder
 
 
-def _sphinx(site: Site, pages: list[Source], tools: Path) -> list[str]:
+def _sphinx(site: Site, pages: list[SourceFile], tools: Path) -> list[str]:
     languages = sorted({name for p in pages for _, name in OPENING_FENCE.findall(p.markdown)})
     settings = {
         "extensions": ["myst_parser", "sphinx_design"],
@@ -47,7 +47,7 @@ def _sphinx(site: Site, pages: list[Source], tools: Path) -> list[str]:
     return [(folder / "site" / f"{p.id}.html").read_text(encoding="utf-8") for p in pages]
 
 
-def _mkdocs(site: Site, pages: list[Source], tools: Path) -> list[str]:
+def _mkdocs(site: Site, pages: list[SourceFile], tools: Path) -> list[str]:
     settings = {
         "site_name": site.name,
         "theme": {"name": "material", "custom_dir": "theme"},
@@ -70,7 +70,7 @@ def _mkdocs(site: Site, pages: list[Source], tools: Path) -> list[str]:
     return [(folder / "site" / f"{p.id}.html").read_text(encoding="utf-8") for p in pages]
 
 
-def _pandoc(site: Site, pages: list[Source], tools: Path) -> list[str]:
+def _pandoc(site: Site, pages: list[SourceFile], tools: Path) -> list[str]:
     command = (
         "pandoc",
         "--from=gfm+attributes+footnotes+tex_math_dollars",
@@ -82,7 +82,7 @@ def _pandoc(site: Site, pages: list[Source], tools: Path) -> list[str]:
     return [run(*command, stdin=OPENING_FENCE.sub(fence, p.markdown)) for p in pages]
 
 
-def _python_markdown(site: Site, pages: list[Source], tools: Path) -> list[str]:
+def _python_markdown(site: Site, pages: list[SourceFile], tools: Path) -> list[str]:
     settings = {"codehilite": {"linenos": site.line_numbers}}
     folder = _project(site, pages, tools, {"settings.json": json.dumps(settings)})
     extensions = [f"--extension={name}" for name in ("extra", "codehilite", "sane_lists")]
@@ -90,13 +90,13 @@ def _python_markdown(site: Site, pages: list[Source], tools: Path) -> list[str]:
     return [run(*command, *extensions, folder / "docs" / f"{p.id}.md") for p in pages]
 
 
-def _markdown_it(site: Site, pages: list[Source], tools: Path) -> list[str]:
+def _markdown_it(site: Site, pages: list[SourceFile], tools: Path) -> list[str]:
     job = {"highlighter": site.highlighter, "math": site.math, "pages": [p.markdown for p in pages]}
     bodies: list[str] = json.loads(run("node", tools / "render.mjs", stdin=json.dumps(job)))
     return bodies
 
 
-RENDERERS: Mapping[Tool, Callable[[Site, list[Source], Path], list[str]]] = {
+RENDERERS: Mapping[Tool, Callable[[Site, list[SourceFile], Path], list[str]]] = {
     "sphinx": _sphinx,
     "mkdocs": _mkdocs,
     "pandoc": _pandoc,

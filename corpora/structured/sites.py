@@ -24,7 +24,7 @@ class Site:
 
 
 @dataclass(frozen=True)
-class Source:
+class SourceFile:
     site: Site
     id: str
     markdown: str
@@ -57,6 +57,6 @@ SITES = (
 )
 
 
-def sources(site: Site) -> list[Source]:
+def sources(site: Site) -> list[SourceFile]:
     paths = sorted((HERE / "sources" / site.folder).glob("*.md"))
-    return [Source(site, path.stem, path.read_text(encoding="utf-8")) for path in paths]
+    return [SourceFile(site, path.stem, path.read_text(encoding="utf-8")) for path in paths]

@@ -3,10 +3,10 @@
 import re
 
 from .gold import PARSER
-from .sites import Source
+from .sites import SourceFile
 
 
-def tags(source: Source, gold_markdown: str, chrome: str) -> dict[str, str]:
+def tags(source: SourceFile, gold_markdown: str, chrome: str) -> dict[str, str]:
     site = source.site
     blocks = PARSER.parse(gold_markdown)
     kinds = {token.type for block in blocks for token in (block, *(block.children or ()))}

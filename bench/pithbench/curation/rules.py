@@ -4,7 +4,7 @@ import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from operator import attrgetter, itemgetter
+from operator import attrgetter
 from pathlib import Path
 from statistics import fmean
 from typing import Literal
@@ -175,10 +175,8 @@ def _site_rules(old: Rules, specs: Sequence[str], child: Confined, sample: HostS
         if sum(filter(None, again)) > sum(filter(None, fits)):
             rules, fits = others, again
     by_id = [(page.id, fit) for page, fit in zip(pages, fits, strict=True)]
-    covered = [
-        PageFit(page, fit) for page, fit in sorted(by_id, key=itemgetter(0)) if fit is not None
-    ]
-    covered.sort(key=attrgetter("fit"))
+    covered = [PageFit(page, fit) for page, fit in by_id if fit is not None]
+    covered.sort(key=attrgetter("fit", "id"))
     not_covered = sorted(page for page, fit in by_id if fit is None)
     return SiteRules(host, origin, rules, sample.total, len(labelled), covered, not_covered)
 

@@ -33,10 +33,7 @@ def votes(run: Run, corpus: CorpusRecord, pages: Container[str]) -> Iterator[tup
     for voter in voters(run):
         for reply in run.outputs(corpus, voter):
             if reply["id"] in pages and reply["status"] in SUCCESSES:
-                yield (
-                    reply["id"],
-                    RawText(reply["text"], voter.handshake.output == "markdown"),
-                )
+                yield reply["id"], RawText(reply["text"], voter.handshake.output == "markdown")
 
 
 def draft_page(job: tuple[str, Sequence[RawText]]) -> Draft:

@@ -9,12 +9,7 @@ from pithbench.probes.prober import PREDICTOR
 from pithbench.storage.files import read_lines
 from pithbench.storage.folder_format import FolderFormat
 from pithbench.storage.older_runs import without_secrets
-from pithbench_adapters import (
-    Extractor,
-    Handshake,
-    changed_input,
-    unverifiable,
-)
+from pithbench_adapters import Extractor, Handshake, changed_input, unverifiable
 
 
 @dataclass(frozen=True)

@@ -31,10 +31,6 @@ class ProbeRun(Renderable):
     trials: dict[str, Trials]
 
     @property
-    def manifest(self) -> Json:
-        return PROBE_RUN.document(self.request)
-
-    @property
     def sweeps(self) -> dict[str, Sweep]:
         return {e.name: e for e in experiments_of(self.request.probes) if isinstance(e, Sweep)}
 
@@ -64,7 +60,7 @@ class ProbeRun(Renderable):
             }
             for name in self.request.probes
         ]
-        return self.manifest | {"probes": probes}
+        return PROBE_RUN.document(self.request) | {"probes": probes}
 
     def save_plots(self, out: str | Path | None = None, format: str = "svg") -> list[Path]:
         """Draw each sweep as `NAME.svg` (or png, pdf), by default into the run's `plots`."""

@@ -6,12 +6,7 @@ from typing import NamedTuple
 
 from pithbench.score import label_page, score_output, source_blocks
 from pithbench.score.text import letters_of
-from pithbench.shrink.condition import (
-    ARTICLE_LETTERS,
-    ARTICLE_PASSAGES,
-    WITNESS_CHARS,
-    Extraction,
-)
+from pithbench.shrink.condition import ARTICLE_LETTERS, ARTICLE_PASSAGES, WITNESS_CHARS, Extraction
 from pithbench_corpora import Gold
 
 

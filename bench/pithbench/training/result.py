@@ -86,7 +86,7 @@ class Training(Renderable):
             )
         rival = found.rows[1]
         assert rival.gain
-        gain = f"{cells.change(rival.gain)} in {METRIC.name}"
+        gain, keep = f"{cells.change(rival.gain)} in {METRIC.name}", f"Keep {rival.name}"
         if rival.saw_pages:
             return "not-held-out", (
                 f"{rival.name} was trained on these pages, so they cannot tell "
@@ -95,16 +95,13 @@ class Training(Renderable):
         if rival.new_model_is == "ahead":
             return "better", f"Your model is ahead of {rival.name}: {gain}."
         if rival.new_model_is == "behind":
-            return "worse", f"Your model is behind {rival.name}: {gain}. Keep {rival.name}."
+            return "worse", f"Your model is behind {rival.name}: {gain}. {keep}."
         if rival.new_model_is == "level":
-            return (
-                "within-noise",
-                f"Your model is level with {rival.name}: {gain}. Keep {rival.name}.",
-            )
+            return "within-noise", f"Your model is level with {rival.name}: {gain}. {keep}."
         more = what_would_decide(rival.more, "site" if found.by_site else "page")
         return "within-noise", (
             f"It is undecided whether your model is ahead of {rival.name}: {gain}. "
-            f"Keep {rival.name} for now. {more or 'Label more pages.'}"
+            f"{keep} for now. {more or 'Label more pages.'}"
         )
 
     def tables(self) -> list[Table]:

@@ -5,13 +5,7 @@ from collections.abc import Mapping, Sequence
 from packaging.version import InvalidVersion, Version
 
 from pithbench import stats
-from pithbench.report.compute.model import (
-    FLOOR,
-    STRUCTURE,
-    Ranking,
-    Recommendation,
-    Row,
-)
+from pithbench.report.compute.model import FLOOR, STRUCTURE, Ranking, Recommendation, Row
 from pithbench.report.compute.scope import PageScope
 from pithbench.score import METRICS
 from pithbench.score.metrics import precision_and_recall

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 from pithbench.errors import InputError
@@ -20,7 +19,7 @@ from pithbench.report.views.outline import section_tables
 from pithbench.report.views.provenance import command_table
 from pithbench.score.text import WORD_PATTERN
 from pithbench.storage.writing import output, write_output
-from pithbench.tables.table import Table, cell_text
+from pithbench.tables.table import cell_text
 
 __all__ = ["write_html"]
 
@@ -76,6 +75,7 @@ def _render(
         "report": report,
         "corpora": report.corpora,
         "answer": answer,
+        "frozenset": frozenset,
         "tables": section_tables,
         "pictures": [_pictures(report, section) for section in report.corpora],
         "causes": causes,
@@ -87,7 +87,7 @@ def _render(
         },
     }
     return render_page(
-        __name__, "report", context, cell=cell_text, meaning=meaning, page_finder=_page_finder
+        __name__, "report", context, cell=cell_text, meaning=meaning, split_at_ids=_split_at_ids
     )
 
 
@@ -103,11 +103,7 @@ def _pictures(report: Findings, section: Section) -> list[_Picture]:
     ]
 
 
-def _page_finder(table: Table) -> partial[Iterator[tuple[str, bool]]]:
-    return partial(_split_at_ids, frozenset(table.page_ids))
-
-
-def _split_at_ids(ids: frozenset[str], text: str) -> Iterator[tuple[str, bool]]:
+def _split_at_ids(text: str, ids: frozenset[str]) -> Iterator[tuple[str, bool]]:
     """A cell in parts, and whether each is a page's id. In a list, an id starts its entry."""
     longest, done = max(map(len, ids), default=0), 0
     for entry in re.finditer(r"^|, |; ", text) if ids else ():
