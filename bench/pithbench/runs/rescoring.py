@@ -6,6 +6,7 @@ from pathlib import Path
 from pithbench.errors import InputError
 from pithbench.runs.command import check_numbers
 from pithbench.runs.execute.finishing import fitted, open_executor, updated
+from pithbench.runs.execute.local import LocalExecutor
 from pithbench.runs.execute.measures import choose_measures, choose_queries, require_metadata
 from pithbench.runs.execute.scoring import score_run
 from pithbench.runs.observer import SILENT, Observer
@@ -49,7 +50,8 @@ def rescore(
     require_metadata(manifest, measures, stored.path)
     stored = under_rules(stored, choose_rules(rules, stored, observer))
     moved = moved_corpora(stored, corpora)
-    with locked(stored.path), open_executor(scheduler, jobs, memory_mb) as executor:
+    local = LocalExecutor(jobs, memory_mb)
+    with locked(stored.path), open_executor(scheduler, local, memory_mb) as executor:
         selections = []
         for record, given in moved:
             corpus = open_recorded(stored, record, given, observer.notify)

@@ -2,9 +2,7 @@
 
 import os
 import platform
-import threading
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, datetime
 from importlib.metadata import version
@@ -15,26 +13,25 @@ from pithbench import tags
 from pithbench.errors import InputError
 from pithbench.runs.command import DEFAULT_TIMEOUT_S, check_numbers
 from pithbench.runs.execute.finishing import Executor, finish, open_executor
+from pithbench.runs.execute.local import LocalExecutor
 from pithbench.runs.execute.measures import METADATA_METRICS, choose_measures, choose_queries
 from pithbench.runs.observer import SILENT, Observer
 from pithbench.runs.plan import folder
 from pithbench.runs.plan.reuse import open_reusable
 from pithbench.runs.plan.rules import RulesLike, choose_rules, under_rules
 from pithbench.runs.plan.selection import SelectedPages, select, slug
-from pithbench.runs.plan.tasks import worker_slot
+from pithbench.runs.plan.tasks import Pass
 from pithbench.runs.store.index import repeated_count
 from pithbench.runs.store.locating import CorpusLike, open_given
 from pithbench.runs.store.manifest import RUN, ExtractorRecord, Manifest, Settings
 from pithbench.runs.store.run import Run
 from pithbench.sites.gold import RulesFile
-from pithbench.workers import memory
 from pithbench.workers.cores import cpu_count
 from pithbench.workers.processes import worker_threads
 from pithbench_adapters import (
     DEFAULT_SPECS,
     MISSING_PREDICTION,
     Extractor,
-    Limits,
     OutputFormat,
     Worker,
     prepare,
@@ -112,20 +109,25 @@ def run(
         metrics, output, tokenizer, stored.manifest if stored else None, search
     )
     earlier = [*map(open_reusable, [reuse] if isinstance(reuse, str | Path | Run) else reuse)]
-    budget = memory.divide(memory.total_mb(memory_mb), jobs or cpu_count(), Limits().memory_mb)
+    local = LocalExecutor(jobs, memory_mb)
     prepared = {
         spec: prepare(each, observer.notify, output) if isinstance(each, str) else each
         for spec, each in by_spec.items()
     }
-    with open_executor(scheduler, jobs, memory_mb) as executor:
-        with worker_threads(budget.jobs) as (threads, cancel):
+
+    def start(spec: str, name: str) -> ExtractorRecord:
+        # Several waiting workers could take more memory than the jobs may.
+        stays = scheduler is None and len(prepared) == 1
+        worker = local.start(Pass(spec, 0), prepared[spec], settings.timeout, stays)
+        startup_ms = round(worker.startup_ms)
+        return ExtractorRecord(spec, prepared[spec].spec.name, name, worker.handshake, startup_ms)
+
+    with open_executor(scheduler, local, memory_mb) as executor:
+        with worker_threads(local.budget.jobs, local.cancel) as threads:
             taken: set[str] = set()
-            starting = [
-                threads.submit(_start, spec, extractor, slug(spec, taken), budget, cancel)
-                for spec, extractor in prepared.items()
-            ]
+            starting = [threads.submit(start, spec, slug(spec, taken)) for spec in prepared]
             selections = _select_all(sources, settings, site_rules, executor, observer)
-            records = [start.result() for start in starting]
+            records = [each.result() for each in starting]
         for extractor in prepared.values():
             if extractor.spec.kind == "saved":
                 _require_a_prediction(extractor, selections)
@@ -166,15 +168,6 @@ def _repeats_a_sample(selections: list[SelectedPages], stored: Run | None) -> bo
     if stored and not stored.manifest.settings.repeat_sample:
         return False
     return any(repeated_count(len(each.index)) < len(each.index) for each in selections)
-
-
-def _start(
-    spec: str, extractor: Extractor, name: str, budget: memory.Budget, cancel: threading.Event
-) -> ExtractorRecord:
-    with closing(worker_slot(extractor, 0, DEFAULT_TIMEOUT_S, budget, cancel)) as slot:
-        worker = slot.child()
-        startup_ms = round(worker.startup_ms)
-        return ExtractorRecord(spec, extractor.spec.name, name, worker.handshake, startup_ms)
 
 
 def _require_a_prediction(saved: Extractor, selections: list[SelectedPages]) -> None:

@@ -104,7 +104,8 @@ def confined_map(
             free.put(child)
 
     waiting: deque[Future[Result]] = deque()
-    with ExitStack() as children, worker_threads(budget.jobs) as (threads, cancel):
+    cancel = threading.Event()
+    with ExitStack() as children, worker_threads(budget.jobs, cancel) as threads:
         for _ in range(budget.jobs):
             free.put(children.enter_context(Confined(timeout_s, budget, cancel)))
         for item in items:
@@ -116,14 +117,15 @@ def confined_map(
 
 
 @contextmanager
-def worker_threads(jobs: int) -> Iterator[tuple[ThreadPoolExecutor, threading.Event]]:
-    """Threads, and the event that cancels their workers when the block ends, as on Ctrl-C."""
-    cancel = threading.Event()
+def worker_threads(jobs: int, cancel: threading.Event) -> Iterator[ThreadPoolExecutor]:
+    """Threads whose workers are cancelled if the block ends early, as on Ctrl-C."""
     threads = ThreadPoolExecutor(jobs)
     try:
-        yield threads, cancel
-    finally:
+        yield threads
+    except BaseException:
         cancel.set()
+        raise
+    finally:
         threads.shutdown(cancel_futures=True)
 
 

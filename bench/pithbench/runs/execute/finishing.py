@@ -1,8 +1,8 @@
 """Finish a run whose folder is locked, be it new, interrupted, damaged or out of date."""
 
 import shlex
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager, closing
 from dataclasses import replace
 
 from pithbench.errors import DifferentRun
@@ -18,24 +18,16 @@ from pithbench.runs.plan.tasks import Assignment, Recorder, assignments
 from pithbench.runs.store.locating import located
 from pithbench.runs.store.manifest import RUN
 from pithbench.runs.store.run import Run
-from pithbench.workers import memory
-from pithbench.workers.cores import cpu_count
 from pithbench_adapters import Extractor
 
 Executor = LocalExecutor | ClusterExecutor
 
 
-@contextmanager
 def open_executor(
-    scheduler: str | None, jobs: int | None, memory_mb: int | None
-) -> Iterator[Executor]:
+    scheduler: str | None, local: LocalExecutor, memory_mb: int | None
+) -> AbstractContextManager[Executor]:
     """What reads, extracts and scores pages: this machine, or the cluster at `scheduler`."""
-    total_mb = memory.total_mb(memory_mb)
-    if scheduler is None:
-        yield LocalExecutor(jobs or cpu_count(), total_mb)
-    else:
-        with connected(scheduler, memory_mb) as cluster:
-            yield cluster
+    return closing(local) if scheduler is None else connected(scheduler, memory_mb)
 
 
 def finish(
