@@ -9,8 +9,8 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from pithbench_corpora.cache import corpus_dir
-from pithbench_corpora.catalog import Pin
+from pithbench_corpora.cache import cache_dir
+from pithbench_corpora.catalog import CATALOG, Pin
 from pithbench_corpora.page import CorpusError
 from pithbench_corpora.pinned import folder_fingerprint, unpack
 from pithbench_corpora.staging import remove_abandoned, staged
@@ -19,6 +19,17 @@ MIRROR_VARIABLE = "PITHBENCH_MIRROR"
 GITHUB = "https://github.com"
 SILENCE_TIMEOUT_S = 30
 CHUNK_BYTES = 1 << 16
+
+
+def corpus_dir(name: str, pin: Pin) -> Path:
+    """Named by fingerprint, so that a release with another pin never reads an old copy."""
+    return cache_dir() / "corpora" / f"{name}-{pin.fingerprint[:12]}"
+
+
+def is_fetched(name: str) -> bool:
+    """Whether a corpus of the catalog can be read without a download."""
+    pin = CATALOG[name].pin
+    return pin is None or corpus_dir(name, pin).is_dir()
 
 
 def install(name: str, pin: Pin, source: Path | None, notify: Callable[[str], None]) -> Path:

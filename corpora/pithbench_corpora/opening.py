@@ -6,9 +6,8 @@ from functools import partial
 from pathlib import Path
 
 from pithbench_corpora import builtin
-from pithbench_corpora.cache import corpus_dir, is_fetched
 from pithbench_corpora.catalog import CATALOG
-from pithbench_corpora.download import install
+from pithbench_corpora.download import corpus_dir, install, is_fetched
 from pithbench_corpora.own import open_path
 from pithbench_corpora.own.tables.columns import Columns, checked
 from pithbench_corpora.page import Corpus, CorpusError, Page, Skipped

@@ -10,7 +10,6 @@ from pathlib import Path
 from pithbench.errors import InputError
 from pithbench.retrieval.answers import AnswerFinder, answer_words
 from pithbench.score.text import collapsed, tokens
-from pithbench_corpora import read_rows
 
 CHUNK_WORDS = 200
 BUDGET_WORDS = 1000
@@ -82,6 +81,8 @@ def read_queries(path: Path) -> tuple[Query, ...]:
 
 
 def _rows(path: Path) -> Iterator[Query]:
+    from pithbench_corpora import read_rows  # Slow to load, and no child that scores needs it.
+
     for count, (where, row) in enumerate(read_rows(path, ("question", "answer")), 1):
         if count > MAX_QUERIES:
             raise InputError(f"{path} has more than {MAX_QUERIES:,} queries; take a sample")

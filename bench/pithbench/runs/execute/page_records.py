@@ -49,6 +49,14 @@ class PageReplies:
 ScoreJob = Callable[[PageReplies], list[str]]
 
 
+class Withheld(Exception):
+    """The page's text is needed, and was not sent."""
+
+
+def withheld() -> str:
+    raise Withheld
+
+
 def score_page(job: PageReplies, scoring: Scoring) -> list[str]:
     """One line for each file: labels, overlaps, then every extractor's scores and timings."""
     labels, about_page, labels_line = _labelled(job, scoring)

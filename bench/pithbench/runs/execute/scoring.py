@@ -9,10 +9,12 @@ from typing import Any
 from pithbench.runs.execute.page_records import (
     PageReplies,
     Scoring,
+    Withheld,
     score_in_parts,
     score_page,
     timing_lines,
     untimed,
+    withheld,
 )
 from pithbench.runs.execute.searching import search_corpus
 from pithbench.runs.observer import Observer
@@ -80,8 +82,8 @@ class PageScorer:
 
         def before_timings() -> list[str]:
             try:  # The page itself is needed only if its labels are not in the cache.
-                lines = attempt(self._whole, replace(job, page=replace(page, read=_withheld)))
-            except _Withheld:
+                lines = attempt(self._whole, replace(job, page=replace(page, read=withheld)))
+            except Withheld:
                 lines = attempt(self._whole, with_html())
             return list(lines[: -len(replies)])
 
@@ -94,14 +96,6 @@ class PageScorer:
         except UnreadablePage:
             lines = score_in_parts(with_html(), self._scoring, attempt)
         return ScoredPages(1, lines, _past_limits(page.id, lines[2 : 2 + len(replies)]))
-
-
-class _Withheld(Exception):
-    pass
-
-
-def _withheld() -> str:
-    raise _Withheld
 
 
 def with_text(page: Page, entry: Json) -> Page:

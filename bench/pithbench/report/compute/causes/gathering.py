@@ -17,8 +17,7 @@ from pithbench.storage.files import sha256
 from pithbench.storage.scratch import DiskMap
 from pithbench.workers.cores import cpu_count
 from pithbench.workers.processes import Confined, OverLimit, confined_map
-from pithbench_corpora import Corpus, CorpusError, UnreadablePage
-from pithbench_corpora.cache import is_fetched
+from pithbench_corpora import Corpus, CorpusError, UnreadablePage, is_fetched
 
 METRIC = "word-f1"
 # Another process pays for its start only if it gets about this many outputs.

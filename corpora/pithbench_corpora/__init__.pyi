@@ -1,0 +1,17 @@
+from .cache import cache_dir as cache_dir
+from .catalog import CATALOG as CATALOG
+from .download import is_fetched as is_fetched
+from .lookup import find_page as find_page
+from .opening import fetch as fetch
+from .opening import open_corpus as open_corpus
+from .own.tables import read_rows as read_rows
+from .own.tables.columns import parse_columns as parse_columns
+from .page import TRUNCATED as TRUNCATED
+from .page import Corpus as Corpus
+from .page import CorpusError as CorpusError
+from .page import Gold as Gold
+from .page import Page as Page
+from .page import SentinelBlock as SentinelBlock
+from .page import Shard as Shard
+from .page import Skipped as Skipped
+from .page import UnreadablePage as UnreadablePage
