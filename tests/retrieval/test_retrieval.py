@@ -198,9 +198,10 @@ def test_no_cut_loses_an_answer(size):
     assert "eight" in holder.words
 
 
-def test_none_is_an_answer_in_csv(tmp_path):
-    (sheet := tmp_path / "q.csv").write_text("question,answer\nThe default?,None\nNA,NA\n")
-    assert read_queries(sheet) == (Query("The default?", "None"),)
+@pytest.mark.parametrize("word", ["None", "null", "NA", "NaN"])
+def test_a_word_for_nothing_is_an_answer_in_csv_but_a_row_of_them_is_empty(tmp_path, word):
+    (sheet := tmp_path / "q.csv").write_text(f"question,answer\nDefault?,{word}\n{word},{word}\n")
+    assert read_queries(sheet) == (Query("Default?", word),)
 
 
 def test_queries_are_read_as_a_spreadsheet_saves_them(tmp_path):

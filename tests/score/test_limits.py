@@ -10,7 +10,6 @@ import pytest
 from pithbench.runs.execute.page_records import PageReplies, Scoring, score_in_parts, score_page
 from pithbench.score import label_page, score_output, text
 from pithbench.score.align import grams, locate
-from pithbench.storage.files import sha256
 from pithbench_corpora import Gold, Page, UnreadablePage, open_corpus
 
 ARTICLE = "The moon pulls the sea twice a day."
@@ -21,7 +20,7 @@ MARKDOWN = Scoring(structure=True, markdown=[True, True])
 def job(html, *outputs):
     page = Page("p", lambda: html, gold=Gold(f"Tides\n{ARTICLE}"))
     replies = [[{"status": "ok", "text": output}] for output in outputs]
-    return PageReplies(page, {"sha256": sha256(html)}, replies)
+    return PageReplies(page, {}, replies)
 
 
 def scores(lines):

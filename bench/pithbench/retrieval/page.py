@@ -6,7 +6,7 @@ from pithbench.retrieval.answers import answer_words, without_numbering
 from pithbench.retrieval.chunks import cut
 from pithbench.retrieval.index import terms
 from pithbench.retrieval.queries import Queries
-from pithbench.score import Labels, rendered_text, source_blocks
+from pithbench.score import Labels, source_blocks
 from pithbench.score.text import tokens
 from pithbench.score.words import Words
 
@@ -24,7 +24,9 @@ class PageChunker:
     """`answers` are the numbers of those that the page holds. No output gets credit for others."""
 
     def __init__(self, queries: Queries, labels: Labels, html: str) -> None:
-        source = answer_words("\n".join(block.text for block in source_blocks(html)))
+        # Derived labels cover all of the page's words, so it need not be parsed again.
+        blocks = labels.blocks if labels.judge and not labels.gold.blocks else source_blocks(html)
+        source = answer_words("\n".join(block.text for block in blocks))
         gold = answer_words(labels.gold.text or "")
         self.answers = sorted(queries.finder.held_by(source) | queries.finder.held_by(gold))
         self._letters = {number: queries.finder.letters[number] for number in self.answers}
@@ -32,8 +34,9 @@ class PageChunker:
         self._judge = labels.judge
         self._vocabulary = {*source, *gold} if labels.judge else set()
 
-    def chunks(self, output: str, markdown: bool = False) -> list[ChunkRecord]:
-        text = without_numbering(rendered_text(output) if markdown else output)
+    def chunks(self, output: str) -> list[ChunkRecord]:
+        """`output` is plain text, or Markdown as it is rendered."""
+        text = without_numbering(output)
         return [
             ChunkRecord(
                 terms(chunk.words),

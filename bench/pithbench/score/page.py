@@ -31,7 +31,7 @@ class PageScore:
     """One output's counts, by family of metrics, and the ids of the blocks that it got wrong.
 
     `missed` gives the fate of each unit that was not kept, by its index in `Labels.units`.
-    `bag` holds the words of the output, for `alike`.
+    `text` is the output as it is rendered, and `bag` holds its words, for `alike`.
     """
 
     counts: Counts
@@ -39,6 +39,7 @@ class PageScore:
     lost: list[str] = field(default_factory=list)
     missed: Mapping[int, Fate] = field(default_factory=dict)
     bag: Bag = field(default_factory=lambda: word_bag([]), compare=False, repr=False)
+    text: str = field(default="", compare=False, repr=False)
 
 
 def score_output(
@@ -83,7 +84,7 @@ def score_output(
         if labels.blocks:
             counts["boilerplate-tokens"] = [wasted, total]
     if labels.structure is None:
-        return PageScore(counts, leaked, lost, bag=bag)
+        return PageScore(counts, leaked, lost, bag=bag, text=text)
 
     structure = judge_structure(labels.structure, found, raw, words, labels.unit_places)
     counts |= structure.counts
@@ -97,7 +98,7 @@ def score_output(
         counts["markdown-snippet"] = markdown_snippet_counts(gold, raw)
     if "table-teds" in optional and labels.structure.tables:
         counts["teds"] = teds_counts(labels.structure.tables, found.tables)
-    return PageScore(counts, leaked, lost, structure.missed, bag)
+    return PageScore(counts, leaked, lost, structure.missed, bag, text)
 
 
 def word_f1(a: str, b: str) -> float:

@@ -28,11 +28,11 @@ _OUR_PACKAGES = ("pithbench", "pithbench_corpora", "pithbench_rules")
 
 
 def cached(
-    inputs: object, compute: Callable[[], Result], keeps: Callable[[], bool] = lambda: True
+    inputs: object, compute: Callable[[], Result], keeps: Callable[[Result], bool] = lambda _: True
 ) -> Result:
     """What `compute` gave for equal `inputs` before, or else gives now. Both are pickled.
 
-    A new result is stored unless `keeps` then says no.
+    A new result is stored only if `keeps` accepts it.
     """
     path = _folder() / hashlib.sha256(_code() + _pickled(inputs)).hexdigest()
     with suppress(OSError, zlib.error):
@@ -42,7 +42,7 @@ def cached(
         os.utime(path)
         return result
     result = compute()
-    if keeps():
+    if keeps(result):
         # Unlike a folder of `staged`, a draft that is left behind is trimmed like any entry.
         draft = path.with_name(uuid.uuid4().hex)
         with suppress(OSError):

@@ -7,7 +7,6 @@ from itertools import combinations
 
 from pithbench.retrieval.page import PageChunker
 from pithbench.retrieval.queries import Queries
-from pithbench.runs.plan.selection import read_unchanged
 from pithbench.runs.store.entries import DIGEST_LENGTH
 from pithbench.runs.store.run import SUCCESSES
 from pithbench.score import Labels, PageScore, Tokenizer, score_output, text_digest
@@ -17,7 +16,8 @@ from pithbench.storage.cache import cached
 from pithbench.storage.files import Json, json_line, sha256
 from pithbench_corpora import Gold, Page, UnreadablePage
 
-LARGEST_CACHED_CHARS = 3_000_000
+# Pickling a page's labels doubles their memory, which the largest pages cannot spare.
+LONGEST_CACHED_LINE = 3_000_000
 _PER_REPEAT = ("cpu_ms", "wall_ms")
 _PER_REPEAT_IF_ANY = ("prompt_tokens", "completion_tokens")
 
@@ -36,14 +36,13 @@ class Scoring:
 
 @dataclass(frozen=True)
 class PageReplies:
-    page: Page
+    page: Page  # With its text inside, or `withheld`.
     entry: Json
     replies: list[list[Json]]  # by extractor, then by repeat
     problem: str | None = None  # Why the page is not to be parsed.
 
     def html(self) -> str:
-        is_read = not self.problem and "problem" not in self.entry
-        return read_unchanged(self.page, self.entry) if is_read else ""
+        return "" if self.problem else self.page.read()
 
 
 ScoreJob = Callable[[PageReplies], list[str]]
@@ -80,9 +79,9 @@ def score_page(job: PageReplies, scoring: Scoring) -> list[str]:
     ]
     if chunker:  # The search of the whole corpus replaces these keys with its counts.
         chunks = cache(chunker.chunks)
-        for record, (first, _), markdown in zip(records, judged, formats, strict=True):
+        for record, (_, score) in zip(records, judged, strict=True):
             record["holds"] = chunker.answers
-            record["chunks"] = chunks(first["text"], markdown) if _succeeded(first) else []
+            record["chunks"] = chunks(score.text)
     lines = [json_line({"id": job.page.id} | each) for each in ({"overlap": overlap}, *records)]
     return [labels_line, *lines, *timing_lines(job)]
 
@@ -100,13 +99,11 @@ def untimed(job: PageReplies) -> object:
 
 def _labelled(job: PageReplies, scoring: Scoring) -> tuple[Labels, Json, str]:
     """The page's labels, what each of its records says about it, and its line of labels."""
-    page, length = job.page, 0
+    page = job.page
     uses_cache = scoring.uses_cache and (page.gold.has_text or isinstance(page.gold, RuleGold))
 
     def label() -> tuple[Labels, Json, str]:
-        nonlocal length
-        length = len(html := job.html())
-        labels, rule = label_with_rules(page.gold, html, page.url, scoring.structure)
+        labels, rule = label_with_rules(page.gold, job.html(), page.url, scoring.structure)
         if uses_cache:
             labels.unit_places.place_ahead()
         remarks = {"page_problem": job.problem or labels.problem, "rule": rule}
@@ -117,8 +114,9 @@ def _labelled(job: PageReplies, scoring: Scoring) -> tuple[Labels, Json, str]:
         return label()
     # Labels hold hashes of words, which are valid only in a process that hashes alike.
     inputs = (page.id, page.gold, page.url, job.entry["sha256"], job.problem, hash("word"))
-    # Pickling a page's labels doubles their memory, which the largest pages cannot spare.
-    return cached((inputs, scoring.structure), label, lambda: length <= LARGEST_CACHED_CHARS)
+    return cached(
+        (inputs, scoring.structure), label, lambda made: len(made[2]) <= LONGEST_CACHED_LINE
+    )
 
 
 def score_in_parts(

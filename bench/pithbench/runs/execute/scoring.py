@@ -16,7 +16,7 @@ from pithbench.runs.execute.page_records import (
     untimed,
     withheld,
 )
-from pithbench.runs.execute.searching import search_corpus
+from pithbench.runs.execute.searching import copy_queries, search_corpus
 from pithbench.runs.observer import Observer
 from pithbench.runs.plan.selection import NAMED_SKIPS, SelectedPages, unchanged_bytes
 from pithbench.runs.plan.spool import Fingerprinted
@@ -116,6 +116,8 @@ def score_run(
 ) -> Run:
     """Score every page of an incomplete run, and mark it complete."""
     RUN.write(run.path, run.manifest)
+    if scoring.queries:
+        copy_queries(run, scoring.queries)
     corpora, checksums = [], {}
     for corpus in run.manifest.corpora:
         observer.begin("scoring", corpus.pages)

@@ -18,10 +18,13 @@ from pithbench.storage.integrity import content_lines
 NAMED_QUERIES = 3
 
 
-def search_corpus(run: Run, corpus: CorpusRecord, queries: Queries, observer: Observer) -> None:
-    """Each query is counted on the page that holds its answer."""
+def copy_queries(run: Run, queries: Queries) -> None:
     with replacing(run.queries_file) as stream:
         stream.writelines(json_line(asdict(query)) for query in queries.items)
+
+
+def search_corpus(run: Run, corpus: CorpusRecord, queries: Queries, observer: Observer) -> None:
+    """Each query is counted on the page that holds its answer."""
     for extractor in run.manifest.extractors:
         path = run.scores_file(corpus, extractor)
         observer.begin(f"indexing {extractor.name}", None)

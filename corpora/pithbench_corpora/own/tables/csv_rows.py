@@ -44,6 +44,9 @@ def rows(path: files.Readable, schema: Schema) -> Iterator[RawRow]:
             if any(map(str.strip, cells)) and [cells[0].lstrip("\ufeff"), *cells[1:]] != header:
                 found = dict(zip(header, cells, strict=False))
                 values = {name: _value(ours, found.get(name, "")) for ours, name in names.items()}
+                if values.get(names.get("question", "")) and (answer := names.get("answer")):
+                    # "None" or "NaN" may well answer a question, such as "What is the default?"
+                    values[answer] = found.get(answer)
                 yield RawRow("line", lines.row_start, dict.fromkeys(header) | values)
 
 
@@ -114,8 +117,6 @@ def _next_cells(reader: Iterator[list[str]], lines: _Lines) -> list[str] | None:
 def _value(column: str, cell: str) -> object:
     """CSV has only text. This gives the value that JSON would hold."""
     word = cell.strip()
-    if column == "answer" and word.lower() == "none":  # As to "What is the default?"
-        return cell
     if not word or (column != "id" and len(word) < 5 and word.lower() in _MISSING):
         return None
     if column == "draft":
