@@ -26,7 +26,6 @@ import typer
 
 import pithbench
 from pithbench.curation.voting import voters
-from pithbench.runs.store.run import SUCCESSES
 from pithbench.score import word_f1
 from pithbench.sites.evidence import read_evidence
 from pithbench.sites.inference import infer_rules
@@ -34,6 +33,7 @@ from pithbench.storage.files import json_line
 from pithbench.storage.writing import write_output
 from pithbench.tables.render import render
 from pithbench.tables.table import Cell, Table
+from pithbench_adapters import SUCCESSES
 from pithbench_corpora import Corpus, Page, open_corpus
 from pithbench_rules import Rules, extract, host_of
 

@@ -11,6 +11,7 @@ from .identity import changed_input as changed_input
 from .identity import unverifiable as unverifiable
 from .installers.tools import Pins as Pins
 from .listing import list_extractors as list_extractors
+from .messages import SUCCESSES as SUCCESSES
 from .messages import Handshake as Handshake
 from .messages import Limits as Limits
 from .messages import OutputFormat as OutputFormat

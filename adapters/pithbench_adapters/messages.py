@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 Status = Literal["ok", "empty", "error", "timeout", "crash", "limit"]
+SUCCESSES = ("ok", "empty")
 OutputFormat = Literal["text", "markdown"]
 
 

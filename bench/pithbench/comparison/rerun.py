@@ -7,9 +7,8 @@ from pithbench import tags
 from pithbench.errors import InputError
 from pithbench.report.compute.columns import Column
 from pithbench.runs.store.locating import open_recorded
-from pithbench.runs.store.run import SUCCESSES
 from pithbench.storage.files import sha256
-from pithbench_adapters import Limits, Worker, needs_consent, prepare_recorded
+from pithbench_adapters import SUCCESSES, Limits, Worker, needs_consent, prepare_recorded
 from pithbench_corpora import Page
 
 

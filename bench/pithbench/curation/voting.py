@@ -7,10 +7,11 @@ import numpy as np
 
 from pithbench.runs.store.manifest import CorpusRecord, ExtractorRecord
 from pithbench.runs.store.outputs import RawText
-from pithbench.runs.store.run import SUCCESSES, Run
+from pithbench.runs.store.run import Run
 from pithbench.score import text_digest
 from pithbench.score.align.assign import align
 from pithbench.score.source import read_source
+from pithbench_adapters import SUCCESSES
 
 # These keep the whole page, or follow rules that may have come from an earlier vote.
 WITHOUT_A_VOTE = ("all-text", "html2text", "markitdown", "rules")

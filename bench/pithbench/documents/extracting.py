@@ -10,10 +10,10 @@ from pithbench.errors import InputError
 from pithbench.runs.observer import SILENT, Observer
 from pithbench.runs.runner import run
 from pithbench.runs.store.manifest import RUN, ExtractorRecord
-from pithbench.runs.store.run import SUCCESSES, Run, load
+from pithbench.runs.store.run import Run, load
 from pithbench.storage.files import Json, fingerprint
 from pithbench.storage.folder_format import locked
-from pithbench_adapters import OutputFormat, parse_spec
+from pithbench_adapters import SUCCESSES, OutputFormat, parse_spec
 from pithbench_corpora import CATALOG, Corpus, cache_dir
 
 METADATA = ("title", "author", "date")

@@ -6,10 +6,9 @@ from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
 
-from pithbench.runs.store.run import SUCCESSES
 from pithbench.score import label_page, score_output
 from pithbench.storage.files import Json
-from pithbench_adapters import Reply
+from pithbench_adapters import SUCCESSES, Reply
 from pithbench_corpora import Gold, Page, SentinelBlock
 
 

@@ -13,10 +13,11 @@ from pithbench.report.compute.arrays import Entry, Key, PageArrays
 from pithbench.runs.store.entries import DIGEST_LENGTH
 from pithbench.runs.store.index import PageIndex
 from pithbench.runs.store.manifest import CorpusRecord, ExtractorRecord
-from pithbench.runs.store.run import SUCCESSES, Run
+from pithbench.runs.store.run import Run
 from pithbench.score import METRICS
 from pithbench.score.metric import Metric
 from pithbench.storage.files import Json
+from pithbench_adapters import SUCCESSES
 from pithbench_rules import Rules, parse_rules
 
 Floats = NDArray[np.float64]

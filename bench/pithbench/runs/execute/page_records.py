@@ -8,12 +8,12 @@ from itertools import combinations
 from pithbench.retrieval.page import PageChunker
 from pithbench.retrieval.queries import Queries
 from pithbench.runs.store.entries import DIGEST_LENGTH
-from pithbench.runs.store.run import SUCCESSES
 from pithbench.score import Labels, PageScore, Tokenizer, score_output, text_digest
 from pithbench.score.page import alike
 from pithbench.sites.gold import RuleGold, label_with_rules
 from pithbench.storage.cache import cached
 from pithbench.storage.files import Json, json_line, sha256
+from pithbench_adapters import SUCCESSES
 from pithbench_corpora import Gold, Page, UnreadablePage
 
 # Pickling a page's labels doubles their memory, which the largest pages cannot spare.

@@ -15,10 +15,10 @@ from pithbench.runs.store.entries import given_digest
 from pithbench.runs.store.index import PageIndex
 from pithbench.runs.store.manifest import ExtractorRecord
 from pithbench.runs.store.outputs import Log, parse_reply, stored_given
-from pithbench.runs.store.run import SUCCESSES, Run, open_run
+from pithbench.runs.store.run import Run, open_run
 from pithbench.storage.files import Json
 from pithbench.storage.integrity import content_lines
-from pithbench_adapters import Extractor, Reply, changed_input, unverifiable
+from pithbench_adapters import SUCCESSES, Extractor, Reply, changed_input, unverifiable
 
 OLDER_FORMAT = "it is in an older format, which did not record all that its outputs depend on"
 _REMEMBERED_INPUTS = 64

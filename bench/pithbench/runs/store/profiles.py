@@ -17,10 +17,11 @@ from numpy.typing import NDArray
 from pithbench.errors import InputError
 from pithbench.markup.markdown import parse_markdown, text_of
 from pithbench.runs.store.manifest import CorpusRecord, ExtractorRecord
-from pithbench.runs.store.run import SUCCESSES, Run
+from pithbench.runs.store.run import Run
 from pithbench.score.text import pieces, tokens
 from pithbench.storage.files import Json, json_line, replacing
 from pithbench.storage.integrity import checksum, content_lines
+from pithbench_adapters import SUCCESSES
 from pithbench_corpora import UnreadablePage
 
 PROFILES = "profiles"

@@ -23,8 +23,6 @@ from pithbench.storage.files import Json, fingerprint, parse_short_lines
 from pithbench.storage.integrity import checksum, content_lines, describe_damage
 from pithbench_adapters import literal_secrets, mask
 
-SUCCESSES = ("ok", "empty")
-
 
 @dataclass(frozen=True)
 class Run:

@@ -12,11 +12,11 @@ from pithbench.report.compute.causes.traits import Trait
 from pithbench.report.compute.model import Section
 from pithbench.runs.store.locating import find_corpus, open_recorded
 from pithbench.runs.store.outputs import RawText
-from pithbench.runs.store.run import SUCCESSES
 from pithbench.storage.files import sha256
 from pithbench.storage.scratch import DiskMap
 from pithbench.workers.cores import cpu_count
 from pithbench.workers.processes import Confined, OverLimit, confined_map
+from pithbench_adapters import SUCCESSES
 from pithbench_corpora import Corpus, CorpusError, UnreadablePage, is_fetched
 
 METRIC = "word-f1"

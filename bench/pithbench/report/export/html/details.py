@@ -17,9 +17,9 @@ import numpy as np
 from pithbench.report.compute.columns import Column, Floats
 from pithbench.report.compute.model import Section
 from pithbench.report.export.html.reading import Reader
-from pithbench.runs.store.run import SUCCESSES
 from pithbench.storage.files import Json
 from pithbench.storage.scratch import DiskMap
+from pithbench_adapters import SUCCESSES
 
 # A page's id may be anything, so its file is named by numbers: CORPUS-PAGE.
 _DETAIL_FILE = re.compile(r"[\d-]+\.js")
