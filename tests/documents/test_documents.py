@@ -115,6 +115,14 @@ def test_a_finished_run_gives_the_same_documents_without_its_corpus(corpus, cli)
         extract(run, "readability", output="text")
 
 
+@pytest.mark.parametrize("name", ["docs.jsonl", "docs.parquet"])
+def test_documents_among_the_pages_are_replaced_unless_they_are_read(tmp_path, cli, name):
+    (tmp_path / "a.html").write_text("<p>A few words")
+    command = ["extract", tmp_path, "-e", "all-text", "--out", tmp_path / name]
+    assert [cli(*command).stdout[:16] for _ in range(2)] == ["Wrote 1 document"] * 2
+    assert "an input" in cli(*command, "--column", "html=markdown").stderr
+
+
 @pytest.mark.parametrize("version", [1, 2])
 def test_an_older_run_gives_documents_with_addresses(version, request, tmp_path):
     stored = request.config.rootpath / f"tests/runs/data/v{version}"

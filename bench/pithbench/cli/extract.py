@@ -80,13 +80,15 @@ def _write_documents(source: str, spec: str | None, out: Path, given: dict[str, 
     from pithbench.documents import extracting
     from pithbench.documents.writing import write_documents
     from pithbench.runs.store.inputs import input_paths
+    from pithbench.storage.writing import require_apart
 
     run = extracting.finished_run(source)
     inputs = input_paths([run]) if run else input_paths((), [source], [spec] if spec else [])
+    require_apart(out, inputs, run.manifest.settings.columns if run else given.get("columns", {}))
     try:
         with progress_bar() as observer:
             documents = extracting.extract(run or source, spec, observer=observer, **given)
-            written = write_documents(documents, out, inputs)
+            written = write_documents(documents, out)
     except KeyboardInterrupt:
         notify("pithbench: interrupted; the same command continues")
         raise

@@ -13,7 +13,7 @@ from urllib.parse import unquote
 from pithbench.errors import InputError
 from pithbench.score.text import non_ascii
 from pithbench.storage.files import Json, sha256
-from pithbench.storage.writing import output, require_apart
+from pithbench.storage.writing import output
 from pithbench_corpora.staging import staged
 
 ROW_GROUP_CHARS = 8_000_000
@@ -39,9 +39,7 @@ class Written:
     first_error: str | None = None
 
 
-def write_documents(
-    documents: Iterable[Json], out: str | Path, inputs: Iterable[Path] = ()
-) -> Written:
+def write_documents(documents: Iterable[Json], out: str | Path) -> Written:
     """Write what `extract` gives, whole or not at all. The ending of `out` chooses the format."""
     path, written = Path(out), Written()
     write = _writer(path)
@@ -58,7 +56,6 @@ def write_documents(
                 written.empty += 1
             yield {key: value and _encodable(value) for key, value in document.items()}
 
-    require_apart(path, inputs)
     rest = counted()
     # Extraction happens now, so that a process killed during it leaves nothing beside `out`.
     if (first := next(rest, None)) is None:

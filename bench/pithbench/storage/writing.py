@@ -1,6 +1,6 @@
 """Write a command's output whole or not at all, and never over one of its inputs."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
@@ -10,10 +10,13 @@ from pithbench_corpora.own.names import TABLES, split
 from pithbench_corpora.staging import staged
 
 
-def require_apart(out: Path, inputs: Iterable[Path]) -> None:
+def require_apart(
+    out: Path, inputs: Iterable[Path], columns: Mapping[str, str] | None = None
+) -> None:
     """Refuse an output that is one of `inputs`, holds one, or exists already as part of one.
 
     Files are compared, not names, so links and other spellings of a path count.
+    `columns` are those with which a corpus among them is read, if that is known.
     """
     # Resolved first, because "new/../pages.csv" exists as soon as the folder "new" is made.
     real = out.resolve()
@@ -21,7 +24,7 @@ def require_apart(out: Path, inputs: Iterable[Path]) -> None:
         return
     for given in filter(Path.exists, inputs):
         links = (path for path in given.rglob("*") if path.is_symlink() and path.exists())
-        is_part = _is_within(real, given) and not _is_passed_over(real, given)
+        is_part = _is_within(real, given) and not _is_passed_over(real, given, columns)
         if is_part or any(_is_within(real, link) for link in links) or _is_within(given, real):
             what = "is" if real.samefile(given) else "holds" if real.is_dir() else "is part of"
             raise InputError(
@@ -52,18 +55,19 @@ def write_output(out: Path, content: str | bytes | Iterable[str]) -> Path:
     return out
 
 
-def _is_passed_over(out: Path, folder: Path) -> bool:
+def _is_passed_over(out: Path, folder: Path, columns: Mapping[str, str] | None) -> bool:
     """Whether `folder` is a corpus that reads nothing of `out`, such as an earlier report in it.
 
-    A table always counts as read, since that depends on --column.
+    Whether a table is read depends on `columns`, so if they are not known it counts as read.
     """
     try:
-        items = open_corpus(folder.resolve()).scan() if folder.is_dir() else ()
+        items = open_corpus(folder.resolve(), columns=columns).scan() if folder.is_dir() else ()
         skipped = {Path(item.where) for item in items if isinstance(item, Skipped)}
     except CorpusError:
         return False
     files = filter(Path.is_file, (out, *out.rglob("*")))
-    return all(file in skipped and split(file).kind not in TABLES for file in files)
+    doubtful = TABLES if columns is None else ()
+    return all(file in skipped and split(file).kind not in doubtful for file in files)
 
 
 def _is_within(path: Path, outer: Path) -> bool:
