@@ -35,7 +35,8 @@ _MAY_REOPEN = re.compile(
 )
 _TEMPLATE = re.compile("<template", re.IGNORECASE | re.ASCII)
 _TOKEN = re.compile(
-    r"<!--.*?(?:-->|\Z)|<(script|style|textarea|title|xmp)[\s>].*?(?:</\1|\Z)"
+    r"<!--.*?(?:-->|\Z)"
+    r"|<(script|style|textarea|title|xmp)[\s>](?:[^<]++|<(?!/\1))*+(?:</\1)?"
     rf"|<(/?)([a-z][^\s/>]*+)({_ATTRIBUTES})",
     re.IGNORECASE | re.ASCII | re.DOTALL,
 )

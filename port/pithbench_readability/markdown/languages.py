@@ -38,7 +38,7 @@ def language_of(node: LexborNode) -> str | None:
     names += _LANGUAGE_CLASS.findall(classes)
     if node.tag in ("pre", "code") or "highlight" in classes or "codecolorer" in classes:
         names += [name for name in classes.split() if name in KNOWN_LANGUAGES]
-    valid = (name.lower() for name in names if re.fullmatch(_NAME, name))
+    valid = (name.lower() for name in names if name and re.fullmatch(_NAME, name))
     return next((name for name in valid if name not in _NO_LANGUAGE), None)
 
 

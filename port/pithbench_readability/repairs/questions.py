@@ -52,8 +52,9 @@ def _panel_of(button: LexborNode) -> _Panel | None:
     attrs = button.attributes
     if "aria-expanded" not in attrs and not _QUESTION_MARK.search(button.text()):
         return None
-    label = _label(button)
-    if not 0 < len(label) <= 2 * BRIEF or (pair := _with_answer(button)) is None:
+    if is_inside(button, "nav") or (pair := _with_answer(button)) is None:
+        return None
+    if not 0 < len(label := _label(button)) <= 2 * BRIEF:
         return None
     toggle, answer = pair
     # A shop's filters are panels too, but hold no sentence.
@@ -95,7 +96,7 @@ def _is_answer(panel: LexborNode) -> bool:
     if size - linked < max(FEW_WORDS / 2, MOST * size):
         return False
     names = [f"{one.attrs.get('class')} {one.id}" for one in nearest(panel, 2 * NEAR)]
-    return not any(map(dialog_word, names)) and not is_inside(panel, "nav")
+    return not any(map(dialog_word, names))
 
 
 def _open(label: str, toggle: LexborNode, answer: LexborNode) -> None:
