@@ -145,7 +145,7 @@ def _try(
         raise OptionError(f"url must be a str or None, not {type(url).__name__}")
     _check_element_count(tree, options.max_elems_to_parse)
     document, hooks = Document(tree), hooks_for(options.repairs)
-    for script in json_ld_scripts(document) if options.disable_json_ld else ():
+    for script in json_ld_scripts(document, leniently=True) if options.disable_json_ld else ():
         script.attrs["type"] = ""
     for prepare in hooks.prepare:
         prepare(document)

@@ -71,6 +71,7 @@ SIDEBAR = f'<div class="sidebar"><p class="title">TIP</p><div>{LONG}</div></div>
 SHORT = "<p>It opens at dawn, and shuts at dusk.</p>" * 3
 ANCHOR = '<div class="header-anchor-parent"><button><svg></svg></button></div>'
 EDIT = '<span class="mw-editsection">[<a href="/edit">edit</a>]</span>'
+ON_SALE = "<style>.sale > .k{text-decoration:line-through}</style>"
 NUMBERS = "<table><tr><td>A<td>1<tr><td>B<td>2</table>"
 TRACKER = "<title>Lock sticks · Issue #7</title>"
 BLOG = '<meta property="article:published_time" content="2024-05-03">'
@@ -94,6 +95,22 @@ MENDED = [
         page(f'<div style="display:none"><p>{LONG}</div><div id="comments">{STORY}</div>'),
         "Wanted",
     ),
+    ("hidden-story", page(f"{MENU}<template><h1>Lock</h1><p>{LONG}{STORY}</template>"), "Wanted"),
+    ("hidden-story", page(f"<h1>Lock</h1>{f'<div hidden><p>{LONG}</div>' * 3}"), "Wanted"),
+    ("table-cells", grid('<span data-icon="check-circle"></span>'), "| North | ✓ |"),
+    ("shadow-dom", page(shadow(f"<p>{LONG}").upper()), "WANTED"),
+    ("json-ld-body", page(MENU, json_ld([LONG, "Second."])), "gate.\n\nSecond."),
+    ("json-ld-body", page(MENU, json_ld(LONG).replace("+json", "+JSON; charset=utf-8")), "Wanted"),
+    ("json-ld-body", page(MENU, json_ld(LONG).replace(">{", ">//<![CDATA[\n{")), "Wanted"),
+    ("admonitions", amid_story('<div class="banner banner-warning"><p>Wanted.</div>'), "Wanted"),
+    (
+        "admonitions",
+        amid_story('<div class="callout" data-type="tip"><p>Try <a href="/x">Wanted</a> now</div>'),
+        "Wanted",
+    ),
+    ("questions", toggles("When?").replace("<article>", '<article class="faq">'), "### When?"),
+    ("struck-text", amid_story('<p>Now <span class="tw-line-through">£4</span> £3.</p>'), "~~£4~~"),
+    ("struck-text", amid_story(f"{ON_SALE}<p class=sale>Now <u class=k>4</u> 3."), "~~4~~"),
     ("table-cells", aria("gridcell"), "| A | B |"),
     ("table-cells", grid("<svg><title>Yes</title></svg>"), "| North | Yes |"),
     ("table-cells", grid('<i class="fa fa-check"></i>'), "| North | ✓ |"),
@@ -148,6 +165,12 @@ LOOK_ALIKES = [
     ("json-ld-body", page(MENU, json_ld(LONG, f"Another. {LONG}"))),
     ("hidden-story", amid_story(f"<div hidden>{prose('Junk') * 4}</div>")),
     ("hidden-story", page(f'{MENU}<div class="cookie-box" hidden>{prose("Junk")}</div>')),
+    ("hidden-story", amid_story(f"<template><h1>Junk</h1>{STORY}</template>")),
+    ("hidden-story", page(f"<div>{LONG * 2}</div><template><h1>Junk</h1>{STORY}</template>")),
+    ("hidden-story", page(f"{MENU}<template><h1>{{{{ title }}}}</h1>{STORY}</template>")),
+    ("admonitions", amid_story('<div class="banner alert"><p>Junk, half price today.</div>')),
+    ("struck-text", amid_story(f"{ON_SALE}<p>Now <u class=k>4</u> each.")),
+    ("struck-text", amid_story('<p>A <span class="no-line-through">£4</span> fee.</p>')),
     ("table-cells", aria(rows=1)),
     ("table-cells", grid('<a href="/edit"><svg aria-label="Edit"></svg></a>')),
     ("table-cells", grid('<img src="gate.png" alt="The north gate">')),

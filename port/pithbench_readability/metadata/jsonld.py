@@ -17,9 +17,14 @@ _ARTICLE_TYPE: Final = re.compile(
 )
 
 
-def json_ld_scripts(document: Document) -> list[LexborNode]:
-    scripts = document.tags("script")
-    return [one for one in scripts if one.attrs.get("type") == "application/ld+json"]
+def json_ld_scripts(document: Document, *, leniently: bool = False) -> list[LexborNode]:
+    """Readability knows the type only in lower case, and without a parameter."""
+    found = []
+    for script in document.tags("script"):
+        kind = script.attributes.get("type") or ""
+        if (kind.partition(";")[0].strip().lower() if leniently else kind) == "application/ld+json":
+            found.append(script)
+    return found
 
 
 def read_json_ld(texts: list[str], document: Document) -> dict[str, str | None]:

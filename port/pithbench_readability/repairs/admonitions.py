@@ -20,6 +20,9 @@ _kind_word: Final = word_finder(f"{_KINDS}|(?:callout|alert) info")
 _note_word: Final = word_finder(f"{_SURE_WORDS}|{_KINDS}|callout|alert")
 _LABEL: Final = re.compile(rf"\W*+(?:{_KINDS}|info)", re.IGNORECASE)
 _MAY_BE_NOTE: Final = CUES.add(f"{_KINDS}|admonition|custom|starlight|callout|alert")
+_KIND_ATTRIBUTES: Final = (
+    "role", "type", "data-type", "data-kind", "data-variant", "data-callout", "data-callout-type",
+)  # fmt: skip
 _BOX_TAGS: Final = frozenset({"div", "aside", "section", "details", "blockquote", "table"})
 _RULES: Final = (
     "link-density short-link no-content many-images unlikely-name unlikely-role negative-name tag"
@@ -34,7 +37,7 @@ def _spare(element: Element, verdict: Verdict, attempt: Attempt) -> Verdict | No
     box = _box_around(element)
     if box is None:
         return None
-    names = f"{box.classes} {box.attrs.get('role') or ''}"
+    names = " ".join([box.classes, *[box.attrs.get(name) or "" for name in _KIND_ATTRIBUTES]])
     if (key := (_spare, box)) not in attempt.memo:
         attempt.memo[key] = _is_note(box, names)
     has_words = _sure_word(names) or link_density(element) < _ONLY_A_LINK
@@ -48,9 +51,15 @@ def _box_around(element: Element) -> Element | None:
         box = way[at]
         if CUES.find(box.classes) & _MAY_BE_NOTE or box.attrs.get("role") == "note":
             is_named = box.tag in _BOX_TAGS and (_note_word(box.classes) or "role" in box.attrs)
-            if is_named and not any(intruder_word(one.names) for one in way[: at + 1]):
+            if is_named and not any(map(_is_furniture, way[: at + 1])):
                 return box
     return None
+
+
+def _is_furniture(element: Element) -> bool:
+    """Design systems also call a note a banner, and then say of which kind."""
+    names = element.names
+    return bool(intruder_word(names.replace("banner", "") if _kind_word(names) else names))
 
 
 def _is_note(box: Element, names: str) -> bool:

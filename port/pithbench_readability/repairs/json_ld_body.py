@@ -19,10 +19,8 @@ _NOT_LETTERS: Final = re.compile(r"\W+")
 
 
 def _insert_story(document: Document) -> None:
-    texts = [text for one in json_ld_scripts(document) if "articleBody" in (text := one.text())]
-    stated = Claims(document, texts, None).stated("articleBody") if texts else []
     # Several bodies are those of a list of stories.
-    bodies = {one for one in stated if isinstance(one, str)}
+    bodies = _stated_bodies(document)
     if len(bodies) != 1 or len(text := bodies.pop()) < BRIEF:
         return
     body = document.body
@@ -41,6 +39,18 @@ def _insert_story(document: Document) -> None:
             paragraph.decompose(recursive=False)
     _place(article, body)
     document.edited(attributes=True)
+
+
+def _stated_bodies(document: Document) -> set[str]:
+    texts = [
+        # A script may wrap its objects in a comment or in CDATA.
+        f"[{text[text.find('{') : text.rfind('}') + 1]}]"
+        for script in json_ld_scripts(document, leniently=True)
+        if "articleBody" in (text := script.text())
+    ]
+    stated = Claims(document, texts, None).stated("articleBody") if texts else []
+    parts = [body if isinstance(body, list) else [body] for body in stated]
+    return {"\n".join(some) for some in parts if all(isinstance(one, str) for one in some)}
 
 
 def _as_html(text: str) -> str:

@@ -13,13 +13,14 @@ from ..dom.tree import HEADING_TAGS
 from ..extract.attempt import Hooks
 from ..metadata.claims import one_line
 from ._prose import BRIEF, FEW_WORDS, MOST, NEAR
-from ._words import dialog_word
+from ._words import dialog_word, word_finder
 
 _QUESTION_MARK: Final = re.compile("[?？؟]")
 _SENTENCE_END: Final = re.compile(r"[^\W\d][.!](?:\s|\Z)|[。！]")
 _ICONS: Final = " +−–-▼▾▸›⌄"
 _HIDING: Final = ("hidden", "aria-hidden", "style")
 _MAX_BUTTONS: Final = 2000
+_faq_word: Final = word_finder("faqs?")
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class _Panel:
     answer: LexborNode
     classes: str
     is_declared: bool
-    """Whether the button is a question, and names the answer in `aria-controls`."""
+    """Whether the button is a question, and names its answer or stands in a FAQ."""
 
 
 def _open_panels(document: Document) -> None:
@@ -60,7 +61,10 @@ def _panel_of(button: LexborNode) -> _Panel | None:
     # A shop's filters are panels too, but hold no sentence.
     if not _is_question(label) and not _SENTENCE_END.search(answer.text(separator=" ")):
         return None
-    is_declared = _is_question(label) and attrs.get("aria-controls", "") == answer.id
+    is_declared = _is_question(label) and (
+        attrs.get("aria-controls", "") == answer.id
+        or any(_faq_word(one.attributes.get("class") or "") for one in nearest(answer, NEAR))
+    )
     return _Panel(
         label, toggle, answer, "".join((attrs.get("class") or "").split()[:1]), is_declared
     )

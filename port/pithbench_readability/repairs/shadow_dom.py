@@ -12,8 +12,7 @@ from ..extract.attempt import Hooks
 # A root and each of its slots get this attribute, with the root's position in the HTML.
 _ROOT: Final = "data-pithbench-root"
 _TAG: Final = re.compile(r"<(/?)(template|slot)(?=[\s/>])([^<>]*+)>", re.IGNORECASE)
-# A search is quicker from a rare letter.
-_MENTION: Final = re.compile("w[rR]oot(?<=shadow.oot)")
+_MENTION: Final = re.compile("<template[^<>]*shadowroot", re.IGNORECASE | re.ASCII)
 _MODE: Final = re.compile(r"\sshadowroot(?:mode)?\s*=\s*[\"']?(?:open|closed)", re.IGNORECASE)
 
 

@@ -6,17 +6,15 @@ from typing import Final
 from selectolax.lexbor import LexborNode
 
 from ..dom.document import Document
-from ..dom.source import move_children, outer
+from ..dom.source import move_children, nearest, outer
 from ..extract.attempt import Hooks
-from ._prose import BRIEF, LABEL
+from ._prose import BRIEF, FAR, LABEL
 from ._words import word_finder
 
 _STRUCK: Final = re.compile(r"text-decoration(?:-line)?\s*:[^;:]*?line-through", re.IGNORECASE)
-_CLASS_SELECTOR: Final = re.compile(r"\s*[a-z]*\.([\w-]+)\s*")
-_STRIKING_CLASSES: Final = (
-    "line-through", "text-decoration-line-through", "strike", "strikethrough", "strike-through",
-    "struck", "a-text-strike",
-)  # fmt: skip
+_CLASS_SELECTOR: Final = re.compile(r"\s*+(?:[a-z]*\.([\w-]+)[\s>]+)?[a-z]*\.([\w-]+)\s*")
+_STRIKING_CLASSES: Final = ("strike", "strikethrough", "strike-through", "struck", "a-text-strike")
+_PREFIXED: Final = re.compile("(?:tw-|u-|text-|text-decoration-)?line-through")
 _old_price_word: Final = word_finder(
     "(?:old|was|compare(?: at)?|strike[a-z]*) ?price|price (?:old|was|compare|strike[a-z]*)"
 )
@@ -28,7 +26,7 @@ _OLD_PRICE: Final = (
 
 
 def _strike(document: Document) -> None:
-    classes = {*_STRIKING_CLASSES, *_styled_classes(document)}
+    classes = _striking_classes(document)
     marked = ["[style*=line-through i]", *[f'[class~="{name}"]' for name in classes]]
     if any("rice" in names and _old_price_word(names) for names in document.values("class")):
         marked.append(_OLD_PRICE)
@@ -41,22 +39,35 @@ def _strike(document: Document) -> None:
             document.edited("s")
 
 
-def _styled_classes(document: Document) -> list[str]:
-    """The classes that the page's own style sheets strike out, wherever they stand."""
+def _striking_classes(document: Document) -> dict[str, set[str]]:
+    """For each, the classes inside which it strikes out. The empty one stands for anywhere."""
+    classes = {name: {""} for name in _STRIKING_CLASSES}
+    for names in document.values("class"):
+        if "line-through" in names:
+            classes |= {name: {""} for name in names.split() if _PREFIXED.fullmatch(name)}
+    for around, name in _styled_classes(document):
+        classes.setdefault(name, set()).add(around)
+    return classes
+
+
+def _styled_classes(document: Document) -> list[tuple[str, str]]:
+    """What the page's own style sheets strike out: a class around it or none, and its own."""
     sheets = [text for one in document.tags("style") if "line-through" in (text := one.text())]
     found = []
     for rule in "}".join(sheets).split("}"):
         selectors, _, declarations = rule.rpartition("{")
         if "line-through" in declarations and _STRUCK.search(declarations):
             matches = map(_CLASS_SELECTOR.fullmatch, selectors.split(","))
-            found += [match[1] for match in matches if match]
+            found += [(match[1] or "", match[2]) for match in matches if match]
     return found[:LABEL]
 
 
-def _is_struck(node: LexborNode, classes: set[str]) -> bool:
+def _is_struck(node: LexborNode, classes: dict[str, set[str]]) -> bool:
     attrs = node.attributes
     names = attrs.get("class") or ""
-    if _STRUCK.search(attrs.get("style") or "") or not classes.isdisjoint(names.split()):
+    wanted = {around for name in names.split() for around in classes.get(name, ())}
+    above = " ".join([one.attributes.get("class") or "" for one in nearest(node, FAR)]).split()
+    if _STRUCK.search(attrs.get("style") or "") or not wanted.isdisjoint(["", *above]):
         return node.tag not in _TABLE_TAGS and 0 < len(node.text(strip=True)) <= BRIEF
     return bool(_old_price_word(names) and _PRICE.fullmatch(node.text(strip=True)))
 

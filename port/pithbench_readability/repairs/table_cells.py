@@ -124,7 +124,7 @@ def _drawn(nodes: list[LexborNode]) -> str:
     for node in nodes:
         attrs = node.attributes
         names = " ".join([attrs.get(name) or "" for name in _ICON_NAMES]).replace("#", " ")
-        if node.tag in ("svg", "use", "i") or "icon" in names:
+        if node.tag in ("svg", "use", "i") or "icon" in names or "data-icon" in attrs:
             words = "".join(map(spaced_words, names.split()))
             if sign := "✓" if _TICK.search(words) else "✗" if _CROSS.search(words) else "":
                 return sign
