@@ -11,7 +11,7 @@ from ..dom.visibility import declares, hiding_attribute
 from ..extract.attempt import Attempt, Hooks, Reprieve
 from ..extract.verdict import Verdict
 from ..metadata.claims import one_line
-from ._evidence import holds_landmark, once_per_attempt
+from ._evidence import holds_headline, holds_landmark, once_per_attempt
 from ._prose import FEW_WORDS, MOST, PARAGRAPH, STORY, plain_length, prose_length
 from ._words import dialog_word, names_furniture, replies_word, word_finder
 
@@ -66,10 +66,14 @@ def _spare(element: Element, verdict: Verdict, attempt: Attempt) -> Verdict | No
 
 
 def _hidden_alike(element: Element, attempt: Attempt) -> int:
-    """The text of the element and of its like siblings, since a story may be hidden in parts."""
-    if (key := (_hidden_alike, element.parent)) not in attempt.memo:
+    """Its text, and that of its like siblings if they may be the parts of a headline's story."""
+    parent = element.parent
+    # What is hidden directly in the body is mostly the page's pop-ups.
+    if parent is attempt.body or not (parent and holds_headline(parent.parent or parent, attempt)):
+        return plain_length(element)
+    if (key := (_hidden_alike, parent)) not in attempt.memo:
         lengths = attempt.memo[key] = Counter[object]()
-        for sibling in element.parent.elements() if element.parent else [element]:
+        for sibling in parent.elements():
             lengths[_way_of_hiding(sibling)] += plain_length(sibling)
     return max(plain_length(element), int(attempt.memo[key][_way_of_hiding(element)]))
 
