@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import pithbench
-from pithbench.cli.console import progress_bar
+from pithbench.cli.progress import progress_bar
 from pithbench.leaderboard.published import ARCHIVE
 
 CHECKOUT = Path(__file__).resolve().parents[2]

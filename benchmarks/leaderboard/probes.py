@@ -4,7 +4,7 @@ from typing import Any
 
 from benchmarks.leaderboard.contest import OURS, PLUS, PORT, RIVALS, SLOW
 from benchmarks.leaderboard.job import Job, made_by
-from pithbench.cli.console import progress_bar
+from pithbench.cli.progress import progress_bar
 from pithbench.probes import run_probes
 from pithbench.probes.catalog import PROBES
 from pithbench.tables.render import render

@@ -9,6 +9,7 @@ import typer
 
 import pithbench
 from pithbench.cli import console, options
+from pithbench.cli.progress import progress_bar
 from pithbench.errors import InputError
 
 SHOWN_CASES = 12
@@ -44,7 +45,7 @@ def check(
         replace(other, name=given) if other.name == corpus.name else other
         for given, other in zip(names[1:], opened, strict=True)
     ]
-    with console.progress_bar() as observer:
+    with progress_bar() as observer:
         result = audit.check(corpus, opened, observer)
     findings = result.findings
     faults = sum(finding.fault for finding in findings)
@@ -80,7 +81,7 @@ def rules(
     from pithbench.runs.command import check_numbers
 
     check_numbers(jobs=jobs)
-    with console.progress_bar() as observer:
+    with progress_bar() as observer:
         sites = write_rules(
             pithbench.load(run), out, corpora=corpora or (), jobs=jobs, observer=observer
         )
@@ -108,7 +109,7 @@ def draft(
     given = options.keywords(locals(), "run")
     from pithbench.curation.drafts import write_drafts
 
-    with console.progress_bar() as observer:
+    with progress_bar() as observer:
         count = write_drafts(pithbench.load(run), observer=observer, **given)
     sample = "the most disputed, a biased sample" if disputed else "a random sample"
     console.notify(f"Wrote {count} pages to {out} ({sample}).")

@@ -9,7 +9,8 @@ import typer
 
 from pithbench import tags
 from pithbench.cli import options
-from pithbench.cli.console import emit, notify, progress_bar
+from pithbench.cli.console import emit, notify
+from pithbench.cli.progress import progress_bar
 from pithbench.documents import DEFAULT_SPEC, MARKDOWN_FROM
 from pithbench.errors import InputError
 from pithbench.tables import escape

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 import typer
 
 from pithbench.cli import console, options
+from pithbench.cli.progress import progress_bar
 from pithbench.tables.formats import PictureFormat
 from pithbench.tables.table import Table
 
@@ -46,7 +47,7 @@ def probe(
     if show_list:
         rows = [[name, entry.question] for name, entry in PROBES.items()]
         return console.show([Table("Probes", ["probe", "question"], rows)])
-    with console.progress_bar() as observer:
+    with progress_bar() as observer:
         finished = run_probes(observer=observer, **given)
     console.emit(finished.render(format))
     stored = "Raw outputs and plots" if finished.save_plots(format=plot_format) else "Raw outputs"

@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from pithbench.cli import options
-from pithbench.cli.console import notify, progress_bar, show
+from pithbench.cli.console import notify, show
+from pithbench.cli.progress import progress_bar
 
 
 def reproduce(

@@ -7,6 +7,7 @@ import typer
 
 import pithbench
 from pithbench.cli import console, options
+from pithbench.cli.progress import progress_bar
 from pithbench.errors import InputError
 from pithbench.tables.formats import TableFormat
 
@@ -95,7 +96,7 @@ def run(
     given["names"] = dict(zip(specs or (), names or (), strict=False))
     given["extras"] = ["metadata"] if metadata else []
     try:
-        with console.progress_bar() as observer:
+        with progress_bar() as observer:
             if corpora == [LEADERBOARD]:
                 from pithbench.leaderboard.export import render_board
                 from pithbench.leaderboard.joining import join
@@ -143,7 +144,7 @@ def score(
 
     given = options.keywords(locals(), "corpora", "moved", "format")
     places = [*(corpora or ()), *(moved or ())]
-    with console.progress_bar() as observer:
+    with progress_bar() as observer:
         scored = pithbench.rescore(corpora=places, observer=observer, **given)
     _show(scored, format)
 

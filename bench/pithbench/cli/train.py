@@ -6,7 +6,8 @@ from typing import Annotated, Any
 import typer
 
 from pithbench.cli import options
-from pithbench.cli.console import emit, progress_bar
+from pithbench.cli.console import emit
+from pithbench.cli.progress import progress_bar
 from pithbench.errors import InputError
 
 

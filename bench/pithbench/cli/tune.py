@@ -6,6 +6,7 @@ import typer
 
 import pithbench
 from pithbench.cli import console, options
+from pithbench.cli.progress import progress_bar
 
 
 def tune(
@@ -35,7 +36,7 @@ def tune(
     given = options.keywords(locals(), "spec", "grid", "format")
     from pithbench.tuning.grid import parse_grid
 
-    with console.progress_bar() as observer:
+    with progress_bar() as observer:
         found = pithbench.tune(extractor=spec, grid=parse_grid(grid), observer=observer, **given)
     console.emit(found.render(format))
     console.notify(f"The runs are in {found.folder}")
