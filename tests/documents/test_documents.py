@@ -10,6 +10,7 @@ import pithbench
 from pithbench import InputError
 from pithbench.documents.extracting import extract
 from pithbench.documents.writing import write_documents
+from pithbench_corpora import Corpus, Page
 from tests import pages
 from tests.runs import samples
 
@@ -129,3 +130,10 @@ def test_an_older_run_gives_documents_with_addresses(version, request, tmp_path)
     urls = [json.loads(line).get("url") for line in (stored / "pages.jsonl").open()]
     documents = extract(shutil.copytree(stored / "run", tmp_path / "run"), "trafilatura")
     assert [document["url"] for document in documents] == urls
+
+
+def test_each_page_is_read_once():
+    reads = []
+    page = Page("p", lambda: reads.append("p") or "<p>Words")
+    (document,) = extract(Corpus("one", lambda: iter([page])), "all-text")
+    assert (document["markdown"].strip(), reads) == ("Words", ["p"])

@@ -6,7 +6,7 @@ import pytest
 import regex
 
 from pithbench.score import text_digest, tokens, word_f1
-from pithbench.score.text import WORD_PATTERN, plain_words
+from pithbench.score.text import WORD_PATTERN, has_plain_tokens, plain_words
 
 
 @pytest.mark.parametrize(
@@ -48,3 +48,11 @@ def test_fast_paths_agree_with_the_patterns_on_every_character():
         text = unicodedata.normalize("NFKC", f"1{character}1").casefold()
         if character not in "\u00ad\u200c\u200d\u2060":
             assert tokens(f"1{character}1") == word.findall(text), ascii(character)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["It\u2019s Été…\xa0now", "Straße", "ΟΔΟΣ", "ﬁt", "so\xadft", "e\u0301", "İz", "日本", "x²"],
+)
+def test_only_texts_whose_tokens_are_plain_are_said_to_have_such(text):
+    assert has_plain_tokens(text) == (tokens(text) == plain_words(text.lower())) == ("now" in text)

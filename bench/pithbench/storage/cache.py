@@ -9,7 +9,6 @@ import io
 import os
 import pickle
 import sys
-import uuid
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
@@ -19,6 +18,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from pithbench_corpora import cache_dir
+from pithbench_corpora.staging import staged
 
 Result = TypeVar("Result")
 
@@ -43,12 +43,8 @@ def cached(
         return result
     result = compute()
     if keeps(result):
-        # Unlike a folder of `staged`, a draft that is left behind is trimmed like any entry.
-        draft = path.with_name(uuid.uuid4().hex)
-        with suppress(OSError):
-            path.parent.mkdir(parents=True, exist_ok=True)
+        with suppress(OSError), staged(path) as draft:
             draft.write_bytes(zlib.compress(pickle.dumps(result), level=0))
-            draft.replace(path)
     return result
 
 
