@@ -61,6 +61,11 @@ def test_a_selector_is_skipped_only_if_it_cannot_match(selector, count):
     assert len(found) == count
 
 
+def test_an_attribute_of_svg_with_a_prefix_is_no_error():
+    document = Document(LexborHTMLParser("<svg><a xlink:role=main></a></svg><p role=note>"))
+    assert [node.tag for node in document.css("[role=note]")] == ["p"]
+
+
 def test_grouped_alternatives_match_the_same_names():
     pattern = "ads?|a?b|^sr|nav|note|tool ?tip|(?:old|was(?: at)?|ex)price|hover(?:card|box)|x"
     names = "ad b sr usr na nav note tooltip wasprice price hover hoverbox x y".split()  # noqa: SIM905

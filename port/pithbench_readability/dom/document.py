@@ -77,7 +77,8 @@ class Document:
     def _read(self, attribute: str) -> "_Values":
         if attribute not in self._values:
             nodes = self.tree.css(f"[{attribute}]")
-            self._values[attribute] = _Values({node.attrs[attribute] or "" for node in nodes})
+            # The selector also finds "xlink:role", which has another name among the attributes.
+            self._values[attribute] = _Values({node.attrs.get(attribute) or "" for node in nodes})
         return self._values[attribute]
 
 
