@@ -264,3 +264,7 @@ def test_the_structured_corpus_keeps_its_structure():
         score = score_output(labels, parse(html, case.url, repairs="all").markdown, markdown=True)
         scores.append(metric.terms(score.counts[metric.family])[0])
     assert sum(scores) / len(scores) >= 0.97
+
+
+def test_a_processing_instruction_is_left_out():
+    assert to_markdown("<p>One <?php echo 1 ?>two</p>") == "One two"
