@@ -36,6 +36,20 @@ def test_prose_that_every_extractor_loses_is_kept_and_a_landmark_is_preferred():
     assert score([rule], manual(20)) > 0.99
 
 
+def test_headings_that_every_page_has_are_kept_though_most_extractors_lose_them():
+    pages = []
+    for n in range(8):
+        parts = {name: " ".join(sentences(f"{name} {n}", 6)) for name in ("Usage", "Options")}
+        sections = (f'<h2>{name}</h2><p class="text">{text}</p>' for name, text in parts.items())
+        html = (
+            f'<div id="page">{"".join(sections)}</div><h2>Contact</h2><a href="/">Write to us</a>'
+        )
+        gold = "\n".join(line for part in parts.items() for line in part)
+        pages.append(Known(html, gold, [gold, *["\n".join(parts.values())] * 3]))
+
+    assert score(inferred(pages), pages[0]) == 1
+
+
 def test_one_labelled_page_outweighs_all_votes():
     pages = [news(n) for n in range(8)]
     pages[0] = pages[0]._replace(gold="\n".join(sentences("comments 0", 4)))

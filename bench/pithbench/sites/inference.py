@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pithbench.sites.evidence import Evidence, Floats, Indexes
 from pithbench.sites.search import Target, best_selectors, kept_by
@@ -28,6 +29,9 @@ AGAINST_AMID = 0.3
 AGAINST_BESIDE = 0.8
 # Without votes, this share of them is assumed for text that is not a link.
 ASSUMED_VOTES = 0.5
+# A subheading above content counts as this many words, or no selector would be spent on it.
+HEADING_WORDS = 5
+SUBHEADING_TAGS = frozenset({"h2", "h3", "h4", "h5", "h6"})
 
 
 def infer_rules(pages: Sequence[Evidence], voters: Sequence[str] = ()) -> tuple[Rule, ...]:
@@ -79,7 +83,18 @@ def _targets(pages: Sequence[Evidence]) -> Iterator[Target]:
             repeated = np.minimum(others / max(REPEATED_SHARE * (len(pages) - 1), 1), 1)
             wanted, unwanted = _guess(votes, repeated, is_own=(others == 0) * (1 - page.linked))
             weight = GUESS_WEIGHT / (len(pages) - labelled) / copies
-            yield Target(page, page.words * wanted, page.words * unwanted, weight)
+            opens = _opens_content(page, wanted) & (votes > 0)
+            for_keeping = np.where(opens, page.words.clip(HEADING_WORDS), page.words * wanted)
+            yield Target(page, for_keeping, page.words * unwanted * ~opens, weight)
+
+
+def _opens_content(page: Evidence, wanted: Floats) -> NDArray[np.bool_]:
+    """The text nodes of the subheadings that stand just above wanted text."""
+    opens = np.zeros(len(wanted), bool)
+    for tag, _, _, start, stop in reversed(page.elements):
+        if tag in SUBHEADING_TAGS and start < stop < len(wanted):
+            opens[start:stop] = opens[stop] or wanted[stop] >= DOUBT
+    return opens & (page.linked < 1)
 
 
 def _copies(held_by: Indexes, content: Floats) -> int:
