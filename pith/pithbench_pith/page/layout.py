@@ -8,7 +8,7 @@ import numpy as np
 from selectolax.lexbor import LexborNode
 
 from pithbench_readability.dom.tree import BREAKING_TAGS
-from pithbench_readability.dom.visibility import declares
+from pithbench_readability.dom.visibility import hiding_style
 
 from ..arrays import Array
 
@@ -139,9 +139,7 @@ def _read_attributes(tag: str, attrs: dict[str, str | None]) -> tuple[str, int]:
     if _TELLING.isdisjoint(attrs):
         return label, flags
     style = attrs.get("style")
-    if "hidden" in attrs or (
-        style and (declares(style, "display", "none") or declares(style, "visibility", "hidden"))
-    ):
+    if "hidden" in attrs or (style and hiding_style(style)):
         flags |= HIDDEN
     if attrs.get("aria-hidden") == "true":
         flags |= MUTED

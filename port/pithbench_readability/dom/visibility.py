@@ -34,6 +34,14 @@ def hiding_attribute(attrs: Mapping[str, str | None], classes: str) -> str | Non
     return None
 
 
+def hiding_style(style: str) -> str | None:
+    """The declaration by which an inline style hides an element, if any."""
+    for name, value in (("display", "none"), ("visibility", "hidden")):
+        if declares(style, name, value):
+            return f"{name}: {value}"
+    return None
+
+
 def declares(style: str, name: str, value: str) -> bool:
     """Whether an inline style leaves `display` or `visibility` at this value."""
     if name not in style or value not in style.lower():

@@ -7,7 +7,7 @@ from ..dom.jstext import length, trim
 from ..dom.limits import MAX_DEPTH, too_deep
 from ..dom.measure import is_blank, text_length
 from ..dom.tree import HEADING_TAGS, Element
-from ..dom.visibility import declares, hiding_attribute
+from ..dom.visibility import hiding_attribute, hiding_style
 from ..metadata.title import repeats
 from .attempt import Attempt
 from .names import CUES, NOTABLE, furniture_word, suggests_byline
@@ -131,11 +131,7 @@ def _hidden_or_byline(element: Element, attempt: Attempt) -> Verdict | None:
 def _hiding_style(element: Element) -> str | None:
     style = element.attrs.get("style")
     # jsdom gives MathML elements no style.
-    if style and element.foreign != "math":
-        for name, value in (("display", "none"), ("visibility", "hidden")):
-            if declares(style, name, value):
-                return f"{name}: {value}"
-    return None
+    return hiding_style(style) if style and element.foreign != "math" else None
 
 
 def _is_byline(element: Element) -> bool:

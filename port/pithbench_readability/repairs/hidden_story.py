@@ -7,7 +7,7 @@ from typing import Final
 from ..dom.document import Document
 from ..dom.measure import text_length
 from ..dom.tree import Element
-from ..dom.visibility import declares, hiding_attribute
+from ..dom.visibility import hiding_attribute, hiding_style
 from ..extract.attempt import Attempt, Hooks, Reprieve
 from ..extract.verdict import Verdict
 from ..metadata.claims import one_line
@@ -80,8 +80,7 @@ def _hidden_alike(element: Element, attempt: Attempt) -> int:
 
 def _way_of_hiding(element: Element) -> tuple[str, str, bool, bool]:
     attrs = element.attrs
-    style = attrs.get("style") or ""
-    is_unseen = declares(style, "display", "none") or declares(style, "visibility", "hidden")
+    is_unseen = hiding_style(attrs.get("style") or "") is not None
     return element.tag, element.classes, is_unseen, hiding_attribute(attrs, element.classes) is None
 
 
