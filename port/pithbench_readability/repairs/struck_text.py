@@ -66,10 +66,14 @@ def _is_struck(node: LexborNode, classes: dict[str, set[str]]) -> bool:
     attrs = node.attributes
     names = attrs.get("class") or ""
     wanted = {around for name in names.split() for around in classes.get(name, ())}
-    above = " ".join([one.attributes.get("class") or "" for one in nearest(node, FAR)]).split()
-    if _STRUCK.search(attrs.get("style") or "") or not wanted.isdisjoint(["", *above]):
+    if _STRUCK.search(attrs.get("style") or "") or "" in wanted or _stands_in(node, wanted):
         return node.tag not in _TABLE_TAGS and 0 < len(node.text(strip=True)) <= BRIEF
     return bool(_old_price_word(names) and _PRICE.fullmatch(node.text(strip=True)))
+
+
+def _stands_in(node: LexborNode, classes: set[str]) -> bool:
+    above = nearest(node, FAR) if classes else []
+    return any(classes.intersection((one.attributes.get("class") or "").split()) for one in above)
 
 
 HOOKS = Hooks(prepare=(_strike,))
