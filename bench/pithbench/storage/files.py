@@ -30,8 +30,9 @@ def parse_short_lines(lines: Iterable[bytes]) -> Iterator[Json]:
         yield from json.loads(b"[" + b",".join(batch) + b"]")
 
 
-def sha256(text: str) -> str:
-    return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()
+def sha256(text: str | bytes) -> str:
+    encoded = text.encode("utf-8", "surrogatepass") if isinstance(text, str) else text
+    return hashlib.sha256(encoded).hexdigest()
 
 
 def fingerprint(values: Iterable[object]) -> str:

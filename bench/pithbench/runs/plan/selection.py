@@ -1,6 +1,5 @@
 """The pages of a corpus that a run covers, fingerprinted before any extractor sees them."""
 
-import hashlib
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -70,7 +69,7 @@ def unchanged_bytes(page: Page, entry: Json) -> bytes:
     if isinstance(page.read, Fingerprinted):
         return page.read.encoded()
     html = page.read().encode(*CODEC)
-    if hashlib.sha256(html).hexdigest() != entry["sha256"]:
+    if sha256(html) != entry["sha256"]:
         raise changed_page(page.id)
     return html
 

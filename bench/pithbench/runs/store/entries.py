@@ -1,6 +1,5 @@
 """A page's record in a run: digests of its HTML, gold, site and address, and its tags."""
 
-import hashlib
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -30,7 +29,7 @@ def page_entry(
     html = b""
     try:
         html = page.read().encode(*CODEC)
-        entry["sha256"] = hashlib.sha256(html).hexdigest()
+        entry["sha256"] = sha256(html)
     except UnreadablePage as problem:
         entry["problem"] = str(problem)
         if corpus and corpus.parent != corpus.parent.parent:
