@@ -1,6 +1,6 @@
 """The probes. To add one, write a shape in `pithbench_corpora.sentinel` and an entry here."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 
 from pithbench.probes import outcomes, predictor, robustness
@@ -95,13 +95,6 @@ def _depth_sweep(name: str, title: str, shape: Shape, outcome: SweepOutcome) -> 
     return Sweep(name, title, shape, "depth", range(7), outcome, "wrappers around each part")
 
 
-def _verdict_sweep(count: str, shape: Callable[..., str], lengths: range) -> Sweep:
-    noun, which = ("paragraph", "the") if count == "one" else ("paragraphs", "each")
-    title, label = f"The predictor on {count} {noun}", f"characters in {which} paragraph"
-    name = f"predictor-{count}"
-    return Sweep(name, title, shape, "length", lengths, outcomes.VERDICT, label, focus="p")
-
-
 PROBES: Mapping[str, Probe] = {
     "furniture": Probe(
         "Which furniture of an ordinary page leaks?",
@@ -177,8 +170,26 @@ PROBES: Mapping[str, Probe] = {
                 blocks_table,
                 [Setting(), Setting("min_content_length", 40), Setting("min_score", 1)],
             ),
-            _verdict_sweep("one", stress.one_paragraph, range(50, 1551, 100)),
-            _verdict_sweep("ten", stress.short_paragraphs, range(30, 331, 50)),
+            Sweep(
+                "predictor-one",
+                "The predictor on one paragraph",
+                stress.one_paragraph,
+                "length",
+                range(50, 1551, 100),
+                outcomes.VERDICT,
+                "characters in the paragraph",
+                focus="p",
+            ),
+            Sweep(
+                "predictor-ten",
+                "The predictor on ten paragraphs",
+                stress.short_paragraphs,
+                "length",
+                range(30, 331, 50),
+                outcomes.VERDICT,
+                "characters in each paragraph",
+                focus="p",
+            ),
             CorpusExperiment("predictor", predictor.tables, needs_predictor=True),
         ],
     ),
