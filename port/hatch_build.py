@@ -27,17 +27,19 @@ PROJECT = Path(__file__).parent
 # mypyc evaluates a stored generator expression at once, so use none that must stop early in these.
 # Mark their constants `Final`, which spares a look-up each time.
 COMPILED = {
-    "dom": "document jstext limits measure serialize source tree urls visibility",
+    "dom": "document jstext limits measure serialize source survey tree urls visibility walk",
     "extract": (
         "attempt clean clutter finish images names paragraphs prepare prune score sieve tables "
         "siblings verdict"
     ),
-    "markdown": "blocks code images inline languages lines outline tables text tokens",
+    "metadata": "dates jsonld metadata title",
+    "markdown": "blocks code formulas images inline languages lines outline tables text tokens",
     "repairs": (
         "_evidence _flow _posts _prose _words admonitions block_spacing byline captions code "
-        "common_names consent content_names/roles date formulas furniture headings hidden_content "
-        "hidden_story link_lists linked_prose manuals other_stories overview post_trimmings "
-        "questions split_body struck_text structure table_cells teasers thread title"
+        "common_names consent content_names/markup content_names/roles date discussions formulas "
+        "furniture headings hidden_content hidden_story inline link_lists linked_prose loose_text "
+        "manuals other_stories overview post_trimmings questions replies split_body struck_text "
+        "structure table_cells teasers thread title tooltips"
     ),
 }
 MODULES = [

@@ -67,18 +67,21 @@ class Document:
 
     def _may_match(self, selector: str) -> bool:
         tag, attribute, name, is_part = _needs(selector)
-        if tag and not self.tags(tag):
-            return False
-        if not attribute:
-            return True
-        values = self._read(attribute)
-        return name in values.text if is_part else name in values.words
+        if attribute:
+            values = self._read(attribute)
+            if not (name in values.text if is_part else name in values.words):
+                return False
+        return not tag or bool(self.tags(tag))
 
     def _read(self, attribute: str) -> "_Values":
         if attribute not in self._values:
-            nodes = self.tree.css(f"[{attribute}]")
-            # The selector also finds "xlink:role", which has another name among the attributes.
-            self._values[attribute] = _Values({node.attrs.get(attribute) or "" for node in nodes})
+            values = set()
+            for node in self.tree.css(f"[{attribute}]"):
+                try:
+                    values.add(node.attrs[attribute] or "")
+                except KeyError:  # The selector also finds "xlink:role".
+                    continue
+            self._values[attribute] = _Values(values)
         return self._values[attribute]
 
 

@@ -16,8 +16,15 @@ _LONG_SPACES: Final = re.compile(f"{SPACE}{SPACE}+")
 
 
 def trim(text: str) -> str:
-    # Stripping takes time for each character that it is given.
-    return text.strip(" \n\t\r\f\v" if text.isascii() else WHITESPACE)
+    """Stripping given characters is slow, and Python's own whitespace is nearly the same."""
+    stripped = text.strip()
+    if not text.isascii():
+        if "\ufeff" in text or "\x85" in text:
+            return text.strip(WHITESPACE)
+    elif len(stripped) == len(text):
+        return text
+    is_odd = "\x1c" in text or "\x1d" in text or "\x1e" in text or "\x1f" in text
+    return text.strip(WHITESPACE) if is_odd else stripped
 
 
 def normalize(text: str) -> str:

@@ -8,6 +8,7 @@ from itertools import accumulate
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
 from ..errors import LimitError
+from .survey import ATTRIBUTES, FORMATTING_TAGS, Survey
 
 MAX_CHARACTERS = 32_000_000
 MAX_DEPTH = 5_000
@@ -19,25 +20,14 @@ MAX_TEMPLATE_DEPTH = 200
 _ALWAYS_QUICK_TAGS = 15_000
 _PROBE_CHARACTERS = 50_000
 
-# The parser reopens each of these in every later block until it is closed, but no more than three
-# that are alike. One tag can also imply others, as <td> does <tbody> and <tr>.
-_FORMATTING_TAGS = (
-    "b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u",
-)  # fmt: skip
+# The parser reopens each formatting element in every later block until it is closed, but no more
+# than three that are alike. One tag can also imply others, as <td> does <tbody> and <tr>.
 _MAX_ALIKE = 3
 _IMPLIED = {"td": 2, "th": 2, "tr": 1, "col": 1}
-_ATTRIBUTES = r"""(?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?)?+)*+"""
-# A formatting element that is closed before any other tag is never reopened, so it is not matched.
-_MAY_REOPEN = re.compile(
-    r"<(?=[bcefinstu][\s/>imot])"  # Two characters rule out most tags.
-    rf"(({'|'.join(_FORMATTING_TAGS)})(?=[\s/>]){_ATTRIBUTES})(?!>[^<]*+</\2>)",
-    re.IGNORECASE | re.ASCII,
-)
-_TEMPLATE = re.compile("<template", re.IGNORECASE | re.ASCII)
 _TOKEN = re.compile(
     r"<!--.*?(?:-->|\Z)"
     r"|<(script|style|textarea|title|xmp)[\s>](?:[^<]++|<(?!/\1))*+(?:</\1)?"
-    rf"|<(/?)([a-z][^\s/>]*+)({_ATTRIBUTES})",
+    rf"|<(/?)([a-z][^\s/>]*+)({ATTRIBUTES})",
     re.IGNORECASE | re.ASCII | re.DOTALL,
 )
 # A reopened element takes more memory the more attributes it has. So it counts as one more element
@@ -56,15 +46,14 @@ def check_length(html: str) -> None:
         )
 
 
-def parse_within_limits(html: str) -> LexborHTMLParser:
-    tags = html.count("<")
-    may_be_large = tags * _most_elements_per_tag(html) > MAX_ELEMENTS
+def parse_within_limits(html: str, survey: Survey) -> LexborHTMLParser:
+    may_be_large = survey.tags * _most_elements_per_tag(survey.unclosed) > MAX_ELEMENTS
     if may_be_large:
         _refuse_runaway_growth(html)
-    document = _parse_unless_deep(html, tags)
+    document = _parse_unless_deep(html, survey.tags, survey.end_tags)
     if may_be_large and _count_elements(document) > MAX_ELEMENTS:
         raise _too_many()
-    if tags > MAX_TEMPLATE_DEPTH and document.tags("template"):
+    if survey.templates > MAX_TEMPLATE_DEPTH and document.tags("template"):
         _refuse_nested_templates(html)
     return document
 
@@ -94,8 +83,6 @@ def _too_many() -> LimitError:
 
 
 def _refuse_nested_templates(html: str) -> None:
-    if len(_TEMPLATE.findall(html)) <= MAX_TEMPLATE_DEPTH:
-        return
     depth = 0
     for _, closing, name, _ in _TOKEN.findall(html):
         if name.lower() == "template":
@@ -107,9 +94,8 @@ def _refuse_nested_templates(html: str) -> None:
             )
 
 
-def _most_elements_per_tag(html: str) -> int:
-    alike = Counter(tag for tag, _ in _MAY_REOPEN.findall(html))
-    reopened = sum(_weight(tag) * min(count, _MAX_ALIKE) for tag, count in alike.items())
+def _most_elements_per_tag(unclosed: dict[str, int]) -> int:
+    reopened = sum(_weight(tag) * min(count, _MAX_ALIKE) for tag, count in unclosed.items())
     # A tag also adds its own element, those that it implies, and one reopened <a>.
     return reopened + 1 + max(_IMPLIED.values()) + 1
 
@@ -132,7 +118,7 @@ def _refuse_runaway_growth(html: str) -> None:
             continue
         if sample is not None and not measurements and _runs_away(html, *sample):
             raise _too_many()
-        elements = _count_elements(_parse_unless_deep(html[:end], tags))
+        elements = _elements_in(html[:end], tags)
         size = elements + max(0, elements - tags) * (weight - 1)
         measurements += 1
         if size > MAX_ELEMENTS or measurements > _MAX_MEASUREMENTS:
@@ -145,7 +131,7 @@ def _runs_away(html: str, end: int, tags: int, forecast: int) -> bool:
     The first `end` characters were estimated to reopen `forecast` elements. The true count there
     corrects the estimate for the whole page.
     """
-    copies = _count_elements(_parse_unless_deep(html[:end], tags)) - tags
+    copies = _elements_in(html[:end], tags) - tags
     totals = accumulate(copies for _, _, copies, _ in _growth_by_tag(html))
     return copies > forecast / 4 and any(
         total * copies / forecast > 2 * MAX_ELEMENTS for total in totals
@@ -163,7 +149,7 @@ def _growth_by_tag(html: str) -> Iterator[tuple[int, int, int, int]]:
     for token in _TOKEN.finditer(html):
         _, closing, name, attributes = token.groups("")
         name = name.lower()
-        if name in _FORMATTING_TAGS and not closing:
+        if name in FORMATTING_TAGS and not closing:
             tag = name + attributes
             if alike[tag] < _MAX_ALIKE:
                 unclosed[name].append(tag)
@@ -183,11 +169,15 @@ def _growth_by_tag(html: str) -> Iterator[tuple[int, int, int, int]]:
         yield token.start(), own, weight, weight // count if count else 1
 
 
+def _elements_in(html: str, tags: int) -> int:
+    return _count_elements(_parse_unless_deep(html, tags, html.count("</")))
+
+
 def _count_elements(document: LexborHTMLParser) -> int:
     return 0 if document.root is None else sum(1 for _ in document.root.traverse())
 
 
-def _parse_unless_deep(html: str, tags: int) -> LexborHTMLParser:
+def _parse_unless_deep(html: str, tags: int, end_tags: int) -> LexborHTMLParser:
     """Find extreme nesting before the whole page is parsed, which takes time in depth squared.
 
     Short pieces are parsed alone, and the depths at which they end are added up. The sum can be
@@ -196,9 +186,7 @@ def _parse_unless_deep(html: str, tags: int) -> LexborHTMLParser:
     depth = 0
     ends = range(_PROBE_CHARACTERS, len(html), _PROBE_CHARACTERS)
     # Parsing takes at most the number of tags times the depth, which only start tags add to.
-    is_quick = (
-        tags <= _ALWAYS_QUICK_TAGS or tags * (tags - html.count("</")) <= _ALWAYS_QUICK_TAGS**2
-    )
+    is_quick = tags * (tags - end_tags) <= _ALWAYS_QUICK_TAGS**2
     for end in () if is_quick else ends:
         depth += _depth_at_end(html[end - _PROBE_CHARACTERS : end])
         if depth > 2 * MAX_DEPTH:

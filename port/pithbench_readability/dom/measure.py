@@ -5,6 +5,7 @@ from typing import Final
 
 from .jstext import length, normalize, trim
 from .tree import UNMEASURED, Element
+from .walk import Walk
 
 FRAGMENT_LINK_WEIGHT: Final = 0.3
 
@@ -40,23 +41,21 @@ def is_blank(element: Element) -> bool:
 
     Stops at the first text, so that a subtree that is then pruned is never read.
     """
-    path = [(element, iter(element.read()))] if element.blank is None else []
-    while path:
-        for child in path[-1][1]:
-            if type(child) is not Element:
-                has_text = bool(trim(child))
-            elif child.blank is None:
-                path.append((child, iter(child.read())))
-                break
-            else:
-                has_text = not child.blank
-            if has_text:
-                for ancestor, _ in path:
-                    ancestor.blank = False
-                return False
-        else:
-            path.pop()[0].blank = True
-    return bool(element.blank)
+    if element.blank is not None:
+        return element.blank
+    walk = Walk(element)
+    while (node := walk.next()) is not None or walk.parents:
+        if node is None:
+            walk.leave().blank = True
+        elif type(node) is Element and node.blank is None:
+            walk.enter(node)
+        elif not node.blank if type(node) is Element else trim(node):
+            walk.parent.blank = False
+            for holder in walk.parents:
+                holder.blank = False
+            return False
+    element.blank = True
+    return True
 
 
 def is_fragment_link(link: Element) -> bool:
@@ -80,7 +79,7 @@ def _sum_children(element: Element) -> None:
             if not text.isascii():
                 size = length(text)
                 other_commas += len(_OTHER_COMMAS.findall(text))
-            before, after = child[0] != text[0], child[-1] != text[-1]
+            before, after = ord(child[0]) != ord(text[0]), ord(child[-1]) != ord(text[-1])
         else:
             size, before, after = child.length, child.space_before, child.space_after
             if not size:

@@ -5,6 +5,7 @@ from typing import Final
 
 from .markup import Markup
 from .tree import Element
+from .walk import Walk
 
 _VOID_TAGS: Final = frozenset({
     "area", "base", "basefont", "bgsound", "br", "col", "embed", "frame", "hr", "img", "input",
@@ -18,43 +19,36 @@ def serialize(root: Element, keeps_classes: bool) -> tuple[str, str, str]:
     parts: list[str] = []
     texts = []
     classed = []
-    path = [(root, iter(root.children))]
-    while path:
-        parent, children = path[-1]
-        for child in children:
-            if type(child) is Element:
-                if child.classes and (keeps_classes or child.tag == "code"):
-                    classed.append((len(parts), child))
-                parts.append(_start_tag(child) if child.attrs else f"<{child.tag}>")
-                if child.tag not in _VOID_TAGS or child.foreign:
-                    path.append((child, iter(child.children)))
-                    break
-            elif child:
-                texts.append(child)
-                is_raw = parent.tag in _RAW_TEXT_TAGS and not parent.foreign
-                parts.append(child if is_raw else _escape(child))
-            elif isinstance(child, Markup):
-                parts.append(child.html)
-        else:
-            path.pop()
-            if path:
-                parts.append(f"</{parent.tag}>")
+    walk = Walk(root)
+    while (node := walk.next()) is not None or walk.parents:
+        if node is None:
+            parts.append("</")
+            parts.append(walk.leave().tag)
+            parts.append(">")
+        elif type(node) is Element:
+            parts.append("<")
+            parts.append(node.tag)
+            if node.classes and (keeps_classes or node.tag == "code"):
+                classed.append((len(parts) - 1, node))
+            for name, value in node.attrs.items():
+                quoted = _escape(value or "").replace('"', "&quot;")
+                parts.append(f' {name}="{quoted}"')
+            parts.append(">")
+            if node.tag not in _VOID_TAGS or node.foreign:
+                walk.enter(node)
+        elif node:
+            texts.append(node)
+            is_raw = walk.parent.tag in _RAW_TEXT_TAGS and not walk.parent.foreign
+            parts.append(node if is_raw else _escape(node))
+        elif isinstance(node, Markup):
+            parts.append(node.html)
     html = "".join(parts)
     if not classed:
         return html, "".join(texts), html
     for index, element in classed:
         # Of two attributes with one name, a parser takes the first.
-        rest = parts[index][len(element.tag) + 1 :]
-        parts[index] = f'<{element.tag} class="{escape(element.classes)}"{rest}'
+        parts[index] = f'{element.tag} class="{escape(element.classes)}"'
     return html, "".join(texts), "".join(parts)
-
-
-def _start_tag(element: Element) -> str:
-    parts = ["<", element.tag]
-    for name, value in element.attrs.items():
-        parts += " ", name, '="', _escape(value or "").replace('"', "&quot;"), '"'
-    parts.append(">")
-    return "".join(parts)
 
 
 def _escape(text: str) -> str:

@@ -8,6 +8,7 @@ from w3lib.encoding import html_to_unicode
 
 from ..errors import OptionError
 from .limits import check_length, parse_trusted, parse_within_limits
+from .survey import SourceEdit, Survey
 
 # Readability lists MATH too, but a parsed <math> never has that name in upper case.
 PHRASING_TAGS: Final = frozenset({
@@ -24,7 +25,7 @@ InlineTests: TypeAlias = tuple[Callable[[LexborNode], bool], ...]
 
 
 def parse_document(
-    html: object, content_type: object = None, edits: tuple[Callable[[str], str], ...] = ()
+    html: object, content_type: object = None, edits: tuple[SourceEdit, ...] = ()
 ) -> LexborHTMLParser:
     # With narrower annotations, compiled code would raise its own TypeError first.
     if not isinstance(content_type, str | None):
@@ -34,9 +35,12 @@ def parse_document(
     if not isinstance(html, str):
         raise OptionError(f"html must be a str or bytes, not {type(html).__name__}")
     check_length(html)
-    for edit in edits:
-        html = edit(html)
-    return parse_within_limits(html)
+    survey = Survey(html, edits)
+    if survey.needed:
+        for one in edits:
+            html = one.edit(html) if one in survey.needed else html
+        survey = Survey(html)
+    return parse_within_limits(html, survey)
 
 
 def reparse(body: LexborNode) -> LexborNode:

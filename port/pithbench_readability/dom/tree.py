@@ -29,15 +29,16 @@ UNMEASURED: Final = -1
 # The elements of SVG and MathML whose children are HTML again.
 _HTML_HOSTS: Final = frozenset({"foreignObject", "desc", "title", "mi", "mo", "mn", "ms", "mtext"})
 _SPECIAL_TAGS: Final = frozenset({"svg", "math", "template"})
-# One string for each common tag spares decoding and hashing it for each element.
+# One string for each common tag that needs no more care spares decoding and hashing it each time.
 _MAKER: Final = LexborHTMLParser("text")
-_COMMON_TAGS: Final = {
+_PLAIN_BY_ID: Final = {
     _MAKER.create_node(tag).tag_id: sys.intern(tag)
     for tag in (
-        *BREAKING_TAGS, "a", "b", "button", "code", "em", "i", "img", "input", "label", "path",
-        "picture", "source", "span", "strong", "sup", "svg",
+        *(BREAKING_TAGS - {"br", "hr"}), "a", "b", "button", "code", "em", "i", "img", "input",
+        "label", "path", "picture", "source", "span", "strong", "sup",
     )
 }  # fmt: skip
+_PLAIN_TAGS: Final = [_PLAIN_BY_ID.get(tag_id, "") for tag_id in range(max(_PLAIN_BY_ID) + 1)]
 _TEXT_ID: Final = next(_MAKER.css("body")[0].iter(include_text=True)).tag_id
 
 
@@ -136,12 +137,13 @@ class Element:
             tag_id = node.tag_id
             if tag_id == _TEXT_ID:
                 children.append(node.text_content or "")
-            elif (tag := _COMMON_TAGS.get(tag_id)) is not None or node.is_element_node:
-                tag = tag or node.tag or ""
-                child = Element(tag, node, self, len(children))
-                if foreign or tag in _SPECIAL_TAGS:
+            elif not foreign and tag_id < len(_PLAIN_TAGS) and (tag := _PLAIN_TAGS[tag_id]):
+                children.append(Element(tag, node, self, len(children)))
+            elif node.is_element_node:
+                child = Element(node.tag or "", node, self, len(children))
+                if foreign or child.tag in _SPECIAL_TAGS:
                     _adjust_special(child, node, foreign)
-                if tag in ("br", "hr"):
+                if child.tag in ("br", "hr"):
                     self._note_break()
                 children.append(child)
             else:
@@ -234,11 +236,12 @@ class Element:
         That marks the elements as gone, and frees them and lexbor's document without waiting
         for the cycle collector.
         """
-        pending = self.children[:]
-        for node in pending:
-            if type(node) is Element:
-                node.parent = None
-                pending += node.children
+        pending = [self]
+        for element in pending:
+            for node in element.children:
+                if type(node) is Element:
+                    node.parent = None
+                    pending.append(node)
 
     def _note_break(self) -> None:
         element: Element | None = self

@@ -1,7 +1,6 @@
 """Make the article's links and sources absolute, by the WHATWG URL standard."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Final
 
@@ -52,7 +51,7 @@ def find_base(element: LexborNode | None, url: str | None) -> Base:
     return Base(base, base == page, (root or "/")[:-1])
 
 
-def resolve_urls(elements: Iterable[Element], base: Base) -> None:
+def resolve_urls(elements: list[Element], base: Base) -> None:
     for element in elements:
         attrs = element.attrs
         if element.tag == "a" and (href := attrs.get("href")):

@@ -10,6 +10,7 @@ from typing import Any, Final, TypeAlias
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ..dom.document import Document
+from ..dom.survey import SourceEdit
 from ..dom.tree import Element
 from ..dom.urls import Base
 from ..metadata.claims import Claims
@@ -154,7 +155,7 @@ class Reprieve:
 class Hooks:
     """In the order in which they are called. With none, the port is Readability."""
 
-    source: tuple[Callable[[str], str], ...] = ()
+    source: tuple[SourceEdit, ...] = ()
     """Edit the HTML before it is parsed."""
     prepare: tuple[Callable[[Document], None], ...] = ()
     """Edit the document before scripts are removed."""

@@ -63,12 +63,12 @@ def _present(elements: Iterable[Element]) -> Iterable[Element]:
     return filter(lambda element: element.parent is not None, elements)
 
 
-def _strip_presentation(elements: Sequence[Element]) -> None:
+def _strip_presentation(elements: list[Element]) -> None:
     drawing: set[Element] = set()
     for element in elements:
-        if element.tag == "svg" or element.parent in drawing:
+        if element.tag == "svg" or (drawing and element.parent in drawing):
             drawing.add(element)
-        elif element.attrs:
+        elif len(element.attrs) > bool(element.classes):
             unwanted = _PRESENTATION_AND_SIZE if element.tag in _SIZED_TAGS else _PRESENTATION
             for name in [name for name in element.attrs if name in unwanted]:
                 del element.attrs[name]
@@ -83,7 +83,7 @@ def _remove_tags(
                 attempt.remove(element, Verdict("tag", "<{tag}> is never kept", tag=tag))
 
 
-def _remove_share_buttons(elements: Iterable[Element], attempt: Attempt) -> None:
+def _remove_share_buttons(elements: list[Element], attempt: Attempt) -> None:
     for element in elements:
         if (
             element.names

@@ -25,7 +25,7 @@ def finish(attempt: Attempt, base: Base) -> None:
         edit(attempt)
     options = attempt.page.options
     if not options.keep_classes:
-        _strip_classes(elements, {"page", *options.classes_to_preserve})
+        _strip_classes(elements, ["page", *options.classes_to_preserve])
 
 
 def first_base(attempt: Attempt) -> LexborNode | None:
@@ -68,7 +68,7 @@ def _count_breaks(elements: list[Element]) -> dict[Element, int]:
     return counts
 
 
-def _strip_classes(elements: list[Element], preserved: set[str]) -> None:
+def _strip_classes(elements: list[Element], preserved: list[str]) -> None:
     for element in elements:
         attrs = element.attrs
         if "class" not in attrs:

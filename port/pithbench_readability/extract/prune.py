@@ -8,6 +8,7 @@ from ..dom.limits import MAX_DEPTH, too_deep
 from ..dom.measure import is_blank, text_length
 from ..dom.tree import HEADING_TAGS, Element
 from ..dom.visibility import hiding_attribute, hiding_style
+from ..dom.walk import Walk
 from ..metadata.title import repeats
 from .attempt import Attempt
 from .names import CUES, NOTABLE, furniture_word, suggests_byline
@@ -42,39 +43,38 @@ def prune(attempt: Attempt) -> list[Element]:
     title_seen, huge = False, 0
     hooks, strips_unlikely = attempt.page.hooks, attempt.strictness.strip_unlikely
     rejected = sum(rejection.bit for rejection in hooks.reject)
-    path = [iter(attempt.body.read())]
-    while path:
-        for element in path[-1]:
-            if type(element) is not Element:
-                continue
-            tag, attrs, names = element.tag, element.attrs, element.names
-            # Most elements have no name or attribute that any rule asks about.
-            names = f"{names} {attrs['role']}" if "role" in attrs else names
-            cues = CUES.find(names) if names else 0
-            is_suspect = cues & NOTABLE != 0 or _has_any(attrs, _NOTABLE_ATTRIBUTES)
-            verdict = _hidden_or_byline(element, attempt) if is_suspect else None
-            if tag in _TITLE_TAGS and not (verdict or title_seen) and huge < _MAX_HUGE_HEADINGS:
-                title_seen = repeats(text := element.text(), attempt.page.metadata.title)
-                huge += len(text) > _HUGE_HEADING
-                verdict = _TITLE if title_seen else None
-            if is_suspect and not verdict and strips_unlikely:
-                verdict = _unlikely(element)
-            if tag in _REMOVED_IF_EMPTY and not verdict and _is_empty(element):
-                verdict = EMPTY
-            if verdict and attempt.remove(element, verdict):
-                continue
-            if cues & rejected and _is_rejected(element, cues, attempt):
-                continue
-            if tag == "div":
-                element = shape_div(element, hooks.inline)
-            if element.tag in _SCORED_TAGS:
-                to_score.append(element)
-            if len(path) > MAX_DEPTH:
-                raise too_deep()
-            path.append(iter(element.children if element.unread is None else element.read()))
-            break
-        else:
-            path.pop()
+    walk = Walk(attempt.body)
+    while (element := walk.next()) is not None or walk.parents:
+        if element is None:
+            walk.leave()
+        if type(element) is not Element:
+            continue
+        tag, attrs, names = element.tag, element.attrs, element.names
+        # Most elements have no name or attribute that any rule asks about.
+        is_suspect = len(attrs) > bool(element.classes) and _has_any(attrs, _NOTABLE_ATTRIBUTES)
+        names = f"{names} {attrs['role']}" if is_suspect and "role" in attrs else names
+        cues = CUES.find(names) if names else 0
+        is_suspect = is_suspect or cues & NOTABLE != 0
+        verdict = _hidden_or_byline(element, attempt) if is_suspect else None
+        if tag in _TITLE_TAGS and not (verdict or title_seen) and huge < _MAX_HUGE_HEADINGS:
+            title_seen = repeats(text := element.text(), attempt.page.metadata.title)
+            huge += len(text) > _HUGE_HEADING
+            verdict = _TITLE if title_seen else None
+        if is_suspect and not verdict and strips_unlikely:
+            verdict = _unlikely(element)
+        if tag in _REMOVED_IF_EMPTY and not verdict and _is_empty(element):
+            verdict = EMPTY
+        if verdict and attempt.remove(element, verdict):
+            continue
+        if cues & rejected and _is_rejected(element, cues, attempt):
+            continue
+        if tag == "div":
+            element = shape_div(element, hooks.inline)
+        if element.tag in _SCORED_TAGS:
+            to_score.append(element)
+        if len(walk.parents) >= MAX_DEPTH:
+            raise too_deep()
+        walk.enter(element)
     return to_score
 
 

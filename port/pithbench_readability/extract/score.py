@@ -15,7 +15,7 @@ MIN_SCORED_LENGTH: Final = 25
 _CHARACTERS_PER_POINT: Final = 100
 _MAX_LENGTH_POINTS: Final = 3
 # The share of a paragraph's points that goes to its parent, its grandparent, and so on.
-_DIVISORS: Final = (1, 2, 6, 9, 12)
+_DIVISORS: Final = [1, 2, 6, 9, 12]
 _TAG_POINTS: Final = {
     "div": 5,
     **dict.fromkeys(("pre", "td", "blockquote"), 3),
@@ -34,7 +34,7 @@ _BETTER: Final = Verdict(
 _WRAPPER: Final = Verdict("only-child", "holds nothing but the element chosen first")
 
 
-def score_candidates(paragraphs: Iterable[Element], attempt: Attempt) -> None:
+def score_candidates(paragraphs: list[Element], attempt: Attempt) -> None:
     """Fill in the attempt's scores and its best candidates, best first."""
     scores, body = attempt.scores, attempt.body
     for paragraph in paragraphs:
@@ -47,9 +47,8 @@ def score_candidates(paragraphs: Iterable[Element], attempt: Attempt) -> None:
         for divisor in _DIVISORS:
             if ancestor is None or ancestor is body.parent:
                 break
-            if ancestor not in scores:
-                scores[ancestor] = initial_score(ancestor, attempt)
-            scores[ancestor] += points / divisor
+            score = scores[ancestor] if ancestor in scores else initial_score(ancestor, attempt)
+            scores[ancestor] = score + points / divisor
             ancestor = ancestor.parent
     if body in scores:
         # Readability lists an element as a candidate only when it is first scored.

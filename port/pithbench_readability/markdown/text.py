@@ -6,8 +6,11 @@ from typing import Final
 from ..dom.urls import scheme_of
 
 _ENTITY: Final = r"&(?=#?[0-9A-Za-z]{1,32};)"
+_SIGN_LIST: Final = list("\\*_`[]~$|<&")
 # A pattern that starts with a set of characters is searched for far sooner than alternatives.
-_SIGNS: Final = re.compile(rf"[\\*_`\[\]~$|<&](?:(?<![<&])|(?<=<)(?! )|(?<={_ENTITY}))")
+_SIGNS: Final = re.compile(
+    rf"[{re.escape(''.join(_SIGN_LIST))}](?:(?<![<&])|(?<=<)(?! )|(?<={_ENTITY}))"
+)
 _BLOCK_START: Final = re.compile(r"[0-9]{1,9}(?=[.)])|(?=[#>+=-]|:-)")
 _ADDRESS_SIGNS: Final = re.compile(rf"[\\>]|{_ENTITY}")
 _PLAIN_ADDRESS: Final = re.compile(r"[^\0- ()\\>&]*")
@@ -23,7 +26,8 @@ _TEX_MARKUP: Final = re.compile(r"<(?=[A-Za-z/!?])|\](?=\()|`(?=`)")
 
 
 def escape(text: str) -> str:
-    return _SIGNS.sub(_escaped, text)
+    # A search for each sign in turn is far quicker than one for all.
+    return _SIGNS.sub(_escaped, text) if any(sign in text for sign in _SIGN_LIST) else text
 
 
 def _escaped(sign: re.Match[str]) -> str:

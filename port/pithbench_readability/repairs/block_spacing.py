@@ -1,6 +1,7 @@
 """The words of adjacent blocks run together where the markup has no space between them."""
 
 from ..dom.tree import BREAKING_TAGS, Element
+from ..dom.walk import Walk
 from ..extract.attempt import Attempt, Hooks
 
 
@@ -9,23 +10,20 @@ def _separate_blocks(attempt: Attempt) -> None:
     breaks: dict[Element, set[int]] = {}
     touching = False  # whether the last text ended without whitespace
     edge: tuple[Element, int] | None = None  # the first one since that text
-    path = [(attempt.article, iter(attempt.article.children))]
-    while path:
-        parent, children = path[-1]
-        for child in children:
-            if type(child) is Element:
-                if touching and edge is None and child.tag in BREAKING_TAGS:
-                    edge = parent, child.index
-                path.append((child, iter(child.children)))
-                break
-            if child:
-                if edge is not None and not child[0].isspace():
-                    breaks.setdefault(edge[0], set()).add(edge[1])
-                touching, edge = not child[-1].isspace(), None
-        else:
-            path.pop()
-            if touching and edge is None and path and parent.tag in BREAKING_TAGS:
-                edge = path[-1][0], parent.index + 1
+    walk = Walk(attempt.article)
+    while (node := walk.next()) is not None or walk.parents:
+        if node is None:
+            left = walk.leave()
+            if touching and edge is None and left.tag in BREAKING_TAGS:
+                edge = walk.parent, left.index + 1
+        elif type(node) is Element:
+            if touching and edge is None and node.tag in BREAKING_TAGS:
+                edge = walk.parent, node.index
+            walk.enter(node)
+        elif node:
+            if edge is not None and not node[0].isspace():
+                breaks.setdefault(edge[0], set()).add(edge[1])
+            touching, edge = not node[-1].isspace(), None
     for parent, places in breaks.items():
         _insert_breaks(parent, places)
 

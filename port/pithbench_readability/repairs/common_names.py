@@ -50,7 +50,7 @@ def _suspect_names_above(node: LexborNode, known: dict[int, frozenset[str]]) -> 
         ancestor = ancestor.parent
     names = known.get(ancestor.mem_id, frozenset()) if ancestor is not None else frozenset()
     for wrapper in reversed(way):
-        own = f"{wrapper.attrs.get('class') or ''} {wrapper.id or ''}"
+        own = Element("div", wrapper).names
         if may_count_against(own):
             names = names.union(filter(_is_suspect, own.split()))
         known[wrapper.mem_id] = names

@@ -10,7 +10,15 @@ from ..dom.measure import text_length
 from ..dom.tree import Element
 from ..extract.attempt import Attempt, Hooks, Rejection
 from ..extract.verdict import Verdict
-from ._evidence import STORY_TAGS, find_all, holds_headline, holds_landmark, holds_share, matching
+from ._evidence import (
+    STORY_TAGS,
+    find_all,
+    holds_headline,
+    holds_landmark,
+    holds_share,
+    matching,
+    tagged,
+)
 from ._flow import is_among_paragraphs
 from ._notices import notice_terms, prefer_the_story
 from ._prose import FAR, LABEL, PARAGRAPH, plain_length
@@ -21,13 +29,13 @@ _MAX_NOTICE_LENGTH: Final = 2500
 _WHOLE_PAGE_SHARE: Final = 0.9
 
 _CONTAINER_TAGS: Final = frozenset({"div", "section", "aside", "form", "p"})
-_CONTROLS: Final = (
-    "dialog",
+_CONTROL_TAGS: Final = ("dialog", "button")
+_OTHER_CONTROLS: Final = (
     "[popover]",
-    "button",
     "[role=button]",
     "a:is([href='#'], :not([href], [name], [id]), [href^=javascript], [class*=accept])",
 )
+_ANY_CONTROL: Final = ", ".join([*_CONTROL_TAGS, *_OTHER_CONTROLS])
 _POPOVER_VALUES: Final = (None, "", "auto", "manual", "hint")
 _ACCEPT: Final = re.compile(
     r"(i |yes,? (i )?|alle[sn]? |tout |j['’])?"
@@ -45,7 +53,8 @@ _NOTICE: Final = Verdict("consent", "a dialog, or a notice with a button to acce
 
 
 def _remove_unnamed(attempt: Attempt) -> None:
-    controls = [node for node in matching(attempt, *_CONTROLS) if _pops_up(node) or _accepts(node)]
+    found = tagged(attempt, *_CONTROL_TAGS) + matching(attempt, *_OTHER_CONTROLS)
+    controls = [node for node in found if _pops_up(node) or _accepts(node)]
     for element in find_all(controls, attempt):
         is_dialog = element.source is not None and _pops_up(element.source)
         notice = element if is_dialog else _notice_around(element, attempt)
@@ -110,7 +119,7 @@ def _may_be_a_subject(element: Element) -> bool:
 
 
 def _asks_for_consent(element: Element) -> bool:
-    if element.source is None or element.source.css_first(", ".join(_CONTROLS)) is None:
+    if element.source is None or element.source.css_first(_ANY_CONTROL) is None:
         return False
     return names_furniture(element.names) or len(set(notice_terms(element))) > 1
 

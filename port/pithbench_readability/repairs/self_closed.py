@@ -6,6 +6,7 @@ HTML ignores the slash, and reads all that follows as the content of that elemen
 import re
 from typing import Final
 
+from ..dom.survey import SourceEdit
 from ..extract.attempt import Hooks
 
 # What these hold is not shown, or is not read as markup.
@@ -17,10 +18,7 @@ _SWALLOWING: Final = (
 _ENCLOSING: Final = "a|b|i|u|s|em|strong|span|code|sub|sup|div|p|ul|pre|nav|aside|form|h[1-6]"
 _END: Final = r"""(?:/|\s(?:[^<>"']++|"[^"<]*+"|'[^'<]*+')*+(?<=["'\s]/))>"""
 _FLAGS: Final = re.IGNORECASE | re.ASCII
-_NAMES: Final = f"{_SWALLOWING}|{_SWALLOWING.upper()}"
-# Its first two letters rule out most tags, sooner than a trial of each name does.
-_START: Final = "".join(f"[{''.join({name[at] for name in _NAMES.split('|')})}]" for at in (0, 1))
-_SELF_CLOSED: Final = re.compile(f"<(?={_START})({_NAMES}){_END}")
+_SELF_CLOSED: Final = re.compile(f"<({_SWALLOWING}|{_SWALLOWING.upper()}){_END}")
 _ANY_SELF_CLOSED: Final = re.compile(f"<({_ENCLOSING}){_END}")
 _UNCLOSED_VOID: Final = re.compile(r"<(?:br|meta|link)\b[^<>]*+(?<!/)>")
 _NEXT_TAG: Final = {tag: re.compile(rf"<(/?){tag}[\s/>]", _FLAGS) for tag in _SWALLOWING.split("|")}
@@ -41,4 +39,6 @@ def _closed_unless_ended(tag: re.Match[str]) -> str:
     return tag[0] if following and following[1] else f"{tag[0]}</{tag[1]}>"
 
 
-HOOKS = Hooks(source=(_close_tags,))
+HOOKS = Hooks(
+    source=(SourceEdit([*_SWALLOWING.split("|"), "?xml"], f"(?:{_END}|(?<=xml))", _close_tags),)
+)

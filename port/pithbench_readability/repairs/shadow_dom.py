@@ -7,19 +7,17 @@ from typing import Final
 from selectolax.lexbor import LexborNode
 
 from ..dom.document import Document
+from ..dom.survey import SourceEdit
 from ..extract.attempt import Hooks
 
 # A root and each of its slots get this attribute, with the root's position in the HTML.
 _ROOT: Final = "data-pithbench-root"
 _TAG: Final = re.compile(r"<(/?)(template|slot)(?=[\s/>])([^<>]*+)>", re.IGNORECASE)
-_MENTION: Final = re.compile("<template[^<>]*shadowroot", re.IGNORECASE | re.ASCII)
 _MODE: Final = re.compile(r"\sshadowroot(?:mode)?\s*=\s*[\"']?(?:open|closed)", re.IGNORECASE)
 
 
 def _open_roots(html: str) -> str:
     """An <applet> ends all that is left open in it, as a <template> does, but has children."""
-    if not _MENTION.search(html):
-        return html
     parts: list[str] = []
     roots: list[str] = []  # For each open template, its attribute, or "" if it is no root.
     end = 0
@@ -70,4 +68,6 @@ def _children_beside(root: LexborNode) -> dict[str, list[LexborNode]]:
     return assigned
 
 
-HOOKS = Hooks(source=(_open_roots,), prepare=(_fill_slots,))
+HOOKS = Hooks(
+    source=(SourceEdit(["template"], "[^<>]*shadowroot", _open_roots),), prepare=(_fill_slots,)
+)

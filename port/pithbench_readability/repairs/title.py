@@ -56,6 +56,7 @@ def _is_fragment(heading: str, titles: list[str]) -> bool:
     return bool(parts) and all(len(letters) < MOST * len(part) + 1 for part in parts)
 
 
+@lru_cache(8)
 def _parts(title: str) -> list[str]:
     return list(map(_letters, _SEPARATOR.split(title[: 2 * STORY])[::2]))
 

@@ -41,8 +41,9 @@ def _spare_by_name(element: Element, verdict: Verdict, attempt: Attempt) -> Verd
 def _is_only_modified(element: Element, attempt: Attempt) -> bool:
     """Whether only classes such as "has-sidebar" and "overflow-hidden" weigh against it."""
     names = element.names.split()
-    rest = " ".join(name for name in names if not is_modifier(name))
-    return any(map(is_modifier, names)) and name_weight(rest) >= 0 and not furniture_word(rest)
+    others = [name for name in names if not is_modifier(name)]
+    rest = " ".join(others)
+    return len(others) < len(names) and name_weight(rest) >= 0 and not furniture_word(rest)
 
 
 HOOKS = Hooks(
