@@ -67,6 +67,11 @@ def manual(text, head=MANUAL):
     return page(f'{MENU}<div><h2>Gates</h2>{STORY}{text}</div><div id="footer">Junk</div>', head)
 
 
+def man_page(*headings):
+    sections = [(heading, STORY) for heading in headings] + [("SEE ALSO", "<a href=/x>Wanted</a>")]
+    return page(MENU + "".join(f"<div><h2>{one}</h2>{text}</div>" for one, text in sections))
+
+
 SIDEBAR = f'<div class="sidebar"><p class="title">TIP</p><div>{LONG}</div></div>'
 SHORT = "<p>It opens at dawn, and shuts at dusk.</p>" * 3
 ANCHOR = '<div class="header-anchor-parent"><button><svg></svg></button></div>'
@@ -112,6 +117,7 @@ MENDED = [
     ("struck-text", amid_story('<p>Now <span class="tw-line-through">£4</span> £3.</p>'), "~~£4~~"),
     ("struck-text", amid_story(f"{ON_SALE}<p class=sale>Now <u class=k>4</u> 3."), "~~4~~"),
     ("table-cells", aria("gridcell"), "| A | B |"),
+    ("table-cells", aria("Cell").replace("grid", "TABLE").replace('"row"', "ROW"), "| A | B |"),
     ("table-cells", grid("<svg><title>Yes</title></svg>"), "| North | Yes |"),
     ("table-cells", grid('<i class="fa fa-check"></i>'), "| North | ✓ |"),
     ("table-cells", grid('<img src="t.png" alt="Not included">'), "| North | Not included |"),
@@ -146,6 +152,7 @@ MENDED = [
     ),
     ("loose-text", amid_story(f"<section>Wanted. <div>{STORY}</div></section>"), "Wanted"),
     ("manuals", manual(SIDEBAR), "Wanted"),
+    ("manuals", man_page("NAME", "SYNOPSIS"), "Wanted"),
     ("manuals", manual('<div><p>See <a href="/x">Wanted</a></div><div>Also</div>'), "Wanted"),
     ("newsletters", mail('Junk. <a href="/u">Unsubscribe</a>'), "## Wanted"),
     ("live-blogs", entries("entry"), "01:15"),
@@ -187,6 +194,7 @@ LOOK_ALIKES = [
     ("headings", amid_story('<div class="related-header"><h2>Junk</h2></div>')),
     ("loose-text", amid_story(f"<section> <div>{STORY}</div> </section>")),
     ("manuals", manual(SIDEBAR, head="")),
+    ("manuals", man_page("Name", "Synopsis")),
     ("newsletters", mail('Junk. <a href="/u">Home</a>')),
     ("live-blogs", entries("entry", title="Where the keepers live now")),
     ("live-blogs", entries("comment")),

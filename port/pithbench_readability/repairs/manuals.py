@@ -21,6 +21,7 @@ _GENERATOR: Final = re.compile(
 _ADDRESS: Final = re.compile(
     r"//(?:docs?|man|manual|manpages)\.|\.readthedocs\.|/(?:docs?|documentation|manuals?|man\d?)/"
 )
+_MAN_SECTIONS: Final = frozenset({"NAME", "SYNOPSIS"})
 _NEARLY_ALL: Final = 0.9
 _MIN_CODE: Final = 5
 # Beside the text, these mark what surrounds it. Inside it, only the first list does.
@@ -67,9 +68,16 @@ def _is_manual(attempt: Attempt) -> bool:
         return False
     if any(map(_GENERATOR.search, claims.meta("generator"))):
         return True
+    if _is_man_page(attempt):
+        return True
     if not _ADDRESS.search(claims.address):
         return False
     return bool(tagged(attempt, "pre")) or len(tagged(attempt, "code", "dt")) >= _MIN_CODE
+
+
+def _is_man_page(attempt: Attempt) -> bool:
+    first = tagged(attempt, "h1")[:NEAR] + tagged(attempt, "h2")[:NEAR]
+    return {heading.text().strip(" \n¶#") for heading in first} >= _MAN_SECTIONS
 
 
 def _parts(region: Element, with_text: set[Element], attempt: Attempt) -> list[Element]:

@@ -19,7 +19,7 @@ from ._words import spaced_words
 
 _TABLE_ROLES: Final = ("table", "grid", "treegrid")
 _CELL_TAGS: Final = {"cell": "td", "gridcell": "td", "columnheader": "th", "rowheader": "th"}
-_ANY_TABLE: Final = re.compile(rb"role=[\"']?row\b")
+_ANY_TABLE: Final = re.compile(rb"role=[\"']?row\b", re.IGNORECASE)
 _CONTROL_TAGS: Final = frozenset({"a", "button", "input", "select", "table"})
 _MAX_ICON_NODES: Final = 30
 _ICON_NAMES: Final = ("class", "data-icon", "href", "xlink:href")
@@ -34,7 +34,7 @@ _IN_CELL: Final = Verdict("table-cells", "links in a cell of a small table among
 
 
 def _prepare(document: Document) -> None:
-    boxes = document.css("[role=table]", "[role=grid]", "[role=treegrid]")
+    boxes = document.css(*[f"[role={role} i]" for role in _TABLE_ROLES])
     if boxes and _ANY_TABLE.search(document.tree.raw_html):
         for node in reversed(boxes):
             if node.tag != "table":
@@ -56,7 +56,7 @@ def _rebuild(box: LexborNode) -> None:
     for cells in rows:
         row = create("tr")
         for old in cells:
-            cell = create(_CELL_TAGS[old.attrs["role"] or ""])
+            cell = create(_CELL_TAGS[_role(old)])
             for span in ("colspan", "rowspan"):
                 if value := old.attrs.get(f"aria-{span}"):
                     cell.attrs[span] = value
@@ -77,12 +77,16 @@ def _with_role(box: LexborNode, roles: tuple[str, ...]) -> list[LexborNode]:
     pending = list(box.iter())[::-1]
     while pending:
         node = pending.pop()
-        role = node.attrs.get("role") if node.is_element_node else None
+        role = _role(node)
         if role in roles:
             found.append(node)
         elif role not in _TABLE_ROLES and node.tag != "table":
             pending += list(node.iter())[::-1]
     return found
+
+
+def _role(node: LexborNode) -> str:
+    return (node.attributes.get("role") or "").lower()
 
 
 def _icon_in(cell: LexborNode) -> str:
