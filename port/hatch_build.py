@@ -32,14 +32,14 @@ COMPILED = {
         "attempt clean clutter finish images names paragraphs prepare prune score sieve tables "
         "siblings verdict"
     ),
-    "metadata": "dates jsonld metadata title",
     "markdown": "blocks code formulas images inline languages lines outline tables text tokens",
+    "metadata": "dates jsonld metadata title",
     "repairs": (
-        "_evidence _flow _posts _prose _words admonitions block_spacing byline captions code "
-        "common_names consent content_names/markup content_names/roles date discussions formulas "
-        "furniture headings hidden_content hidden_story inline link_lists linked_prose loose_text "
-        "manuals other_stories overview post_trimmings questions replies split_body struck_text "
-        "structure table_cells teasers thread title tooltips"
+        "_evidence _flow _posts _prose _words admonitions block_spacing byline captions "
+        "common_names consent content_names/markup content_names/roles date formulas furniture "
+        "headings hidden_content hidden_story link_lists linked_prose loose_text manuals "
+        "other_stories overview post_trimmings questions split_body struck_text structure "
+        "table_cells teasers thread title"
     ),
 }
 MODULES = [

@@ -11,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pithbench_readability import LimitError, OptionError, is_probably_readerable, parse
+from pithbench_readability.dom.jstext import WHITESPACE, trim
 from pithbench_readability.dom.urls import find_base
 from tests.port.pages import STORY, page, prose, story_with, text_of
 
@@ -166,7 +167,10 @@ def test_a_page_past_a_limit_is_refused(opening, times, options, message):
         parse(opening * times + "Text", **options)
 
 
-@pytest.mark.parametrize("block", ["<p><font color=#{}>x", "<li><B id={}>x<!-- </b> -->"])
+@pytest.mark.parametrize(
+    "block",
+    ["<p><font color=#{}>x", "<li><B id={}>x<!-- </b> -->", "<p><i\nid={}><a title='</i>'>x</a>"],
+)
 def test_formatting_that_is_reopened_without_end_is_refused(block):
     with pytest.raises(LimitError, match="limit of 500,000 elements"):
         parse("".join(map(block.format, range(4000))))
@@ -253,3 +257,9 @@ def test_nested_templates_are_refused_before_they_can_overflow_a_small_stack():
 def test_markup_that_invites_backtracking_or_rereading_is_read(markup):
     """Read naively, these take from many seconds to years."""
     assert "Fourth" in parse(STORY + markup, repairs="all").markdown
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.text("a é\n\xa0\x1c\x1f\x85\ufeff\u3000", max_size=5))
+def test_text_is_trimmed_of_javascripts_whitespace_and_no_other(text):
+    assert trim(text) == text.strip(WHITESPACE)
