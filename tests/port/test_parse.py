@@ -237,6 +237,20 @@ def test_a_buffer_is_read_as_bytes(kind):
     assert parse(kind("<p>Café</p>".encode())).text_content == "Café"
 
 
+@pytest.mark.parametrize(
+    ("opening", "repeated", "closing", "wanted"),
+    [
+        ("<p>", "<b ", ">bold</b>", "**bold**"),
+        ('<p><img srcset="/a.png', ",\f", ',">', "![](/a.png)"),
+        ('<pre><span class="', "codeLine_", '-">code</span></pre>', "```\ncode\n```"),
+        ("<script src=mathjax.js></script><p>", r"\\[-", r" So \(x^2\).", "So $x^2$."),
+    ],
+)
+def test_a_long_repeat_in_a_tag_or_a_text_is_read(opening, repeated, closing, wanted):
+    html = STORY + opening + repeated * 50_000 + closing
+    assert wanted in parse(html, repairs="all").markdown
+
+
 def test_nested_templates_are_refused_before_they_can_overflow_a_small_stack():
     with pytest.raises(LimitError, match="<template> elements more than 200 deep"):
         parse(STORY + "<TEMPLATE>" * 4900)

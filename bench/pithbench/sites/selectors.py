@@ -25,7 +25,7 @@ _PLAIN_TAG = re.compile("[a-z][a-z0-9-]*")
 # A number or a hash, as in post-1234, css-1x2y3z, sc-bdVaJa and Story_body__3xK9a.
 _GENERATED = re.compile(
     r"\d{3}|\d[a-zA-Z]+\d|\d[a-zA-Z]{3}|^(?:css|sc|jsx|svelte)-"
-    r"|[A-Z][a-z]?[A-Z][a-z]?[A-Z][a-z]|__\w*\d|[a-z]__?(?=[\w-]{4,6}$)\w*[A-Z]\w*[A-Z]"
+    r"|[A-Z][a-z]?[A-Z][a-z]?[A-Z][a-z]|__\w{0,60}\d|[a-z]__?(?=[\w-]{4,6}$)\w*[A-Z]\w*[A-Z]"
 )
 _STEM = re.compile(r"(?!css-|sc-|jsx-|svelte-)[a-zA-Z][a-zA-Z_-]{2,}?(?:__|[_-](?=[a-zA-Z]*\d))")
 

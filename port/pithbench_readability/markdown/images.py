@@ -14,7 +14,7 @@ _PLACEHOLDER_FILE: Final = re.compile(
     "blank|spacer|placeholder|pixel|transparent|loading|lazy|1x1|gr[ae]y"
 )
 _SURELY_LAZY: Final = frozenset({"data-src", "data-original", "data-lazy-src", "data-actualsrc"})
-_CANDIDATE: Final = re.compile(r"[\s,]*(\S*[^\s,])(?:\s+([0-9]+(?:\.[0-9]+)?)[wx])?")
+_CANDIDATE: Final = re.compile(r"([^\s,](?:\S*[^\s,])?)(?:\s+([0-9]+(?:\.[0-9]+)?)[wx])?")
 
 
 def load_images(document: Document) -> None:
@@ -50,5 +50,5 @@ def _is_placeholder(address: str) -> bool:
 
 
 def _largest(source_set: str) -> str:
-    candidates: list[tuple[str, str]] = _CANDIDATE.findall(source_set.rstrip(", \t\n"))
+    candidates: list[tuple[str, str]] = _CANDIDATE.findall(source_set)
     return max(candidates, key=lambda one: float(one[1] or 1), default=("", ""))[0]

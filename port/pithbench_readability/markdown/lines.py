@@ -8,7 +8,7 @@ from typing import Final
 from selectolax.lexbor import LexborNode
 
 _LINE_TAGS: Final = frozenset({"div", "p", "li", "tr", "pre"})
-_LINE_CLASS: Final = re.compile(r"(?:(?<![a-z])line|codeLine(?:_\w+)?|codeline)(?:\s|\Z)")
+_LINE_CLASS: Final = re.compile(r"(?:(?<![a-z])line|codeLine(?:_\w{1,40})?|codeline)(?:\s|\Z)")
 _GUTTER_CLASS: Final = re.compile(
     r"line[-_]?n[ou]|gutter|numbering|ln-n|blob-num|select-none|\b(?:lnt?|gl|lno|nums?)\b",
     re.IGNORECASE,

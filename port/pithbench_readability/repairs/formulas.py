@@ -12,9 +12,10 @@ from ..markdown.formulas import TEX_ATTRIBUTE, formula, tidy_formulas
 from ._prose import NEAR
 
 _SKIPPED_TAGS: Final = frozenset({"script", "style", "pre", "code", "textarea", "noscript", "math"})
+# After a backslash, a delimiter opens nothing.
 _DELIMITED: Final = (
-    r"\\\[(?P<display>(?:[^\\]|\\[^][])++)\\\]|\$\$(?P<double>[^$]++)\$\$"
-    r"|\\\((?P<inline>(?:[^\\]|\\[^()])++)\\\)"
+    r"\\(?<!\\\\)\[(?P<display>(?:[^\\]|\\[^][])++)\\\]|\$\$(?P<double>[^$]++)\$\$"
+    r"|\\(?<!\\\\)\((?P<inline>(?:[^\\]|\\[^()])++)\\\)"
 )
 _USUAL: Final = re.compile(_DELIMITED)
 # Pandoc's rule keeps "$5 or $6" from being a formula.
