@@ -16,7 +16,7 @@ _LONG_SPACES: Final = re.compile(f"{SPACE}{SPACE}+")
 
 
 def trim(text: str) -> str:
-    """Stripping given characters is slow, and Python's own whitespace is nearly the same."""
+    # Stripping given characters is slow, and Python's own whitespace differs in only six.
     stripped = text.strip()
     if not text.isascii():
         if "\ufeff" in text or "\x85" in text:

@@ -49,7 +49,7 @@ def is_blank(element: Element) -> bool:
             walk.leave().blank = True
         elif type(node) is Element and node.blank is None:
             walk.enter(node)
-        elif not node.blank if type(node) is Element else trim(node):
+        elif (not node.blank) if type(node) is Element else trim(node):
             walk.parent.blank = False
             for holder in walk.parents:
                 holder.blank = False

@@ -22,7 +22,7 @@ _TEX_ANNOTATION: Final = "annotation[encoding*=tex i]"
 _TEX_ATTRIBUTES: Final = ("data-latex", "data-tex", "data-math", "data-formula", "alttext")
 _MARKED: Final = (
     ".math", ".arithmatex", ".math-container", ".math-tex", ".katex-eq", ".wp-katex-eq", ".katex",
-    "img.latex", "img.tex", "img[class*=ql-img]", "img[class*=mwe-math]",
+    "img.latex", "img.tex", "img[class*=ql-img]", "img[class*=mwe-math]", "img[src*='/latex.']",
     "math-renderer", "mjx-container",
 )  # fmt: skip
 _DELIMITED: Final = re.compile(
@@ -42,9 +42,7 @@ def tidy_formulas(document: Document) -> None:
         if is_attached(math):
             _replace_mathml(math)
             document.edited()
-    # Nearly every page has an image, and to read those is quicker than to search the page.
-    is_drawn = any("/latex." in (one.attributes.get("src") or "") for one in document.tags("img"))
-    for node in outer(document.css(*_MARKED, *["img[src*='/latex.']"] * is_drawn)):
+    for node in outer(document.css(*_MARKED)):
         if is_attached(node) and node.css_first(f"math, [{TEX_ATTRIBUTE}]") is None:
             _replace_marked(node)
             document.edited()
