@@ -79,6 +79,7 @@ def _sum_children(element: Element) -> None:
             if not text.isascii():
                 size = length(text)
                 other_commas += len(_OTHER_COMMAS.findall(text))
+            # With `ord`, compiled code makes no string for a character.
             before, after = ord(child[0]) != ord(text[0]), ord(child[-1]) != ord(text[-1])
         else:
             size, before, after = child.length, child.space_before, child.space_after

@@ -114,6 +114,10 @@ class Element:
             self._read_attributes()
         self._names = names
 
+    def has_more_than_class(self) -> bool:
+        """Many elements have no other attribute, which spares a look at each name."""
+        return len(self.attrs) > bool(self.classes)
+
     def _read_attributes(self) -> dict[str, str | None]:
         self._attrs = attrs = {} if self.source is None else self.source.attributes
         if self.foreign == "svg":

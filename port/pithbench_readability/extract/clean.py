@@ -68,7 +68,7 @@ def _strip_presentation(elements: list[Element]) -> None:
     for element in elements:
         if element.tag == "svg" or (drawing and element.parent in drawing):
             drawing.add(element)
-        elif len(element.attrs) > bool(element.classes):  # Many have only a class.
+        elif element.has_more_than_class():
             unwanted = _PRESENTATION_AND_SIZE if element.tag in _SIZED_TAGS else _PRESENTATION
             for name in [name for name in element.attrs if name in unwanted]:
                 del element.attrs[name]

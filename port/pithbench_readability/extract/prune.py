@@ -51,8 +51,7 @@ def prune(attempt: Attempt) -> list[Element]:
             continue
         tag, attrs, names = element.tag, element.attrs, element.names
         # Most elements have no name or attribute that any rule asks about.
-        has_more_than_class = len(attrs) > bool(element.classes)
-        is_suspect = has_more_than_class and _has_any(attrs, _NOTABLE_ATTRIBUTES)
+        is_suspect = element.has_more_than_class() and _has_any(attrs, _NOTABLE_ATTRIBUTES)
         names = f"{names} {attrs['role']}" if is_suspect and "role" in attrs else names
         cues = CUES.find(names) if names else 0
         is_suspect = is_suspect or cues & NOTABLE != 0
