@@ -35,12 +35,11 @@ def parse_document(
     if not isinstance(html, str):
         raise OptionError(f"html must be a str or bytes, not {type(html).__name__}")
     check_length(html)
-    survey = Survey(html, edits)
-    if survey.needed:
-        for one in edits:
-            html = one.edit(html) if one in survey.needed else html
-        survey = Survey(html)
-    return parse_within_limits(html, survey)
+    survey, edited = Survey(html, edits), html
+    for one in edits:
+        if one in survey.needed:
+            edited = one.edit(edited)
+    return parse_within_limits(edited, survey if edited == html else Survey(edited))
 
 
 def reparse(body: LexborNode) -> LexborNode:

@@ -43,7 +43,7 @@ class SourceEdit:
 
 @final
 class Survey:
-    """The counts may be too high, since a "<" in a script or a comment is read as a tag too."""
+    """The counts may be too high: a "<" in a script is a tag too, and any "<te" a template."""
 
     def __init__(self, html: str, edits: tuple[SourceEdit, ...] = ()) -> None:
         self.tags = self.end_tags = self.templates = 0
